@@ -1,0 +1,1 @@
+"""The whichrun application: studies, pages and commands."""

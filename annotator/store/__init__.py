@@ -1,0 +1,1 @@
+"""The study database: models and migrations."""

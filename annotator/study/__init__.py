@@ -1,0 +1,1 @@
+"""What a study does. Pages and commands both call these functions."""

@@ -1,0 +1,1 @@
+"""The pages, as thin Flask blueprints."""

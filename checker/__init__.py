@@ -1,0 +1,1 @@
+"""Traces each number in a paper to the result files of its run."""

@@ -1,0 +1,1 @@
+"""LaTeX, Markdown and PDF papers, read into text and claims."""

@@ -1,0 +1,89 @@
+"""The numbers that a paper claims."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from checker.paper.document import Block
+
+Role = Literal["value", "spread", "range-low", "range-high"]
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a number is printed; for a macro, where the macro is used.
+
+    `file` is relative to the submission, with forward slashes. `line` and `page` count from 1.
+    Offsets count code points of the file's text, end excluded.
+    """
+
+    file: str
+    line: int
+    start: int
+    end: int
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """What the way a number is written says about it."""
+
+    role: Role = "value"
+    # The claim on the other side of the ± or the range, if that number is a claim too.
+    partner: int | None = None
+    unit: str = ""
+    # What a suffix such as k or M multiplies the printed value by.
+    scale: float = 1.0
+    # "<", "≤", ">", "≥" or "≈" before the number.
+    bound: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class TablePlace:
+    """A table claim's grid position and all its labels, spanning ones included, outermost first."""
+
+    row: int
+    column: int
+    row_labels: tuple[str, ...]
+    column_labels: tuple[str, ...]
+    caption: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A number with a point, percent sign or exponent, and at least two significant digits."""
+
+    index: int
+    # Sign, digits and decimal point as printed, without exponent or percent sign.
+    text: str
+    value: float
+    # Digits after the point, minus the exponent.
+    decimals: int
+    # Marked as a percentage, on the number itself or in its table's labels.
+    percent: bool
+    position: Position
+    block: int
+    # The sentence or cell that holds the number, and the number's span in it.
+    sentence: str
+    start: int
+    end: int
+    # Up to 160 characters on each side within the sentence, or the table labels and caption.
+    context: str
+    notation: Notation = Notation()
+    table: TablePlace | None = None
+
+    @property
+    def kind(self) -> Literal["prose", "table"]:
+        return "table" if self.table else "prose"
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """A paper's text and its claims in reading order: `claims[i].index == i`."""
+
+    file: str
+    format: Literal["latex", "markdown", "pdf"]
+    blocks: tuple[Block, ...]
+    claims: tuple[Claim, ...]
+    # Every file that the text came from, the main one included.
+    sources: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,43 @@
+"""A paper as readable text: what a reader sees, free of markup."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+BlockKind = Literal["title", "heading", "paragraph", "item", "caption", "formula", "table"]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Where claim number `claim` is printed in a text. Offsets count code points, end excluded."""
+
+    claim: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A table cell, at the top left grid position that it covers."""
+
+    text: str
+    row: int
+    column: int
+    row_span: int = 1
+    column_span: int = 1
+    header: bool = False
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One unit of the paper. For a table, `text` is the caption and `name` is like "Table 2"."""
+
+    kind: BlockKind
+    text: str
+    marks: tuple[Mark, ...] = ()
+    section: str = ""
+    name: str = ""
+    level: int = 0
+    rows: tuple[tuple[Cell, ...], ...] = ()
+    # Authors, affiliations and acknowledgements, which would tell an annotator who wrote this.
+    identifying: bool = False

@@ -1,0 +1,1 @@
+"""Scorers, decoys and operating points."""

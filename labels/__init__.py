@@ -1,0 +1,1 @@
+"""Label schemes, sampling and statistics, on data frames."""

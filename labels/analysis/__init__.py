@@ -1,0 +1,1 @@
+"""Agreement, weighted metrics, intervals and plots."""

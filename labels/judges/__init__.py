@@ -1,0 +1,1 @@
+"""Judge files, rubrics and judge statistics."""

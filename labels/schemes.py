@@ -1,0 +1,42 @@
+"""The labels that an item can get."""
+
+from dataclasses import dataclass
+
+TRACEABLE = "traceable"
+WRONG_SOURCE = "wrong-source"
+NOT_FOUND = "not-found"
+NOT_A_CLAIM = "not-a-claim"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One label. `name` is stored and never changes; `title` is what people read."""
+
+    name: str
+    title: str
+    meaning: str
+    # The label's place on an ordered scale, where the scheme has one.
+    level: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    """A set of labels, given by the digit keys in this order."""
+
+    name: str
+    choices: tuple[Choice, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(choice.name for choice in self.choices)
+
+
+CLAIMS = Scheme(
+    "claims",
+    (
+        Choice(TRACEABLE, "Traceable", "An entry gives this value for the quantity described."),
+        Choice(WRONG_SOURCE, "Wrong source", "The value is recorded only for something else."),
+        Choice(NOT_FOUND, "Not found", "No entry supports the value."),
+        Choice(NOT_A_CLAIM, "Not a claim", "The number is a setting or an extraction error."),
+    ),
+)

@@ -1,0 +1,77 @@
+"""Fixtures for what the tests need from outside: shared data, Chromium and PostgreSQL."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("WHICHRUN_TEST_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipping is not allowed in this run: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def no_study_from_the_environment(monkeypatch):
+    monkeypatch.delenv("WHICHRUN_STUDY", raising=False)
+    monkeypatch.delenv("WHICHRUN_DATABASE_URL", raising=False)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the outside data in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def corpus(shared):
+    return shared / "corpus"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("WHICHRUN_TEST_CHROMIUM", "chromium"), "chromium-browser", "chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("needs Chromium on the PATH or in WHICHRUN_TEST_CHROMIUM")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def postgres_url():
+    """The address of a new, empty PostgreSQL database."""
+    server = os.environ.get("WHICHRUN_TEST_POSTGRES")
+    if not server:
+        pytest.skip("needs a PostgreSQL server's address in WHICHRUN_TEST_POSTGRES")
+    import psycopg
+    from sqlalchemy import make_url
+
+    name = f"whichrun_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """Each kind of database in turn; None stands for the study's own SQLite file."""
+    return request.getfixturevalue("postgres_url") if request.param == "postgres" else None
