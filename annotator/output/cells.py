@@ -1,0 +1,34 @@
+"""Users' text made harmless for a spreadsheet, a terminal or LaTeX."""
+
+import re
+import unicodedata
+from typing import Any
+
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
+
+
+def spreadsheet_safe(value: Any) -> Any:
+    """Text that a spreadsheet would run gets an apostrophe before it. Numbers stay as they are."""
+    if not isinstance(value, str) or PLAIN_NUMBER.fullmatch(value):
+        return value
+    runs = value.startswith(("\t", "\r")) or value.lstrip().startswith(tuple("=+-@＝＋－＠"))
+    return f"'{value}" if runs else value
+
+
+def one_line(text: str) -> str:
+    """Text without the control characters that move a cursor, recolour or reorder a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        " " if char.isspace() else "�" if unicodedata.category(char) in {"Cc", "Cf", "Cs"} else char
+        for char in text
+    )
+
+
+def latex_safe(text: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    line = unicodedata.normalize("NFC", one_line(text))
+    escaped: str = unicode_to_latex(line, unknown_char_policy="keep", unknown_char_warning=False)
+    # After a line's \\, a bracket or a star would be read as its argument.
+    return re.sub(r"^([\[*])", r"{\1}", escaped).replace("|", r"\textbar{}")

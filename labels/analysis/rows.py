@@ -1,0 +1,118 @@
+"""The tidy row that every statistic becomes, and the report that holds such rows."""
+
+import io
+import math
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Row = dict[str, Any]
+RESULT_COLUMNS = ("value", "low", "high", "interval", "note")
+# Matplotlib keeps its settings in globals, and the server draws from several threads.
+_DRAWING = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A value with its 95% interval and that interval's method. None is undefined: see `note`."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    interval: str | None = None
+    note: str | None = None
+
+    def noting(self, note: str | None) -> "Estimate":
+        return replace(self, note=" ".join(filter(None, (self.note, note))) or None)
+
+
+def undefined(reason: str) -> Estimate:
+    return Estimate(None, note=reason)
+
+
+def row(metric: str, result: Estimate | float, **about: Any) -> Row:
+    """One statistic. `about` says what it is about; counts stay integers.
+
+    >>> row("kappa", undefined("No items."), raters="A, B")["value"] is None
+    True
+    """
+    estimate = result if isinstance(result, Estimate) else Estimate(result)
+    value = _plain(estimate.value)
+    return {
+        "metric": metric,
+        **{name: _plain(detail) for name, detail in about.items()},
+        "value": value,
+        "low": _plain(estimate.low),
+        "high": _plain(estimate.high),
+        "interval": estimate.interval,
+        "note": estimate.note or ("The data do not determine it." if value is None else None),
+    }
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if hasattr(value, "item") else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass(frozen=True)
+class Section:
+    """Rows that people read as one table.
+
+    The columns in `across` head the table's columns, and the other descriptive columns name its
+    lines. Those in `hidden` appear only in CSV and JSON.
+    """
+
+    name: str
+    title: str
+    rows: Sequence[Row]
+    explanation: str = ""
+    across: tuple[str, ...] = ("metric",)
+    hidden: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure that is drawn only when a page needs it. `description` is its text alternative."""
+
+    title: str
+    description: str
+    draw: Callable[["Figure"], None]
+    inches: tuple[float, float] = (7.0, 4.0)
+
+    def svg(self) -> bytes:
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        style: Any = {
+            "text.parse_math": False,  # A dollar sign in a name is text.
+            "svg.fonttype": "none",
+            "svg.hashsalt": "whichrun",
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+        }
+        image = io.BytesIO()
+        # The browser draws the text, so glyphs that matplotlib's font lacks do not matter.
+        with _DRAWING, rc_context(style), warnings.catch_warnings(action="ignore"):
+            figure = Figure(figsize=self.inches, layout="constrained")
+            self.draw(figure)
+            figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
+        return image.getvalue()
+
+
+@dataclass(frozen=True)
+class Report:
+    """`summary` is read first, a paragraph to an element; `methods` says what was done."""
+
+    title: str
+    sections: Sequence[Section]
+    summary: Sequence[str] = ()
+    methods: Sequence[str] = ()
+    plots: Sequence[Plot] = ()
+
+    def rows(self) -> list[Row]:
+        return [{"table": part.name, **line} for part in self.sections for line in part.rows]

@@ -1,0 +1,279 @@
+"""From a file as someone saved it to rows of text. Nothing here needs pandas."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from labels.errors import InputError
+
+MAX_BYTES = 500_000_000
+MAX_CELLS = 50_000_000
+HEADER_WITHIN = 50
+SEPARATORS = ",;\t|"
+
+Record = tuple[int, list[str]]
+
+
+def plain_name(text: str) -> str:
+    """The form in which column names and labels are compared.
+
+    >>> plain_name(" Wrong  Source") == plain_name("wrong-source") == plain_name("WrongSource")
+    True
+    """
+    return re.sub(r"[\s_\-‐‑–\ufeff\u200b]+", "", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def tidy_text(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip()
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table's cells as written. `numbers` are the rows' places in the file, counted from 1."""
+
+    name: str
+    columns: list[str]
+    numbers: list[int]
+    cells: list[list[str]]
+    # Spreadsheets that separate cells with semicolons write decimal commas.
+    decimal_comma: bool = False
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that a caller looks for, by their plain names."""
+
+    required: Sequence[str]
+    spellings: Mapping[str, str]
+
+    @classmethod
+    def wanted(
+        cls, required: Sequence[str], optional: Sequence[str], aliases: Mapping[str, str] | None
+    ) -> "Columns":
+        names = {**(aliases or {}), **{name: name for name in (*required, *optional)}}
+        return cls(required, {plain_name(name): to for name, to in names.items()})
+
+    def named(self, cells: Iterable[str]) -> list[str]:
+        written = [tidy_text(cell) for cell in cells]
+        direct = {plain_name(cell) for cell in written}
+        names = []
+        for cell in written:
+            name = self.spellings.get(plain_name(cell), cell)
+            # An alias gives way to a column that has the name itself.
+            shadowed = plain_name(name) != plain_name(cell) and plain_name(name) in direct
+            names.append(cell if shadowed else name)
+        return names
+
+    def fit(self, cells: Sequence[str]) -> tuple[int, int, bool]:
+        """How much a row looks like the header. A title is one cell, and has no known names."""
+        names = set(self.named(cells)) - {""}
+        known = names & set(self.spellings.values())
+        return len(names & set(self.required)), len(known), len(names) > 1
+
+
+def read_rows(
+    path: Path,
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+) -> Rows:
+    """Read a CSV, TSV, JSONL, JSON or xlsx file, with every cell as text.
+
+    The header is the row that names the most wanted columns, so titles above it do no harm.
+    Those columns are found in any letter case, or by `aliases` (other name -> wanted name), and
+    are renamed as asked. Other columns keep their names. Empty rows are dropped.
+    """
+    try:
+        return _read_file(path, Columns.wanted(required, optional, aliases))
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Name a table file.") from None
+
+
+def _read_file(path: Path, columns: Columns) -> Rows:
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    _check_size(path.name, len(content))
+    if content.startswith(b"PK\x03\x04"):
+        return rows_below_header(path.name, _workbook_records(path.name, content, columns), columns)
+    text = _decode(path.name, content)
+    if path.suffix.lower() in {".json", ".jsonl", ".ndjson"} or text.lstrip().startswith('{"'):
+        return rows_below_header(path.name, _json_records(path.name, text), columns)
+    separator = _separator(text, columns)
+    records = list(_csv_records(path.name, text, separator))
+    return rows_below_header(path.name, records, columns, decimal_comma=separator == ";")
+
+
+def _check_size(name: str, size: int, limit: int = MAX_BYTES, unit: str = "bytes") -> None:
+    if size > limit:
+        raise InputError(f"{name} holds more than {limit:,} {unit}. Split it into smaller files.")
+
+
+def _decode(name: str, content: bytes) -> str:
+    remedy = 'Save it as "CSV UTF-8" or as xlsx.'
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: the text is not UTF-8. {remedy}") from None
+    if "\0" in text:
+        raise InputError(f"{name} is not UTF-8 text: it holds zero bytes. {remedy}")
+    return text
+
+
+def _separator(text: str, columns: Columns) -> str:
+    lines = [line for line in text[:200_000].splitlines() if line.strip()][:HEADER_WITHIN]
+
+    def fit(separator: str) -> Any:
+        rows = (next(csv.reader([line[:100_000]], delimiter=separator)) for line in lines)
+        best = max(rows, key=columns.fit, default=[])
+        return columns.fit(best), len(best)
+
+    return max(SEPARATORS, key=fit)
+
+
+def _csv_records(name: str, text: str, separator: str) -> Iterator[Record]:
+    csv.field_size_limit(MAX_BYTES)
+    # Typed by hand, `a, "b, c"` has two cells. Elsewhere a leading space is part of the text.
+    padded = f'{separator} "' in text and f'{separator}"' not in text
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=padded
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, start=1):
+            yield number, cells
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {number + 1}: a quotation mark is out of place ({error}). "
+            "Close the quoted cell, and double each quotation mark inside it."
+        ) from None
+
+
+def _json_records(name: str, text: str) -> list[Record]:
+    if text.lstrip().startswith("["):
+        objects = list(enumerate(_json(name, text, 1), start=1))
+    else:
+        lines = enumerate(io.StringIO(text, newline=None), start=1)
+        objects = [(number, _json(name, line, number)) for number, line in lines if line.strip()]
+    rows = []
+    for number, value in objects:
+        if not isinstance(value, dict):
+            raise InputError(f"{name}, row {number}: each row has to be a JSON object.")
+        rows.append((number, value))
+    keys = list(dict.fromkeys(key for _, row in rows for key in row))
+    _check_size(name, len(keys) * len(rows), MAX_CELLS, "cells")
+    return [(0, keys), *((n, [cell_text(row.get(key)) for key in keys]) for n, row in rows)]
+
+
+def _json(name: str, text: str, line: int) -> Any:
+    try:
+        # Numbers stay as written: the id 7.0 is not the id 7.
+        return json.loads(text.rstrip(), parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {line + error.lineno - 1}: this is not JSON ({error.msg}). "
+            "Write one object on each line, or one list of objects."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{name}, line {line}: nested too deeply for a row of a table.") from None
+
+
+def _workbook_records(name: str, content: bytes, columns: Columns) -> list[Record]:
+    try:
+        sheets = _sheets(name, content)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets the errors of zip, XML and its own models through.
+        raise InputError(
+            f"{name} is not a readable xlsx workbook ({error}). Save it again as xlsx or CSV."
+        ) from None
+    fits = {
+        title: max(columns.fit(cells) for _, cells in records[:HEADER_WITHIN])
+        for title, records in sheets.items()
+        if records
+    }
+    best = [title for title, fit in fits.items() if fit == max(fits.values())]
+    if len(best) > 1 and fits[best[0]][0] == len(columns.required):
+        raise InputError(
+            f"{name} has such a table on several sheets ({', '.join(map(repr, best))}). "
+            "Put the rows on one sheet, or save the sheet that you mean as its own file."
+        )
+    return sheets[best[0]] if best else []
+
+
+def _sheets(name: str, content: bytes) -> dict[str, list[Record]]:
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    with ZipFile(io.BytesIO(content)) as archive:
+        _check_size(name, sum(member.file_size for member in archive.infolist()))
+    sheets: dict[str, list[Record]] = {}
+    cells = 0
+    with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # Some writers state too small a size, which would cut rows.
+            records = sheets[sheet.title] = []
+            for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+                cells += len(row) + 1
+                _check_size(name, cells, MAX_CELLS, "cells")
+                if any(value is not None for value in row):
+                    records.append((number, [unescape(cell_text(value)) for value in row]))
+    return sheets
+
+
+def cell_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return str(value)
+
+
+def rows_below_header(
+    name: str, records: list[Record], columns: Columns, *, decimal_comma: bool = False
+) -> Rows:
+    records = [record for record in records if "".join(record[1]).strip()]
+    if not records:
+        raise InputError(f"{name} is empty. It needs a header row and at least one row below it.")
+    fits = [columns.fit(cells) for _, cells in islice(records, HEADER_WITHIN)]
+    start = fits.index(max(fits))
+    header = records[start][1]
+    names = columns.named(header)
+    _check_header(name, names, columns.required)
+    # Files that were joined end to end repeat their header.
+    body = [record for record in records[start + 1 :] if record[1] != header]
+    _check_size(name, len(body) * len(names), MAX_CELLS, "cells")
+    width = len(names)
+    for number, cells in body:
+        if len(cells) > width and "".join(cells[width:]).strip():
+            raise InputError(
+                f"{name}, row {number}: it has {len(cells)} cells and the header has {width}. "
+                "Put quotation marks around any cell that holds the separator."
+            )
+    kept = [place for place, column in enumerate(names) if column]
+    rows = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in body]
+    if len(kept) < width:
+        rows = [[cells[place] for place in kept] for cells in rows]
+    return Rows(name, [names[p] for p in kept], [n for n, _ in body], rows, decimal_comma)
+
+
+def _check_header(name: str, names: list[str], required: Sequence[str]) -> None:
+    found = [column for column in names if column]
+    if missing := [column for column in required if column not in found]:
+        shown = ", ".join(repr(column[:40]) for column in found[:12])
+        raise InputError(
+            f"{name} has no column called {' or '.join(missing)}. Its header has: {shown}. "
+            f"It needs: {', '.join(required)}."
+        )
+    if twice := [column for column, count in Counter(found).items() if count > 1]:
+        raise InputError(f"{name} has two columns for {twice[0]!r}. Rename or remove one.")
