@@ -1,0 +1,118 @@
+"""An open study and its transactions."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Engine
+from sqlalchemy.orm import Session
+
+from annotator.errors import Missing, StudyError, Unavailable
+from annotator.store import engines, upgrades
+from annotator.store.faults import BUSY, explained
+from annotator.store.models import Setting
+
+DATABASE_FILE = "study.sqlite"
+
+
+class Study:
+    """A study's folder and database. One object serves all threads."""
+
+    def __init__(self, folder: Path, engine: Engine) -> None:
+        self.folder = folder
+        self.engine = engine
+        self._thread = threading.local()
+        # SQLite's waiting writers poll and can starve; threads queue here instead.
+        self._turn = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @cached_property
+    def secret_key(self) -> str:
+        with self.reading() as session:
+            return session.get_one(Setting, "secret_key").value
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """One consistent view. Inside another block of this thread, it is that block's view."""
+        if outer := getattr(self._thread, "writer", None) or getattr(self._thread, "reader", None):
+            yield outer
+            return
+        with self._session("reader") as session:
+            engines.begin_reading(session.connection())
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """All or nothing, and on disk when the outermost block ends. Other writers wait."""
+        if outer := getattr(self._thread, "writer", None):
+            yield outer
+            return
+        if not self._turn.acquire(timeout=engines.LOCK_WAIT_SECONDS):
+            raise Unavailable(BUSY)
+        try:
+            with self._session("writer") as session:
+                engines.begin_writing(session.connection())
+                yield session
+                session.commit()
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def _session(self, role: str) -> Iterator[Session]:
+        # An open connection would go on writing to a deleted file, and report success.
+        if self.engine.name == "sqlite" and not (self.folder / DATABASE_FILE).is_file():
+            raise Unavailable(
+                "The study's database file has been moved or deleted. Put it back or restore a "
+                "backup, then start whichrun again."
+            )
+        with explained(), Session(self.engine, expire_on_commit=False) as session:
+            setattr(self._thread, role, session)
+            try:
+                yield session
+            finally:
+                setattr(self._thread, role, None)
+
+
+def open_study(folder: Path, database_url: str | None = None, *, create: bool = True) -> Study:
+    """Open the study in `folder`, on PostgreSQL if an address is given, upgrading it if need be."""
+    folder = Path(folder).expanduser().resolve()
+    absent = Missing(
+        f"There is no study in {'that database' if database_url else folder}. Name one with "
+        "--study, or begin one with `whichrun add FOLDER`."
+    )
+    if not (create or database_url or (folder / DATABASE_FILE).is_file()):
+        raise absent
+    if database_url:
+        engine = engines.postgres_engine(database_url)
+    else:
+        engine = engines.sqlite_engine(folder / DATABASE_FILE)
+    try:
+        # The database holds the key that signs cookies.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with explained():
+            with engine.connect() as connection:
+                revision = upgrades.stored_revision(connection)
+            if revision is None and not create:
+                raise absent
+            if revision != upgrades.REVISIONS[-1]:
+                upgrades.upgrade(engine, folder / "backups")
+    except BaseException as error:
+        engine.dispose()
+        if isinstance(error, OSError):
+            raise StudyError(
+                f"Cannot use {folder} as a study's folder: {error.strerror}. "
+                "Name another with --study."
+            ) from error
+        raise
+    return Study(folder, engine)

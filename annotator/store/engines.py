@@ -1,0 +1,83 @@
+"""Connections to SQLite and PostgreSQL, set up to give the same guarantees.
+
+Writers take turns: each write transaction starts by taking the study's one lock, so a rule that
+reads and then writes holds across threads and processes. Readers never wait, and see one state.
+"""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from annotator.errors import StudyError
+
+LOCK_WAIT_SECONDS = 60
+# Advisory locks belong to one database, so studies on one server do not wait for each other.
+WRITE_LOCK = int.from_bytes(b"whichrun")
+POSTGRES_DEFAULTS = {
+    "connect_timeout": "10",
+    "tcp_user_timeout": "30000",
+    "keepalives_idle": "30",
+    "client_encoding": "utf8",
+}
+
+
+def sqlite_engine(path: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+        max_overflow=-1,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: Any) -> None:
+        # FULL syncs the log at each commit; macOS needs fullfsync for that to reach the disk.
+        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def postgres_engine(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise StudyError(
+            "WHICHRUN_DATABASE_URL must look like postgresql://user:password@host/database. "
+            "Unset it to keep the study in its folder."
+        )
+    url = url.set(drivername="postgresql+psycopg", query={**POSTGRES_DEFAULTS, **url.query})
+    try:
+        return create_engine(
+            url, pool_pre_ping=True, pool_size=10, max_overflow=10, hide_parameters=True
+        )
+    except ImportError as error:
+        raise StudyError(
+            "PostgreSQL needs the psycopg driver. Install whichrun with its `postgres` extra."
+        ) from error
+
+
+def begin_reading(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN")
+    else:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+
+def begin_writing(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        return
+    # Whatever the server's defaults: see what the last writer stored, and commit to disk.
+    connection.exec_driver_sql(
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+        f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
+        "SELECT set_config('synchronous_commit', 'on', true)"
+        " WHERE current_setting('synchronous_commit') = 'off';"
+        f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+    )

@@ -1,0 +1,103 @@
+"""Creates a study's tables, and brings those of an earlier release up to date."""
+
+import secrets
+from itertools import count
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, MetaData, insert, inspect, select, text
+
+from annotator.errors import StudyError
+from annotator.store.columns import now
+from annotator.store.engines import begin_reading, begin_writing, sqlite_engine
+from annotator.store.faults import explained
+from annotator.store.models import Base, Setting
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+# Oldest first. Listed here so that opening an up-to-date study need not import Alembic.
+REVISIONS: tuple[str, ...] = ("0001",)
+
+
+def stored_revision(connection: Connection) -> str | None:
+    """The revision of the study's tables, or None where there is no study yet."""
+    tables = set(inspect(connection).get_table_names())
+    if "alembic_version" not in tables:
+        if taken := tables & set(Base.metadata.tables):
+            raise StudyError(
+                f"The database is not a study, but has a table called {min(taken)!r}. "
+                "Give whichrun a database of its own."
+            )
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision is not None and revision not in REVISIONS:
+        raise StudyError(
+            f"This study was written by a newer whichrun (format {revision}; this one reads up to "
+            f"{REVISIONS[-1]}). It has not been touched. Upgrade whichrun to open it."
+        )
+    return revision
+
+
+def upgrade(engine: Engine, backups: Path) -> None:
+    """Back up, then migrate in one transaction, so that a failed step changes nothing."""
+    with engine.connect() as connection:
+        if engine.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        begin_writing(connection)
+        # Another process may have done the work while this one waited for the lock.
+        revision = stored_revision(connection)
+        if revision is None:
+            _migrate(connection)
+            secret = {"name": "secret_key", "value": secrets.token_hex(32)}
+            connection.execute(insert(Setting), secret)
+        elif revision != REVISIONS[-1]:
+            copy = _back_up(engine, backups, revision)
+            try:
+                with explained():
+                    _migrate(connection)
+            except Exception as error:
+                raise StudyError(
+                    f"The study could not be upgraded and is as it was; a copy is in {copy}. "
+                    f"Keep using the earlier whichrun until this is fixed: {error}"
+                ) from error
+        connection.commit()
+
+
+def _migrate(connection: Connection, revision: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def _back_up(engine: Engine, backups: Path, revision: str) -> Path:
+    """Copy the study into a new study folder on SQLite, which its own release can open."""
+    names = (backups / f"format-{revision}-{now():%Y%m%d}-{n}" for n in count(1))
+    folder = next(name for name in names if not name.exists())
+    folder.mkdir(mode=0o700, parents=True)
+    partial = folder / "partial"
+    with engine.connect() as source:
+        if engine.name == "sqlite":
+            source.execute(text("VACUUM INTO :path"), {"path": str(partial)})
+        else:
+            begin_reading(source)
+            _copy_to_sqlite(source, partial, revision)
+    partial.replace(folder / "study.sqlite")
+    return folder
+
+
+def _copy_to_sqlite(source: Connection, path: Path, revision: str) -> None:
+    target = sqlite_engine(path)
+    try:
+        with target.begin() as connection:
+            begin_writing(connection)
+            _migrate(connection, revision)
+            # The models describe the newest format, so the tables are read as they are.
+            tables = MetaData()
+            tables.reflect(connection, only=lambda name, _: name != "alembic_version")
+            for table in tables.sorted_tables:
+                rows = source.execute(select(table), execution_options={"yield_per": 1000})
+                for batch in rows.mappings().partitions(1000):
+                    connection.execute(insert(table), batch)
+    finally:
+        target.dispose()

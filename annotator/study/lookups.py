@@ -1,0 +1,67 @@
+"""Finds a study's rows by the names that people use."""
+
+import unicodedata
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.errors import Conflict, Missing, StudyError
+from annotator.store.models import Point, Rater, Round, Submission
+from labels.schemes import Choice, Scheme
+
+MAX_NAME = 100
+MAX_TEXT = 20_000
+# PostgreSQL's integer.
+MAX_INTEGER = 2**31 - 1
+
+
+def named(session: Session, model: type[Round | Rater | Submission | Point], name: str) -> Any:
+    """The row with that name, or an error that lists the names there are."""
+    for spelling in (name, unicodedata.normalize("NFC", name.strip())):
+        if row := session.scalar(select(model).where(model.name == spelling)):
+            return row
+    noun = "frozen point" if model is Point else model.__name__.lower()
+    names = session.scalars(select(model.name).order_by(model.id).limit(11)).all()
+    listed = ", ".join(names[:10]) + (" and more" if len(names) > 10 else "")
+    raise Missing(f"There is no {noun} called {name!r}. The study has: {listed or 'none yet'}.")
+
+
+def find_round(session: Session, name: str) -> Round:
+    round_: Round = named(session, Round, name)
+    return round_
+
+
+def require_open(round_: Round) -> Round:
+    if round_.closed_at:
+        raise Conflict(f"Round {round_.name!r} is closed, and its labels and rulings are locked.")
+    return round_
+
+
+def scheme_of(round_: Round) -> Scheme:
+    choices = tuple(Choice(**choice) for choice in round_.scheme["choices"])
+    return Scheme(round_.scheme["name"], choices)
+
+
+def stored_scheme(scheme: Scheme) -> dict[str, Any]:
+    return {"name": scheme.name, "choices": [asdict(choice) for choice in scheme.choices]}
+
+
+def require_label(round_: Round, label: str) -> None:
+    known = [choice["name"] for choice in round_.scheme["choices"]]
+    if label not in known:
+        raise StudyError(f"{label[:40]!r} is not a label here. Use one of: {', '.join(known)}.")
+
+
+def clean_name(name: str, what: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise StudyError(f"A {what}'s name needs 1 to {MAX_NAME} characters, on one line.")
+    return name
+
+
+def require_short(**texts: str) -> None:
+    for what, text in texts.items():
+        if len(text) > MAX_TEXT:
+            raise StudyError(f"The {what} is over {MAX_TEXT:,} characters long. Shorten it.")

@@ -1,0 +1,231 @@
+"""All that an annotator may see. Each field is named here; none comes from a draw or a score."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Select, exists, select
+from sqlalchemy.orm import Session, aliased
+
+from annotator.errors import Forbidden, Missing
+from annotator.store.database import Study
+from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater, Round, Seat
+from annotator.study import dealing, guides, seats
+from annotator.study.lookups import find_round, scheme_of
+from annotator.study.roles import Person, annotating, takes_part
+from annotator.study.seats import Progress
+from labels.schemes import Scheme
+
+MAX_HAND = 10
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    """The lead's answer to a practice item."""
+
+    label: str
+    explanation: str
+
+
+@dataclass(frozen=True, slots=True)
+class OwnLabel:
+    label: str
+    note: str
+    tags: tuple[str, ...]
+    detail: str
+    saved_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """One item. `revision` goes back as `Answer.replaces`. `comment` is from a send-back."""
+
+    id: str
+    round: str
+    subject: str
+    scheme: Scheme
+    snapshot: dict[str, Any]
+    practice: bool
+    closed: bool
+    deferred: bool
+    returned: bool
+    comment: str
+    flagged: bool
+    flag_note: str
+    revision: int
+    own: OwnLabel | None
+    feedback: Feedback | None
+    guide_version: int
+    guide_changed: bool
+    progress: Progress
+
+
+@dataclass(frozen=True, slots=True)
+class OwnRound:
+    progress: Progress
+    deferred: int
+    returned: int
+    # The lead has yet to answer its practice items.
+    waiting: bool
+    closed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OwnLabels:
+    """Newest first. `recent_only` says that earlier labels come back once the round is done."""
+
+    screens: list[Screen]
+    # Deferred and sent back; on every page.
+    pending: list[Screen]
+    page: int
+    more: bool
+    recent_only: bool
+
+
+def next_items(
+    study: Study, person: Person, count: int = 3, round_name: str | None = None
+) -> list[Screen]:
+    """Lease the person's next items, all from the oldest round that has any for them.
+
+    The lease covers every item returned, so a page may prefetch them.
+    """
+    with study.writing() as session:
+        rater = annotating(session, person)
+        rounds = select(Round).where(Round.closed_at.is_(None), Round.opened_at.is_not(None))
+        if round_name is not None:
+            rounds = rounds.filter_by(name=round_name)
+        for round_ in session.scalars(rounds.order_by(Round.id)).all():
+            if not takes_part(round_, rater):
+                continue
+            seat = seats.take_seat(session, round_, rater)
+            if seat.guide_seen is None:
+                scheme = round_.scheme["name"]
+                seen = guides.last_seen_version(session, rater.id, scheme)
+                seat.guide_seen = seen or guides.current_version(session, scheme)
+            if hand := dealing.fill_hand(session, round_, seat, min(count, MAX_HAND)):
+                ids = [assignment.id for assignment in hand]
+                by_id = _screens(session, round_, seat, _rows().where(Assignment.id.in_(ids)))
+                return [by_id[assignment_id] for assignment_id in ids]
+        return []
+
+
+def own_assignment(session: Session, rater: Rater, token: str) -> tuple[Assignment, Item, Round]:
+    row = session.execute(
+        select(Assignment, Item, Round)
+        .join(Item, Item.id == Assignment.item_id)
+        .join(Round, Round.id == Assignment.round_id)
+        .where(Assignment.token == token)
+    ).first()
+    if row is None or row[0].rater_id != rater.id:
+        raise Missing("That item is not one of yours. Go back to labelling to get your next one.")
+    return row[0], row[1], row[2]
+
+
+def show_item(study: Study, person: Person, item_id: str) -> Screen:
+    """One of the person's own items, labelled or not."""
+    with study.reading() as session:
+        rater = annotating(session, person)
+        assignment, _, round_ = own_assignment(session, rater, item_id)
+        seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+        query = _rows().where(Assignment.id == assignment.id)
+        if assignment.state == "done":
+            query = _still_listed(query, round_, seat)
+        if screens := _screens(session, round_, seat, query):
+            return screens[assignment.id]
+        raise Forbidden(
+            "In this round only your latest labels can be reopened until you have finished it. "
+            "After that you can revise any of them."
+        )
+
+
+def own_rounds(study: Study, person: Person) -> list[OwnRound]:
+    """The open rounds that the person takes part in, and the closed ones they labelled in."""
+    with study.reading() as session:
+        rater, rounds = annotating(session, person), []
+        for round_ in session.scalars(select(Round).order_by(Round.id)).all():
+            seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+            closed = round_.closed_at is not None
+            if seat.done or (takes_part(round_, rater) and not closed):
+                deferred = seats.count_in_state(session, seat, "deferred")
+                returned = seats.count_in_state(session, seat, "returned")
+                progress, waiting = seats.progress_of(round_, seat), round_.opened_at is None
+                rounds.append(OwnRound(progress, deferred, returned, waiting, closed))
+        return rounds
+
+
+def own_labels(study: Study, person: Person, round_name: str, page: int = 1) -> OwnLabels:
+    with study.reading() as session:
+        rater, round_ = annotating(session, person), find_round(session, round_name)
+        seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+        page = max(1, min(page, seat.done // PAGE_SIZE + 1))
+        mine = _rows().where(Assignment.round_id == round_.id, Assignment.rater_id == rater.id)
+        pending = mine.where(Assignment.state.in_(("deferred", "returned")))
+        done = _still_listed(mine.where(Assignment.state == "done"), round_, seat)
+        done = done.order_by(Assignment.number.desc()).offset((page - 1) * PAGE_SIZE)
+        screens = list(_screens(session, round_, seat, done.limit(PAGE_SIZE + 1)).values())
+        return OwnLabels(
+            screens=screens[:PAGE_SIZE],
+            pending=list(_screens(session, round_, seat, pending.order_by(Assignment.id)).values()),
+            page=page,
+            more=len(screens) > PAGE_SIZE,
+            recent_only=_hides_earlier_labels(round_, seat),
+        )
+
+
+def _hides_earlier_labels(round_: Round, seat: Seat) -> bool:
+    progress = seats.progress_of(round_, seat)
+    return bool(round_.repeats) and round_.closed_at is None and progress.done < progress.total
+
+
+def _still_listed(query: Select[Any], round_: Round, seat: Seat) -> Select[Any]:
+    """Keep the label on a repeat's original out of reach, by a rule that singles out no item.
+
+    Repeats are dealt from beyond the gap. Only when nothing else is left can one come from within.
+    """
+    if not _hides_earlier_labels(round_, seat):
+        return query
+    again = aliased(Assignment)
+    repeated = exists().where(
+        again.item_id == Assignment.item_id,
+        again.rater_id == Assignment.rater_id,
+        again.repeat > Assignment.repeat,
+    )
+    return query.where(Assignment.number > seat.done - dealing.repeat_gap(round_), ~repeated)
+
+
+def _rows() -> Select[Any]:
+    query = select(Assignment, Item, Item.snapshot, Label)
+    return query.join(Item, Item.id == Assignment.item_id).outerjoin(Label, CURRENT_LABEL)
+
+
+def feedback_on(item: Item) -> Feedback | None:
+    return Feedback(item.answer, item.explanation) if item.practice and item.answer else None
+
+
+def _screens(session: Session, round_: Round, seat: Seat, query: Select[Any]) -> dict[int, Screen]:
+    scheme, progress = scheme_of(round_), seats.progress_of(round_, seat)
+    guide_version = guides.current_version(session, scheme.name)
+    return {
+        assignment.id: Screen(
+            id=assignment.token,
+            round=round_.name,
+            subject=round_.subject,
+            scheme=scheme,
+            snapshot=snapshot,
+            practice=item.practice,
+            closed=round_.closed_at is not None,
+            deferred=assignment.state == "deferred",
+            returned=assignment.state == "returned",
+            comment=assignment.comment,
+            flagged=assignment.flagged_at is not None,
+            flag_note=assignment.flag_note,
+            revision=assignment.revision,
+            own=own and OwnLabel(own.label, own.note, tuple(own.tags), own.detail, own.created_at),
+            feedback=own and feedback_on(item),
+            guide_version=guide_version,
+            guide_changed=(seat.guide_seen or guide_version) < guide_version,
+            progress=progress,
+        )
+        for assignment, item, snapshot, own in session.execute(query)
+    }

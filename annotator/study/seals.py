@@ -1,0 +1,94 @@
+"""Keeps a round's verdicts and labels from a lead or adjudicator who still has items in it."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.errors import Sealed
+from annotator.store.columns import now
+from annotator.store.database import Study
+from annotator.store.models import Item, Rater, Round, Submission
+from annotator.study import seats
+from annotator.study.events import record
+from annotator.study.lookups import find_round
+from annotator.study.roles import Person, acting, takes_part
+
+
+def sealed_rounds(study: Study, person: Person | None) -> set[str]:
+    """The names of the rounds to hide from this person. Call it only to show them the others.
+
+    A round that they have finished counts as seen from this call on, so that a revision they make
+    afterwards is marked as not blind.
+    """
+    if person is None:
+        return set()
+    sealed, finished = _sort_rounds(study, person)
+    _mark_seen(study, person, finished)
+    return sealed
+
+
+def is_sealed(study: Study, person: Person | None, round_name: str) -> bool:
+    """For pages that show nothing of the round either way. It changes nothing."""
+    return person is not None and round_name in _sort_rounds(study, person)[0]
+
+
+def require_unsealed(study: Study, person: Person | None, round_name: str) -> None:
+    if person is None:
+        return
+    sealed, finished = _sort_rounds(study, person)
+    if round_name in sealed:
+        raise Sealed(
+            f"Round {round_name!r} is sealed for you until you have labelled your own items in "
+            "it. You can unseal it early; your later labels are then marked as not blind."
+        )
+    _mark_seen(study, person, finished & {round_name})
+
+
+def sealed_submissions(study: Study, person: Person | None) -> set[str]:
+    """The names of submissions whose verdicts would show those of a sealed round's items."""
+    sealed = sealed_rounds(study, person)
+    with study.reading() as session:
+        drawn = select(Item.submission_id).join(Round).where(Round.name.in_(sealed))
+        return set(session.scalars(select(Submission.name).where(Submission.id.in_(drawn))))
+
+
+def unseal(study: Study, person: Person, round_name: str) -> None:
+    """Open a round early. This is recorded and cannot be undone."""
+    with study.writing() as session:
+        rater = acting(session, person, "lead", "adjudicator")
+        if is_sealed(study, person, (round_ := find_round(session, round_name)).name):
+            seats.take_seat(session, round_, rater).unsealed_at = now()
+            record(session, "unseal", person, round_)
+
+
+def lift_seals(session: Session, rater: Rater, by: Person | None) -> None:
+    """Note that someone who could see every open round is about to label in them."""
+    for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+        seat = seats.take_seat(session, round_, rater)
+        if seat.unsealed_at is None:
+            seat.unsealed_at = now()
+            record(session, "unseal", by, round_, person=rater.name)
+
+
+def _sort_rounds(study: Study, person: Person) -> tuple[set[str], set[str]]:
+    """The rounds that are sealed, and those finished but not yet seen."""
+    sealed: set[str] = set()
+    finished: set[str] = set()
+    with study.reading() as session:
+        rater = acting(session, person, "lead", "adjudicator")
+        for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+            seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+            if takes_part(round_, rater) and seat.unsealed_at is None:
+                progress = seats.progress_of(round_, seat)
+                busy = progress.done < progress.total
+                busy = busy or seats.count_in_state(session, seat, "returned") > 0
+                (sealed if busy else finished).add(round_.name)
+    return sealed, finished
+
+
+def _mark_seen(study: Study, person: Person, round_names: set[str]) -> None:
+    if not round_names:
+        return
+    with study.writing() as session:
+        for name in round_names:
+            seat = seats.take_seat(session, find_round(session, name), acting(session, person))
+            seat.unsealed_at = seat.unsealed_at or now()

@@ -1,0 +1,143 @@
+"""A person's place in a round, and the slots that keep an item from getting too many raters.
+
+Everything here runs under the study's write lock. A check constraint backs up the slots.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from annotator.store.columns import now
+from annotator.store.models import Assignment, Item, Rater, Round, Seat
+
+LEASE = timedelta(minutes=30)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """Where people share a round's items, `total` is the most this person can still reach."""
+
+    round: str
+    done: int
+    total: int
+
+
+def stored_seat(session: Session, round_: Round, rater: Rater) -> Seat | None:
+    return session.scalar(select(Seat).filter_by(round_id=round_.id, rater_id=rater.id))
+
+
+def blank_seat(round_: Round, rater: Rater) -> Seat:
+    return Seat(round_id=round_.id, rater_id=rater.id, cursor=0, held=0, repeats=0, done=0)
+
+
+def take_seat(session: Session, round_: Round, rater: Rater) -> Seat:
+    if (seat := stored_seat(session, round_, rater)) is None:
+        session.add(seat := blank_seat(round_, rater))
+    return seat
+
+
+def new_items_left(round_: Round, seat: Seat) -> int:
+    """An upper bound that needs no query; exact unless people share the items."""
+    seen = seat.held - seat.repeats
+    limits = [round_.size - seen, round_.size - seat.cursor]
+    if seat.rater_id == round_.second_rater_id:
+        limits.append(round_.practice + round_.second_size - seen)
+    elif round_.free_slots is not None:
+        limits.append(round_.free_slots + max(0, round_.practice - seen))
+    return max(0, min(limits))
+
+
+def repeats_left(round_: Round, seat: Seat) -> int:
+    repeatable = seat.held - seat.repeats + new_items_left(round_, seat) - round_.practice
+    return max(0, min(round_.repeats, repeatable) - seat.repeats)
+
+
+def progress_of(round_: Round, seat: Seat) -> Progress:
+    total = seat.held + new_items_left(round_, seat) + repeats_left(round_, seat)
+    return Progress(round_.name, seat.done, total)
+
+
+def uses_slot(round_: Round, item: Item, assignment: Assignment) -> bool:
+    """A named second rater's items are theirs alone, and a repeat is no further rating."""
+    shared = item.slots is not None and assignment.rater_id != round_.second_rater_id
+    return shared and not assignment.repeat
+
+
+def change_slots(round_: Round, item: Item, change: int) -> None:
+    item.slots = (item.slots or 0) + change
+    round_.free_slots = (round_.free_slots or 0) + change
+
+
+def hand_over(round_: Round, seat: Seat, item: Item, assignment: Assignment) -> bool:
+    """Put a new or released assignment in its rater's hands. False if the item had no room."""
+    assignment.state = "open"
+    seat.held += 1
+    seat.repeats += bool(assignment.repeat)
+    if not uses_slot(round_, item, assignment):
+        return True
+    if not item.slots:
+        return False
+    change_slots(round_, item, -1)
+    assignment.leased_until = now() + LEASE
+    return True
+
+
+def mark_labelled(seat: Seat, assignment: Assignment) -> None:
+    if not assignment.revision:
+        seat.done += 1
+        assignment.number = seat.done
+    assignment.revision += 1
+    assignment.state, assignment.leased_until, assignment.comment = "done", None, ""
+
+
+def release(session: Session, round_: Round, leases: Iterable[Assignment]) -> None:
+    """Return leased items to the pool."""
+    positions = []
+    for assignment in leases:
+        item = session.get_one(Item, assignment.item_id)
+        change_slots(round_, item, +1)
+        take_seat(session, round_, session.get_one(Rater, assignment.rater_id)).held -= 1
+        assignment.state, assignment.leased_until = "released", None
+        positions.append(item.position)
+    if positions:
+        _rewind(session, round_, min(positions))
+
+
+def withdraw(session: Session, rater: Rater) -> None:
+    """Free whatever a person who stops annotating would keep from the others."""
+    for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+        theirs = select(Assignment).filter_by(round_id=round_.id, rater_id=rater.id)
+        leases = session.scalars(theirs.where(Assignment.leased_until.is_not(None))).all()
+        release(session, round_, leases)
+        if round_.second_rater_id == rater.id:
+            _pool_second_items(session, round_, rater)
+
+
+def _pool_second_items(session: Session, round_: Round, rater: Rater) -> None:
+    seat = take_seat(session, round_, rater)
+    theirs = select(Assignment).filter_by(round_id=round_.id, rater_id=rater.id, repeat=0)
+    assignments = {assignment.item_id: assignment for assignment in session.scalars(theirs)}
+    for item in session.scalars(select(Item).filter_by(round_id=round_.id, second=True)).all():
+        assignment = assignments.get(item.id)
+        if assignment and assignment.revision:
+            continue
+        change_slots(round_, item, +1)
+        if assignment:
+            assignment.state = "released"
+            seat.held -= 1
+    round_.second_rater_id = None
+    _rewind(session, round_, 1)
+
+
+def _rewind(session: Session, round_: Round, position: int) -> None:
+    passed = update(Seat).where(Seat.round_id == round_.id, Seat.cursor >= position)
+    session.execute(passed.values(cursor=position - 1))
+
+
+def count_in_state(session: Session, seat: Seat, state: str) -> int:
+    query = select(func.count()).select_from(Assignment)
+    query = query.filter_by(round_id=seat.round_id, rater_id=seat.rater_id, state=state)
+    return session.scalar(query) or 0
