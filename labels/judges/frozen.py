@@ -38,7 +38,7 @@ def verify_frozen_run(folder: Path) -> FrozenRun | None:
     root = _run_around(folder.resolve())
     if root is None:
         return None
-    receipt = _read_object(root / RECEIPT)
+    receipt = read_object(root / RECEIPT)
     workspace = _named_folder(root, receipt, "workspace", "workspace")
     output = _named_folder(root, receipt, "output_path", "workspace/output")
     inputs = _listing(workspace, without=output)
@@ -64,11 +64,17 @@ def _run_around(folder: Path) -> Path | None:
     return next((root for root in candidates if (root / RECEIPT).is_file()), None)
 
 
-def _read_object(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> Any:
     try:
-        content = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} cannot be read as JSON: {error}. Restore the file.") from error
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON ({error}). Restore or remove the file.") from None
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    content = read_json(path)
     if not isinstance(content, dict):
         raise InputError(f"{path} must hold a JSON object. Restore the file.")
     return content
@@ -143,7 +149,7 @@ def _changed_data(workspace: Path, inputs: Listing) -> list[str]:
     try:
         listed = {
             str(file["path"]): (file["bytes"], str(file["sha256"]).lower())
-            for file in _read_object(workspace / MANIFEST)["files"]
+            for file in read_object(workspace / MANIFEST)["files"]
         }
     except (InputError, KeyError, TypeError):
         return [f"{MANIFEST} is damaged"]

@@ -1,0 +1,52 @@
+"""TruthInsightBench's score of a task, from the scores of its findings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+YIELD_THRESHOLD = 40
+YIELD_BY_COUNT = (0.0, 4.0, 6.0, 8.0, 10.0)
+PENALTY_EACH = 5.0
+PENALTY_LIMIT = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    quality: float
+    # Findings that say the same thing share a group.
+    group: str
+    refutations: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    s1: float
+    s2: float
+    yield_bonus: float
+    target: float
+    penalty: float
+
+    @property
+    def score(self) -> float:
+        """clamp(0.6·S1 + 0.2·S2 + yield + target − penalty, 0, 100), to two decimals."""
+        total = 0.6 * self.s1 + 0.2 * self.s2 + self.yield_bonus + self.target - self.penalty
+        return round(min(max(total, 0.0), 100.0), 2)
+
+
+def task_terms(findings: Iterable[Finding], target: float) -> Terms:
+    """The terms over the distinct findings: the best of each group, the earliest on a tie.
+
+    As in the benchmark's code, a refuted finding still counts for S1, S2 and the yield.
+
+    >>> findings = [Finding(70, "a"), Finding(62, "a"), Finding(40, "b"), Finding(39.5, "c", "x")]
+    >>> task_terms(findings, target=7.5).score  # 42 + 8 + 6 + 7.5 − 5
+    58.5
+    """
+    distinct: dict[str, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: -finding.quality):
+        distinct.setdefault(finding.group, finding)
+    qualities = [finding.quality for finding in distinct.values()]
+    good = sum(quality >= YIELD_THRESHOLD for quality in qualities)
+    refuted = {mark for finding in distinct.values() for mark in finding.refutations}
+    s1, s2 = [*qualities, 0.0, 0.0][:2]
+    bonus = YIELD_BY_COUNT[min(good, len(YIELD_BY_COUNT) - 1)]
+    return Terms(s1, s2, bonus, target, min(PENALTY_EACH * len(refuted), PENALTY_LIMIT))

@@ -1,0 +1,79 @@
+"""A rubric: weighted items in dimensions, each answered on the same scale of levels."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from labels.errors import InputError
+from labels.tables.table import Source, Table, read_table
+
+DEFAULT_LEVELS = (0.0, 0.5, 1.0)
+MAX_LEVELS = 9  # Each has a digit key.
+ALIASES = {"item": "id", "criterion": "id", "family": "dimension", "name": "question"}
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """`items` is indexed by id, with `dimension`, `question` and `weight`. Weights sum to 100."""
+
+    items: pd.DataFrame
+    levels: tuple[float, ...]
+
+    def rate(self, levels: pd.DataFrame) -> pd.DataFrame:
+        """Add each answer's dimension, question, weight and points; refuse what does not fit."""
+        for column, known, advice in (
+            ("criterion", self.items.index, "Name the judge's rubric with --rubric FILE."),
+            ("level", self.levels, f"Its levels are {', '.join(f'{n:g}' for n in self.levels)}."),
+        ):
+            for unknown in levels[~levels[column].isin(known)].head(1).to_dict("records"):
+                raise InputError(
+                    f"{unknown['source']}: the rubric has no {column} {unknown[column]!r}. {advice}"
+                )
+        rated = levels.join(self.items, on="criterion")
+        share = (rated["level"] - self.levels[0]) / (self.levels[-1] - self.levels[0])
+        return rated.assign(points=rated["weight"] * share)
+
+
+def read_rubric(source: Source | None = None) -> Rubric:
+    """A rubric from a table, or by default the 29 items of TruthInsightBench."""
+    if source is None:
+        return _bundled()
+    table = read_table(source, ("id", "dimension", "weight"), ("question", "levels"), ALIASES)
+    items = pd.DataFrame(
+        {
+            "id": table.names("id"),
+            "dimension": table.names("dimension"),
+            "question": table.names("question" if "question" in table else "id"),
+            "weight": table.numbers("weight", required=True, low=0),
+        }
+    )
+    items = table.distinct(items, ["id"]).set_index("id")
+    if not items["weight"].sum():
+        raise InputError(f"{table.name} has no item with a weight above 0. Give each its weight.")
+    return Rubric(
+        items.assign(weight=items["weight"] * 100 / items["weight"].sum()), _levels(table)
+    )
+
+
+@cache
+def _bundled() -> Rubric:
+    return read_rubric(Path(__file__).with_name("truthinsight.csv"))
+
+
+def _levels(table: Table) -> tuple[float, ...]:
+    found = None
+    for row, text in table.names("levels", required=False).items() if "levels" in table else ():
+        if not text:
+            continue
+        parts = [part.strip().replace(",", ".") for part in text.split("|")]
+        numeric = all(re.fullmatch(r"-?\d{1,6}(\.\d+)?", part) for part in parts)
+        levels = tuple(sorted(set(map(float, parts)))) if numeric else ()
+        if not 2 <= len(levels) <= MAX_LEVELS:
+            raise table.error(row, f"write 2 to {MAX_LEVELS} levels, as in 0|0.5|1.")
+        if found not in (None, levels):
+            raise table.error(row, "its levels differ from those above. Give all items the same.")
+        found = levels
+    return found or DEFAULT_LEVELS

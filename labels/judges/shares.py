@@ -1,0 +1,98 @@
+"""Intervals for rates from counts, and for means that can be fractional or negative."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from labels.analysis.coefficients import ONE_CLASS, kappa_of
+from labels.analysis.intervals import DEFAULT, WITHIN, Floats, Sample, effective_size, exact_limits
+from labels.analysis.rows import Estimate, undefined
+
+NO_CRITERIA = "No criterion was counted."
+
+
+def clustered_rate(sums: pd.DataFrame, hits: str = "failed", of: str = "counted") -> Estimate:
+    """Σ hits / Σ counted, from a row for each submission, with Korn and Graubard's interval."""
+    known = sums[[hits, of]].astype(float).dropna()
+    counted = known[of].to_numpy()
+    return _rate(known[hits].to_numpy(), counted, counted, counted, DEFAULT)
+
+
+def bounded_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> Estimate:
+    """The weighted mean of values from 0 to 1. They vary at most as much as a share does."""
+    weights = sample.weights
+    sums = (weights * np.asarray(values, float), weights, weights**2, np.ones(len(weights)))
+    hits, totals, squares, counts = map(sample.sums, sums)
+    return _rate(hits, totals, squares, counts, interval)
+
+
+def signed_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> Estimate:
+    """The weighted mean of paired differences from −1 to 1.
+
+    The limits combine those of the gains and of the losses (Newcombe, 1998), so the interval
+    keeps a width when no pair differs.
+
+    >>> estimate = signed_mean(Sample("a b c d".split()), [0, 0, 0, 0])
+    >>> estimate.low < estimate.value == 0 < estimate.high
+    True
+    """
+    gains, losses = (np.maximum(sign * np.asarray(values, float), 0) for sign in (1, -1))
+    gain, loss = (bounded_mean(sample, part, interval) for part in (gains, losses))
+    if gain.value is None or loss.value is None:
+        return gain
+    value = gain.value - loss.value
+    spreads = np.prod(
+        [
+            np.average((x - m) ** 2, weights=sample.weights)
+            for x, m in ((gains, gain.value), (losses, loss.value))
+        ]
+    )
+    # No pair is both a gain and a loss, so the covariance is minus the product of the means.
+    opposition = min(gain.value * loss.value / np.sqrt(spreads), 1.0) if spreads > 0 else 0.0
+
+    def reach(first: float, second: float) -> float:
+        return float(np.sqrt(first**2 + second**2 + 2 * opposition * first * second))
+
+    (gain_below, gain_above), (loss_below, loss_above) = _reaches(gain), _reaches(loss)
+    low, high = value - reach(gain_below, loss_above), value + reach(gain_above, loss_below)
+    return Estimate(value, max(low, -1.0), min(high, 1.0), f"newcombe-{gain.interval}", gain.note)
+
+
+def _reaches(estimate: Estimate) -> tuple[float, float]:
+    value, low, high = np.array([estimate.value, estimate.low, estimate.high], float)
+    return value - low, high - value
+
+
+def _rate(hits: Floats, totals: Floats, squares: Floats, counts: Floats, method: str) -> Estimate:
+    if not totals.sum():
+        return undefined(NO_CRITERIA)
+    value, note = float(hits.sum() / totals.sum()), None
+    if method == DEFAULT and np.count_nonzero(totals) < 2:
+        method, note = WITHIN, "From one submission, so the interval speaks for it alone."
+    kish = totals.sum() ** 2 / squares.sum()
+    size = kish if method == WITHIN else effective_size(hits, totals, squares, counts)
+    low, high = exact_limits(value, size)
+    return Estimate(value, float(low), float(high), method, note)
+
+
+def clustered_kappa(
+    sample: Sample,
+    first: "pd.Series[Any]",
+    second: "pd.Series[Any]",
+    levels: Sequence[Any] | None = None,
+) -> Estimate:
+    """Cohen's κ on the weighted table, with submissions resampled; linear κ over `levels`."""
+    labels = pd.Index(levels or sorted({*first, *second}))
+    if len({*first, *second}) < 2:
+        return undefined(ONE_CLASS if len(first) else NO_CRITERIA)
+    rows, columns = (labels.get_indexer(pd.Index(given)) for given in (first, second))
+    cells = np.eye(len(labels) ** 2)[rows * len(labels) + columns]
+
+    def kappa(totals: Floats) -> Any:
+        tables = totals.reshape(*totals.shape[:-1], len(labels), len(labels))
+        return kappa_of(tables, "linear" if levels else None)
+
+    return sample.bootstrap(kappa, cells)
