@@ -13,6 +13,8 @@ class Context:
     fields: tuple[tuple[str, str], ...]
     # The flat form: joined keys, the header with the row's text cells, or the log line's words.
     text: str
+    # What is printed directly after the number, such as % or ms. It never changes the value.
+    unit: str = ""
 
 
 @dataclass(frozen=True, slots=True)

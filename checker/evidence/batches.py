@@ -1,0 +1,74 @@
+"""A run of entries from one file, held as arrays."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.evidence.entries import Context, Entry, Locator
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Described = tuple[Indices, Sequence[Context]]
+Warn = Callable[[str], None]
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Batch(ABC):
+    """Entries in reading order, all finite.
+
+    Contexts cost far more than values and most are never needed, so they are worked out on
+    request. Entries with the same number in `records` share an object, a row or a line.
+    """
+
+    def __init__(self, file: str, values: Floats, bulk: Flags, records: Indices) -> None:
+        self.file = file
+        self.values = values
+        self.bulk = bulk
+        self.records = records
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @abstractmethod
+    def describe(self, indices: Indices) -> Described:
+        """The contexts of some entries: `ids, contexts`, with one id for each index."""
+
+    @abstractmethod
+    def locator(self, index: int) -> Locator: ...
+
+    @cached_property
+    def _described(self) -> Described:
+        return self.describe(np.arange(len(self)))
+
+    @property
+    def context_ids(self) -> Indices:
+        return self._described[0]
+
+    @property
+    def contexts(self) -> Sequence[Context]:
+        return self._described[1]
+
+    def entry(self, index: int) -> Entry:
+        index = int(index)
+        ids, contexts = self.describe(np.array([index]))
+        value, bulk = float(self.values[index]), bool(self.bulk[index])
+        return Entry(value, self.file, contexts[ids[0]], self.locator(index), bulk)
+
+
+def intern(items: Iterable[Item]) -> tuple[Indices, list[Item]]:
+    """Number the distinct items in order of appearance: `ids, distinct`."""
+    listed = items if isinstance(items, list) else list(items)
+    distinct = list(dict.fromkeys(listed))
+    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
+    return np.fromiter(map(numbers.__getitem__, listed), np.intp, len(listed)), distinct
+
+
+def spread(starts: Indices, counts: Indices) -> Indices:
+    """The ranges `start, start + 1, ...` of the given lengths, one after the other."""
+    offsets = np.cumsum(counts) - counts
+    return np.repeat(starts - offsets, counts) + np.arange(counts.sum())

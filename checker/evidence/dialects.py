@@ -1,0 +1,158 @@
+"""How a CSV or TSV file is laid out: its separator, its decimal mark and its header."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from checker.evidence import limits
+
+_NUMBER = r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?"
+_MEASURE = rf"{_NUMBER}(?: ?(?:%|ms|s|sec|min|h|x|×|[KMG]i?B))?"
+NUMERIC = re.compile(
+    rf"(?:[\[(<>~≈$€£*= ]|(?:np\.)?(?:float\d\d|tensor|array)\()*{_MEASURE}"
+    rf"(?:(?:[\[\](),;/±–* ]|\+/?-)+{_MEASURE})*+[\])*†% ]*",
+    re.ASCII,
+)
+MISSING = frozenset(("", "na", "nan", "n/a", "#n/a", "none", "null", "-", "–", "inf", "-inf"))
+_DECIMAL = re.compile(r"\d[.,]\d|^\.\d|\d%")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?![\d.,])")
+_AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_SAMPLE_ROWS = 2 * limits.BULK_ROWS
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    delimiter: str
+    decimal_comma: bool
+    # One tuple of labels for each column, top row first.
+    headers: tuple[tuple[str, ...], ...]
+    # The lines up to the end of the header.
+    header_lines: int
+    doubt: str = ""
+
+
+def is_numeric(cell: str) -> bool:
+    return len(cell) < 100_000 and bool(NUMERIC.fullmatch(cell))
+
+
+def _sample(text: str, delimiter: str, most: int) -> list[tuple[int, list[str]]]:
+    """The first rows that hold anything and are no comment, each with its last line's number."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows = ((reader.line_num, list(map(str.strip, row))) for row in reader)
+    return list(islice(((n, row) for n, row in rows if any(row)), most))
+
+
+def _delimiter(text: str, usual: str) -> str:
+    """The separator that gives most rows the same width. A comma may be a decimal mark."""
+    present = [mark for mark in ("\t", ";", "|", ",") if mark in text[:8192]]
+    if len(present) < 2 and present in ([], [usual]):
+        return (
+            usual if present or " " not in text[:200].partition("\n")[0] else _spaced(text, usual)
+        )
+
+    def evenness(mark: str) -> int:
+        widths = Counter(len(row) for _, row in _sample(text, mark, 30) if len(row) > 1)
+        # R leaves out the header of the row names.
+        return max(
+            (count + min(widths[n - 1], n > 2 and mark != ",") for n, count in widths.items()),
+            default=0,
+        )
+
+    best = max(present, key=evenness)
+    return best if evenness(best) else usual
+
+
+def _spaced(text: str, usual: str) -> str:
+    rows = [row for _, row in _sample(text, " ", 30)]
+    even = len({len(row) for row in rows[1:]}) == 1 and 0 <= len(rows[1]) - len(rows[0]) <= 1
+    return " " if even and any(map(is_numeric, rows[1][1:])) else usual
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _is_data(row: list[str]) -> bool:
+    return any(map(is_numeric, row))
+
+
+def _header_rows(rows: list[list[str]]) -> tuple[int, int]:
+    """Where the header starts and ends, below any title and comments."""
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    fullest = max(map(_filled, rows[:30]))
+    start = 0
+    for row in rows[: min(len(rows) - 1, 30)]:
+        comment = row[0].startswith(("# ", "##", "sep=")) and len(row) != width
+        lone = _filled(row) == 1 < fullest and (row[0] or len(row) != width)
+        if not (
+            comment or lone or len(row) < width - 1 or (_filled(row) == 2 < fullest - 2 and row[0])
+        ):
+            break
+        start += 1
+    first = rows[start]
+    measures = [cell for cell in first if is_numeric(cell) and _DECIMAL.search(cell)]
+    # Numbers can head columns, as thresholds do, under a corner that is empty or names the rows.
+    if measures and first[0] and (is_numeric(first[0]) or not _heads(first, rows[start + 1 :])):
+        return start, start
+    # pandas writes one row for each level of the columns, and then one with the index's names.
+    for end in range(start + 2, min(start + 5, len(rows))):
+        if _is_data(rows[end - 1]):
+            break
+        stacked = not first[0] or not all(first) or len(set(first)) < len(first)
+        if stacked and _is_data(rows[end]):
+            return start, end
+    return start, start + 1
+
+
+def _heads(first: list[str], below: list[list[str]]) -> bool:
+    """Whether a row's numbers are settings: rising or falling, and shorter than those below."""
+    numbers = [cell for cell in first if re.fullmatch(r"\d+(?:\.\d+)?", cell)]
+    others = [cell for row in below[:5] for cell in row if is_numeric(cell)]
+    values = list(map(float, numbers))
+    ordered = len(values) > 1 and sorted(set(values)) in (values, values[::-1])
+    words = _filled(first) - sum(map(is_numeric, first))
+    fewer_words = bool(below) and words > sum(not is_numeric(c) for c in below[0] if c)
+    return fewer_words or (
+        ordered and bool(others) and min(map(len, numbers)) < min(map(len, others))
+    )
+
+
+def _headers(rows: list[list[str]], width: int) -> tuple[tuple[str, ...], ...]:
+    if len(rows) == 1 and len(rows[0]) == width - 1:
+        rows = [["", *rows[0]]]
+    if len(rows) > 1:
+        # A spreadsheet leaves a merged cell's other columns empty.
+        top = list(rows[0])
+        for column in range(1, min(len(top), len(rows[1]))):
+            top[column] = top[column] or (top[column - 1] if rows[1][column] else "")
+        rows = [top, *rows[1:]]
+    columns = zip_longest(*rows, fillvalue="")
+    return tuple(
+        tuple(c for c in column if c and not c.startswith("Unnamed: ")) for column in columns
+    )
+
+
+def read_dialect(text: str, usual: str) -> Dialect:
+    """Work out the layout from the start of a file. `usual` is its extension's separator."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
+    declared = re.match(r'"?sep=(.)"?\n', text)
+    delimiter = declared[1] if declared and declared[1] != '"' else _delimiter(text, usual)
+    numbered = _sample(text, delimiter, _SAMPLE_ROWS)
+    if not numbered:
+        return Dialect(delimiter, False, (), 0)
+    rows = [row for _, row in numbered]
+    start, end = _header_rows(rows[:60])
+    width = Counter(map(len, rows[end:] or rows)).most_common(1)[0][0]
+    cells = [cell for row in rows[end:] for cell in row if "," in cell and is_numeric(cell)]
+    comma = any(_DECIMAL_COMMA.search(cell) for cell in cells if cell[0] not in "[(")
+    doubt = ""
+    unclear = next(filter(_AMBIGUOUS.fullmatch, cells), None)
+    if unclear and not comma and not any("." in c and is_numeric(c) for r in rows[end:] for c in r):
+        comma = delimiter == ";"
+        read = unclear.replace(",", "." if comma else "")
+        doubt = f"{unclear} is ambiguous and was read as {read}; write decimals with a point"
+    lines = numbered[end - 1][0] if end else 0
+    return Dialect(delimiter, comma, _headers(rows[start:end], width), lines, doubt)

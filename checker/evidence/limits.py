@@ -1,0 +1,19 @@
+"""What counts as bulk data, and how much of a file is read before it is refused by name."""
+
+BULK_ARRAY = 20
+BULK_ROWS = 200
+BULK_LINE = 10
+
+MIB = 1 << 20
+LINE_BYTES = 16 * MIB
+NESTING = 200
+# JSON, YAML and transcripts are parsed whole. The other formats stream and have no size limit.
+DOCUMENT_BYTES = 256 * MIB
+YAML_BYTES = 8 * MIB
+# Real logs pack to a tenth or a fiftieth of their size; a bomb packs to a thousandth.
+EXPANSION = 400
+EXPANSION_ALLOWANCE = 32 * MIB
+
+
+class UnreadableError(Exception):
+    """The rest of a file cannot be read. The message names the cause and the remedy."""

@@ -1,0 +1,108 @@
+"""The numbers in lines of program output, and their contexts."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from checker.evidence import limits
+from checker.evidence.batches import Described, Indices, intern
+from checker.evidence.printed_tables import HEADER, ROW, line_kind, read_row
+from checker.evidence.scanning import scan
+from checker.evidence.streams import decode
+from checker.evidence.templates import Form, identified, mask, read_template, without_serials
+
+_COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
+_REPLACED = {b"\x01": b" ", b"\x02": b" ", "−".encode(): b"-", "\xa0".encode(): b" "}
+
+
+def clean(data: bytes) -> bytes:
+    """Text as a terminal shows it: no colour codes, and one kind of minus sign and of space."""
+    if b"\x1b" in data:
+        data = _COLOUR.sub(b"", data)
+    for old, new in _REPLACED.items():
+        if old[:1] in data:
+            data = data.replace(old, new)
+    return data
+
+
+class Passage:
+    """Cleaned text, scanned. `lines` holds each number's line, counted from 0."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._found = scan(data)
+        self.values = self._found.values
+        breaks = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        self._line_starts = np.concatenate([[0], breaks + 1, [len(data) + 1]])
+        # The index of each line's first number.
+        self.firsts = np.searchsorted(self._found.starts, self._line_starts)
+        counts = np.diff(self.firsts)
+        self.lines = np.repeat(np.arange(len(counts)), counts)
+        self.bulk = np.repeat(counts > limits.BULK_LINE, counts)
+        self._forms: dict[int, Form] = {}
+
+    def column(self, index: int) -> int:
+        """How many characters of its line come before a number."""
+        start = self._line_starts[self.lines[index]]
+        return len(decode(self._data[start : self._found.starts[index]]))
+
+    def describe(self, indices: Indices) -> Described:
+        if not len(indices):
+            return indices, []
+        template_ids, templates = self._templates
+        lines = self.lines[indices]
+        wanted = np.flatnonzero(np.bincount(lines))
+        used = np.flatnonzero(np.bincount(template_ids[wanted]))
+        forms = [self._form(template) for template in used.tolist()]
+        form_ids = np.zeros(len(template_ids), np.intp)
+        form_ids[wanted] = np.searchsorted(used, template_ids[wanted])
+
+        # Only table rows and lines that name a seed or run need more than their template.
+        identifying = np.array([bool(form.identities) for form in forms])
+        special = wanted[identifying[form_ids[wanted]] | (self._headers[wanted] >= 0)]
+        pairs = zip(special.tolist(), form_ids[special].tolist(), strict=True)
+        special_ids, special_forms = intern([self._own_form(n, forms[i]) for n, i in pairs])
+        form_ids[special] = len(forms) + special_ids
+        forms += special_forms
+
+        sizes = np.array([len(form.contexts) for form in forms])
+        slots = (np.cumsum(sizes) - sizes)[form_ids[lines]] + indices - self.firsts[lines]
+        contexts = [context for form in forms for context in form.contexts]
+        present = np.bincount(slots, minlength=len(contexts)) > 0
+        ids, distinct = intern([contexts[slot] for slot in np.flatnonzero(present).tolist()])
+        return ids[(np.cumsum(present) - 1)[slots]], distinct
+
+    @cached_property
+    def _templates(self) -> tuple[Indices, list[bytes]]:
+        raw_ids, raw = intern(mask(self._data, self._found))
+        ids, templates = intern(without_serials(b"\n".join(raw)).split(b"\n"))
+        return ids[raw_ids], templates
+
+    def _form(self, template: int) -> Form:
+        if template not in self._forms:
+            self._forms[template] = read_template(self._templates[1][template])
+        return self._forms[template]
+
+    @cached_property
+    def _headers(self) -> Indices:
+        """For each row of a printed table, the line that may be its header; else -1."""
+        template_ids, templates = self._templates
+        kinds = np.array(list(map(line_kind, templates)))[template_ids]
+        order = np.arange(len(kinds))
+        above = np.maximum.accumulate(np.where(kinds >= ROW, -1, order))
+        near = (above >= 0) & (order - above <= limits.BULK_ROWS)
+        return np.where((kinds == ROW) & near & (kinds[above] == HEADER), above, -1)
+
+    def _line(self, line: int) -> str:
+        return decode(self._data[self._line_starts[line] : self._line_starts[line + 1] - 1])
+
+    def _own_form(self, line: int, form: Form) -> Form:
+        first = int(self.firsts[line])
+        if (header := self._headers[line]) >= 0:
+            offsets = [self.column(index) for index in range(first, self.firsts[line + 1])]
+            if row := read_row(self._line(header), self._line(line), offsets):
+                return row
+        if not form.identities:
+            return form
+        return identified(form, tuple(self.values.item(first + n) for n, _ in form.identities))

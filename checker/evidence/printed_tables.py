@@ -1,0 +1,106 @@
+"""Tables that a program printed among other lines: ruled, delimited or aligned with spaces."""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+from itertools import pairwise
+
+from checker.evidence.entries import Context
+from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
+from checker.evidence.templates import SPREAD, UNIT, Form
+
+OTHER, HEADER, ROW, RULE = range(4)
+WIDEST = 2000
+Column = tuple[int, int, str]  # A cell's start and end in its row, and its header.
+
+_RULE = re.compile(r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule))*")
+_NAMED = re.compile(r"[^\W\d]['\")]?\s*[:=]\s*\x01")
+_CELL = r"(?:\x01|(?:nan|NaN|N/A|n/a|None)\b)"
+_ROW = re.compile(
+    rf"(?:[|│┃║&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
+)
+_DELIMITERS = (r"[|│┃║]", r"\t", r"&", r"(?<! ),(?! )")
+_SPACED = re.compile(r"\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
+_NUMERIC = re.compile(r"[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
+_ZEROED = str.maketrans("123456789", "0" * 9)
+
+
+@lru_cache(maxsize=1 << 13)
+def _kind(template: bytes) -> int:
+    line = template.decode(errors="replace").rstrip()
+    if _RULE.fullmatch(line):
+        return RULE
+    if _ROW.search(line) and not _NAMED.search(line.rsplit("  ", 1)[-1].rsplit("|", 2)[-1]):
+        return OTHER if len(_NAMED.findall(line)) > 1 else ROW
+    return OTHER if "\x01" in line or line.endswith((":", "...", "\x02")) else HEADER
+
+
+def line_kind(template: bytes) -> int:
+    return _kind(template) if len(template) <= WIDEST else OTHER
+
+
+def _split(line: str, delimiter: str) -> list[tuple[int, int]]:
+    cuts = [-1, *(match.start() for match in re.finditer(delimiter, line)), len(line)]
+    return [(start + 1, end) for start, end in pairwise(cuts)]
+
+
+def _from_the_right(cells: list[tuple[int, int]], names: list[str]) -> list[Column]:
+    """Row labels often have no header, so the last cell goes with the last name."""
+    padded = ([""] * len(cells) + names)[-len(cells) :]
+    return [(start, end, name) for (start, end), name in zip(cells, padded, strict=True)]
+
+
+def _aligned(header: str, row: str) -> list[Column]:
+    cells = [match.span() for match in _SPACED.finditer(row)]
+    numeric = [cell for cell in cells if _NUMERIC.fullmatch(row, *cell)]
+    # The leading number may be a data frame's index, which has no header.
+    measured = numeric[1:] if numeric[:1] == cells[:1] and len(numeric) > 1 else numeric
+    words = [match.span() for match in re.finditer(r"\S+", header)]
+    if not measured or len(words) < min(2, len(cells) - 1):
+        return []
+    if {end for _, end in measured} <= {end for _, end in words}:
+        cuts = [0, *(end for _, end in cells)]
+        names = [[w for w in words if low < w[1] <= high] for low, high in pairwise(cuts)]
+    elif {start for start, _ in measured} <= {start for start, _ in words}:
+        cuts = [*(start for start, _ in cells), len(header)]
+        names = [[w for w in words if low <= w[0] < high] for low, high in pairwise(cuts)]
+    else:
+        needed = len(cells) - cells.index(measured[0])
+        for split in (re.split(r"\s{2,}", header.strip()), header.split()):
+            if max(needed, 2) <= len(split) <= len(cells):
+                return _from_the_right(cells, split)
+        return []
+    texts = [header[spans[0][0] : spans[-1][1]] if spans else "" for spans in names]
+    return _from_the_right(cells, texts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _columns(header: str, row: str) -> list[Column]:
+    for delimiter in _DELIMITERS:
+        cells, names = _split(row, delimiter), _split(header, delimiter)
+        if len(cells) > 1 and len(names) > 1:
+            titles = [header[start:end].strip(" *\\") for start, end in names]
+            return _from_the_right(cells, titles) if 0 <= len(cells) - len(names) <= 1 else []
+    return _aligned(header, row)
+
+
+def read_row(header: str, row: str, offsets: list[int]) -> Form | None:
+    """The contexts of the numbers at `offsets`, or None if the row does not fit the header."""
+    columns = _columns(header, row.translate(_ZEROED))
+    if not columns:
+        return None
+    cells = [(name, row[start:end].strip(" *\\")) for start, end, name in columns]
+    fields = tuple(
+        (name, text[:FIELD_LENGTH])
+        for name, text in cells
+        if text and (not _NUMERIC.fullmatch(text) or (identifies(name) and text.isdigit()))
+    )[:MOST_FIELDS]
+    starts = [start for start, _, _ in columns]
+    contexts: list[Context] = []
+    for offset in offsets:
+        start, end, name = columns[max(bisect_right(starts, offset) - 1, 0)]
+        keys = (name,) * bool(name) + ("std",) * bool(SPREAD.search(row, start, offset))
+        unit = UNIT.match(row[offset:end].lstrip("-+.,0123456789"))
+        known = unit[0].strip() if unit and unit[0] not in ("e", "E") else ""
+        contexts.append(cell_context(keys, fields, known))
+    return Form(tuple(contexts))

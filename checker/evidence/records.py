@@ -1,0 +1,30 @@
+"""Which fields of a record say what its numbers are about."""
+
+import re
+from functools import lru_cache
+
+from checker.evidence.entries import Context
+
+Fields = tuple[tuple[str, str], ...]
+
+FIELD_LENGTH = 120
+MOST_FIELDS = 24
+_IDENTITY = re.compile(
+    r"(?:^|[^a-z])(?:seed|run|fold|trial|split|rep|repeat|replicate|random.state)"
+    r"(?:.?(?:id|idx|index|no|num|number))?$"
+)
+_COUNT = re.compile(r"(?:^|[^a-z])(?:per|n|num|each|time|loss|acc|accuracy)[^a-z]")
+
+
+@lru_cache(maxsize=4096)
+def identifies(name: str) -> bool:
+    """Whether a whole number under this name tells runs apart, as a seed does."""
+    name = name.lower()
+    return bool(_IDENTITY.search(name)) and not _COUNT.search(name)
+
+
+@lru_cache(maxsize=1 << 14)
+def cell_context(header: tuple[str, ...], fields: Fields, unit: str = "") -> Context:
+    """The context of a table's cell: its column's header and its row's text cells."""
+    labels = " ".join(text for _, text in fields if not text.isdigit())[:FIELD_LENGTH]
+    return Context(header, fields, " ".join((*header, labels)).strip(), unit)

@@ -1,0 +1,35 @@
+"""What a scorer is given, and what it must do so that it can run on every core."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from checker.evidence import Batch, SurveyedFile
+from checker.paper.claims import Paper
+
+State = TypeVar("State")
+Result_co = TypeVar("Result_co", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    folder: Path
+    paper: Paper
+    files: tuple[SurveyedFile, ...]
+
+
+class Scorer(Protocol[State, Result_co]):
+    """One pass over all entries. A registered scorer finishes with one `Score` for each claim.
+
+    The scorer and its states are pickled between processes. Its result must not depend on where
+    the files were cut into batches and tasks.
+    """
+
+    def start(self) -> State: ...
+
+    def collect(self, state: State, batch: Batch) -> None: ...
+
+    def merge(self, earlier: State, later: State) -> State:
+        """Join the states of two stretches of the files, in reading order."""
+
+    def finish(self, state: State) -> Result_co: ...
