@@ -8,7 +8,7 @@ from checker.paper.document import Block, Cell, Mark
 Json = dict[str, Any]
 
 
-def block_view(block: Block, marked: Container[int], clean: Callable[[str], str] = str) -> Json:
+def block_view(block: Block, marked: Container[int | None], clean: Callable[[str], str] = str) -> Json:
     """The block with the claims in `marked` set apart, and all other text passed through `clean`."""
     cells = [cell for row in block.rows for cell in row]
     claimed = [cell for cell in cells if any(mark.claim in marked for mark in cell.marks)]
@@ -33,7 +33,7 @@ def block_view(block: Block, marked: Container[int], clean: Callable[[str], str]
 
 
 def text_parts(
-    text: str, marks: Sequence[Mark], marked: Container[int], clean: Callable[[str], str] = str
+    text: str, marks: Sequence[Mark], marked: Container[int | None], clean: Callable[[str], str] = str
 ) -> list[Json]:
     parts: list[Json] = []
     done = 0

@@ -1,0 +1,143 @@
+"""Writes a submission's index: a folder of flat arrays and one SQLite file. See `index`."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing
+from hashlib import blake2b
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from checker.browse.index import COLUMNS, DATABASE, PAGE_LINES, WORD_BYTES, has_lines
+from checker.browse.words import indexed_words, natural_order, words
+from checker.evidence import Batch, SurveyedFile, read_batches, read_lines
+from checker.evidence.batches import Indices
+from checker.evidence.entries import Context
+
+Clean = Callable[[str], str]
+
+REMEMBERED_CONTEXTS = 50_000
+SCHEMA = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE files (id INTEGER PRIMARY KEY, path, size, role, format, entries, lines, words);
+CREATE TABLE contexts (id INTEGER PRIMARY KEY, json);
+CREATE TABLE pages (file, page, packed, PRIMARY KEY (file, page));
+CREATE TABLE notes (file, line, text, words);
+"""
+
+
+def build_index(
+    folder: Path, files: Iterable[SurveyedFile], target: Path, clean: Clean = str
+) -> None:
+    """Index the evidence and context files. Words that `clean` removes cannot be searched for.
+
+    The index appears whole or not at all, so several processes may build it at once.
+    """
+    shown = [file for file in files if file.role in ("evidence", "context")]
+    # Hits come in the index's order, and summaries are smaller than the logs they sum up.
+    shown.sort(key=lambda file: (len(str(file.size // 10_000 * 10)), natural_order(file.path)))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix="draft-", dir=target.parent))
+    try:
+        with ExitStack() as stack:
+            writer = _Writer(draft, stack, clean)
+            for number, file in enumerate(shown):
+                writer.add_file(number, folder, file)
+            writer.finish()
+        draft.rename(target)
+    except OSError:
+        if not target.is_dir():
+            raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+class _Writer:
+    def __init__(self, draft: Path, stack: ExitStack, clean: Clean) -> None:
+        self._clean = clean
+        self._columns = {name: stack.enter_context((draft / name).open("wb")) for name in COLUMNS}
+        self._database = stack.enter_context(closing(sqlite3.connect(draft / DATABASE)))
+        self._database.executescript(SCHEMA)
+        self._context_ids: dict[Context, int] = {}
+        self._context_count = 0
+        self._postings: dict[bytes, array[int]] = {}
+
+    def add_file(self, number: int, folder: Path, file: SurveyedFile) -> None:
+        entries = 0
+        for batch in read_batches(folder, file) if file.role == "evidence" else ():
+            ids = np.array([self._context_id(context) for context in batch.contexts], np.intp)
+            self._write("values", batch.values)
+            self._write("bulk", batch.bulk)
+            self._write("records", batch.records)
+            self._write("contexts", ids[batch.context_ids])
+            self._write("lines", _lines(batch) if has_lines(file) else _count(batch, entries))
+            entries += len(batch)
+        lines = self._add_pages(number, folder, file) if has_lines(file) else 0
+        path_words = " ".join(sorted(indexed_words(self._clean(file.path))))
+        row = (json.dumps(file.path), file.size, file.role, file.format, entries, lines, path_words)
+        self._database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (number, *row))
+
+    def finish(self) -> None:
+        vocabulary = sorted(self._postings)
+        self._write("vocabulary", vocabulary)
+        self._write("posting_starts", np.cumsum([0, *(len(self._postings[w]) for w in vocabulary)]))
+        for word in vocabulary:
+            self._write("postings", self._postings[word])
+        self._database.commit()
+
+    def _write(self, column: str, values: object) -> None:
+        self._columns[column].write(np.asarray(values).astype(COLUMNS[column]).tobytes())
+
+    def _context_id(self, context: Context) -> int:
+        if (known := self._context_ids.get(context)) is not None:
+            return known
+        if len(self._context_ids) >= REMEMBERED_CONTEXTS:
+            self._context_ids.clear()
+        number = self._context_ids[context] = self._context_count
+        self._context_count += 1
+        stored = json.dumps([context.keys, context.fields, context.text, context.unit])
+        self._database.execute("INSERT INTO contexts VALUES (?, ?)", (number, stored))
+        self._columns["last_keys"].write(_digest(context.keys[-1:]))
+        self._columns["key_paths"].write(_digest(context.keys))
+        self._columns["identities"].write(_digest((context.keys, context.fields)))
+        # A log line's text names all its numbers; a search for "loss" should give the loss.
+        named = [*context.keys, *(part for field in context.fields for part in field)]
+        text = " | ".join(named if context.keys else [*named, context.text])
+        for word in {word.encode()[:WORD_BYTES] for word in indexed_words(self._clean(text))}:
+            self._postings.setdefault(word, array("I")).append(number)
+        return number
+
+    def _add_pages(self, number: int, folder: Path, file: SurveyedFile) -> int:
+        lines, count = iter(read_lines(folder, file)), 0
+        while page := list(islice(lines, PAGE_LINES)):
+            packed = zlib.compress("\n".join(page).encode(errors="replace"), 1)
+            row = (number, count // PAGE_LINES, packed)
+            self._database.execute("INSERT INTO pages VALUES (?, ?, ?)", row)
+            if file.role == "context":
+                self._add_notes(number, count + 1, page)
+            count += len(page)
+        return count
+
+    def _add_notes(self, number: int, first: int, page: Sequence[str]) -> None:
+        texts = enumerate((self._clean(line.strip()) for line in page), first)
+        rows = ((number, at, text, f" {' '.join(words(text))} ") for at, text in texts if text)
+        self._database.executemany("INSERT INTO notes VALUES (?, ?, ?, ?)", rows)
+
+
+def _lines(batch: Batch) -> Indices:
+    _, firsts, records = np.unique(batch.records, return_index=True, return_inverse=True)
+    return np.array([batch.locator(at).line or 0 for at in firsts.tolist()], np.intp)[records]
+
+
+def _count(batch: Batch, before: int) -> Indices:
+    return np.arange(before + 1, before + 1 + len(batch))
+
+
+def _digest(value: object) -> bytes:
+    return blake2b(ascii(value).encode(), digest_size=8).digest()

@@ -1,0 +1,130 @@
+"""A submission's entries and lines, laid out on disk for quick look-ups.
+
+Entries lie in reading order, file after file, and are known by their position. A scan of the
+mapped arrays takes a few milliseconds for each million entries, so nothing is sorted but words.
+"""
+
+import json
+import sqlite3
+import zlib
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.evidence import SurveyedFile
+from checker.evidence.entries import Context
+
+# Part of an index's name. Raise it when the layout changes, and old indexes are not used.
+LAYOUT = 1
+DATABASE = "text.sqlite"
+PAGE_LINES = 200
+WORD_BYTES = 20
+COLUMNS = {
+    # For each entry. In a format without lines, `lines` counts the file's entries instead.
+    "values": "<f8",
+    "bulk": "?",
+    "records": "<u4",
+    "contexts": "<u4",
+    "lines": "<u4",
+    # For each context: digests of its last key, all its keys, and its keys with its fields.
+    "last_keys": "<u8",
+    "key_paths": "<u8",
+    "identities": "<u8",
+    # The sorted words, and for each the contexts that hold it.
+    "vocabulary": f"S{WORD_BYTES}",
+    "posting_starts": "<i8",
+    "postings": "<u4",
+}
+
+
+def has_lines(file: SurveyedFile) -> bool:
+    return file.format not in ("npy", "npz") and (
+        file.role == "context" or file.format not in ("json", "yaml")
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedFile:
+    number: int
+    surveyed: SurveyedFile
+    # The positions of its entries.
+    start: int
+    end: int
+    lines: int
+    words: str
+
+    @property
+    def path(self) -> str:
+        return self.surveyed.path
+
+
+class Index:
+    """Read-only, and safe to share between threads."""
+
+    def __init__(self, directory: Path) -> None:
+        self._address = f"{(directory / DATABASE).resolve().as_uri()}?immutable=1"
+        column = {name: _mapped(directory / name, kind) for name, kind in COLUMNS.items()}
+        self.values, self.bulk, self.records = column["values"], column["bulk"], column["records"]
+        self.contexts, self.lines = column["contexts"], column["lines"]
+        self.last_keys, self.key_paths = column["last_keys"], column["key_paths"]
+        self.identities = column["identities"]
+        self._vocabulary, self._postings = column["vocabulary"], column["postings"]
+        self._posting_starts = column["posting_starts"]
+        self.files = self._read_files()
+        self.by_path = {file.path: file for file in self.files}
+        self.file_ends = np.array([file.end for file in self.files], np.intp)
+        self._context_block = lru_cache(512)(self._read_context_block)
+        self.page = lru_cache(32)(self._read_page)
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        with closing(sqlite3.connect(self._address, uri=True)) as database:
+            return database.execute(sql, parameters).fetchall()
+
+    def file_at(self, position: int) -> IndexedFile:
+        return self.files[int(np.searchsorted(self.file_ends, position, "right"))]
+
+    def context_at(self, position: int) -> Context:
+        block, offset = divmod(int(self.contexts[position]), 32)
+        return self._context_block(block)[offset]
+
+    def contexts_with(self, word: str, prefix: bool) -> NDArray[np.uint32]:
+        low = word.encode()[:WORD_BYTES]
+        high = low.ljust(WORD_BYTES, b"\xff") if prefix else low
+        first = np.searchsorted(self._vocabulary, low)
+        last = np.searchsorted(self._vocabulary, high, "right")
+        return self._postings[self._posting_starts[first] : self._posting_starts[last]]
+
+    def line(self, file: IndexedFile, number: int) -> str:
+        page, offset = divmod(number - 1, PAGE_LINES)
+        return self.page(file.number, page)[offset]
+
+    def _read_files(self) -> list[IndexedFile]:
+        files, start = [], 0
+        for number, path, size, role, form, entries, lines, words in self.query(
+            "SELECT * FROM files ORDER BY id"
+        ):
+            surveyed = SurveyedFile(json.loads(path), size, role, form, "")
+            files.append(IndexedFile(number, surveyed, start, start + entries, lines, f" {words} "))
+            start += entries
+        return files
+
+    def _read_context_block(self, block: int) -> list[Context]:
+        sql = "SELECT json FROM contexts WHERE id >= ? ORDER BY id LIMIT 32"
+        stored = (json.loads(row[0]) for row in self.query(sql, block * 32))
+        return [
+            Context(tuple(keys), tuple(map(tuple, fields)), text, unit)
+            for keys, fields, text, unit in stored
+        ]
+
+    def _read_page(self, file: int, page: int) -> list[str]:
+        rows = self.query("SELECT packed FROM pages WHERE file = ? AND page = ?", file, page)
+        return zlib.decompress(rows[0][0]).decode().split("\n") if rows else []
+
+
+def _mapped(path: Path, kind: str) -> NDArray[Any]:
+    return np.asarray(np.memmap(path, kind, "r")) if path.stat().st_size else np.empty(0, kind)

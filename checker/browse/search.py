@@ -1,0 +1,143 @@
+"""Finds entries by value, by word, or by what a claim says."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.browse.index import Index
+from checker.browse.words import words
+from checker.evidence import read_batches
+from checker.evidence.batches import Flags, Indices
+from checker.evidence.entries import Entry
+from checker.paper.claims import Claim
+from checker.scoring.tokens import STOP_WORDS
+
+# One bit for each word, so that one pass over the entries serves them all.
+MAX_WORDS = 32
+
+_NUMBER = re.compile(r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """An entry must lie in one of the intervals, if there are any, and have all the words."""
+
+    intervals: tuple[Interval, ...]
+    words: tuple[str, ...]
+    # The values as typed, for looking through notes.
+    numbers: tuple[str, ...]
+
+
+def parse_query(text: str) -> Query:
+    """Beside other terms a whole number is a word, as in `run 4`."""
+    terms = re.sub(r"\s+%", "%", text.replace("−", "-").lower()).split()
+    intervals: list[Interval] = []
+    wanted: list[str] = []
+    numbers: list[str] = []
+    for term in terms:
+        found = [] if term.isdigit() and len(terms) > 1 else _typed_intervals(term)
+        intervals += found
+        numbers += [term.rstrip("%")] if found else []
+        wanted += [] if found else words(term)
+    return Query(tuple(intervals), tuple(dict.fromkeys(wanted)), tuple(numbers))
+
+
+def find_entries(index: Index, query: Query) -> Indices:
+    """Positions of the entries that answer the query, bulk data last. A word may be a beginning."""
+    if not query.intervals and not query.words:
+        return np.empty(0, np.intp)
+    found = _within(index, query.intervals) if query.intervals else np.ones(len(index.values), bool)
+    for start in range(0, len(query.words), MAX_WORDS):
+        group = query.words[start : start + MAX_WORDS]
+        in_context, in_file = _word_bits(index, group, prefix=True)
+        bits = in_context[index.contexts] | np.repeat(in_file, np.diff(index.file_ends, prepend=0))
+        found &= bits == (1 << len(group)) - 1
+    return _bulk_last(index, found)
+
+
+def find_matches(index: Index, claim: Claim) -> Indices:
+    """Positions of the entries that round to the claim's value, bulk data last."""
+    scales = (1.0, 0.01) if claim.percent else (1.0,)
+    scales += (claim.notation.scale,) if claim.notation.scale != 1 else ()
+    return _bulk_last(index, _within(index, _rounding(claim.value, claim.decimals, scales)))
+
+
+def closest_in_words(index: Index, positions: Indices, text: str) -> Indices:
+    """The positions, those first that share most words with the text; bulk data still last."""
+    wanted = [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+    wanted = [word for word in wanted if not word.isdigit()][:MAX_WORDS]
+    in_context, in_file = _word_bits(index, wanted, prefix=False)
+    files = np.searchsorted(index.file_ends, positions, "right")
+    shared = np.bitwise_count(in_context[index.contexts[positions]] | in_file[files])
+    return positions[np.lexsort((-shared.astype(np.int8), index.bulk[positions]))]
+
+
+def find_position(index: Index, folder: Path, entry: Entry) -> int | None:
+    """Where an entry that a scorer cites lies in the index."""
+    if (file := index.by_path.get(entry.file)) is None:
+        return None
+    same = index.values[file.start : file.end] == entry.value
+    if entry.locator.line and file.lines:
+        same &= index.lines[file.start : file.end] == entry.locator.line
+    positions: list[int] = (np.flatnonzero(same) + file.start).tolist()
+    if len(positions) < 2 or file.lines:
+        alike = (at for at in positions if index.context_at(at) == entry.context)
+        return next(alike, positions[0] if positions else None)
+    # The index keeps no list indices, so only the file can tell equal values apart.
+    start = file.start
+    for batch in read_batches(folder, file.surveyed):
+        for at in np.flatnonzero(batch.values == entry.value).tolist():
+            if batch.locator(at) == entry.locator:
+                return start + int(at)
+        start += len(batch)
+    return None
+
+
+def _typed_intervals(term: str) -> list[Interval]:
+    digits = term.removesuffix("%")
+    digits = digits.replace(",", "" if _THOUSANDS.fullmatch(digits) else ".")
+    if len(digits) > 40 or not (number := _NUMBER.fullmatch(digits)):
+        return []
+    value = float(digits)
+    decimals = len(number["decimals"] or "") - int(number["exponent"] or 0)
+    # Papers and files disagree about shares and percentages all the time, so both are found.
+    if term.endswith("%") or (decimals > 0 and 1 < abs(value) <= 100):
+        return _rounding(value, decimals, (1.0, 0.01))
+    return _rounding(value, decimals, (1.0, 100.0) if decimals > 2 and abs(value) <= 1 else (1.0,))
+
+
+def _rounding(value: float, decimals: int, scales: Iterable[float]) -> list[Interval]:
+    half = 0.5 * 10.0 ** min(-decimals, 300) * (1 + 1e-9)
+    return [((value - half) * scale, (value + half) * scale) for scale in scales]
+
+
+def _within(index: Index, intervals: Iterable[Interval]) -> Flags:
+    found = np.zeros(len(index.values), bool)
+    for low, high in intervals:
+        found |= (index.values >= low) & (index.values <= high)
+    return found
+
+
+def _bulk_last(index: Index, found: Flags) -> Indices:
+    return np.concatenate([np.flatnonzero(found & ~index.bulk), np.flatnonzero(found & index.bulk)])
+
+
+def _word_bits(
+    index: Index, wanted: Sequence[str], prefix: bool
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """For each context and each file's path, a bit for each of the words that it holds."""
+    kind = np.min_scalar_type((1 << len(wanted)) - 1)
+    in_context, in_file = np.zeros(len(index.identities), kind), np.zeros(len(index.files), kind)
+    for number, word in enumerate(wanted):
+        begins = prefix and not word.isdigit()
+        needle = f" {word}" if begins else f" {word} "
+        in_context[index.contexts_with(word, begins)] |= 1 << number
+        in_file[[file.number for file in index.files if needle in file.words]] |= 1 << number
+    return in_context, in_file

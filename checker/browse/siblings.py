@@ -1,0 +1,165 @@
+"""The same key in sibling runs: in other files, under other keys, or in other rows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Set
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from checker.browse.index import Index, IndexedFile
+from checker.browse.words import natural_order, words
+from checker.evidence.batches import Indices
+from checker.evidence.entries import Context
+
+SHOWN = 8
+# An excerpt must be quick, so it looks only this far. Search finds the rest.
+NEARBY_ENTRIES = 100_000
+NEARBY_CANDIDATES = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Siblings:
+    """Entries that differ in one respect, by the name that sets each apart; the entry's own too."""
+
+    positions: dict[str, int]
+    left_out: int = 0
+
+
+def find_siblings(index: Index, position: int, topic: Set[str]) -> list[Siblings]:
+    """A group for each respect. Where there are too many, names with a word of `topic` are kept."""
+    groups = [*_in_other_files(index, position, topic), *_in_own_file(index, position, topic)]
+    return [group for group in groups if len(group.positions) > 1]
+
+
+def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Siblings]:
+    own = index.file_at(position)
+    if own.end - own.start > NEARBY_ENTRIES:
+        return
+    parts = own.path.split("/")
+    counterpart = _Counterparts(index, position, own)
+    for level in range(len(parts)):
+        family = _families(index)[_blank(parts, level)]
+        if len(family) < 2:
+            continue
+        names = _by_interest(list(family), parts[level], topic)
+        tried = names[: 3 * SHOWN]
+        found: dict[str, int] = {}
+        for count, name in enumerate(tried, 1):  # noqa: B007
+            if (at := counterpart.find(family[name])) is not None:
+                found[name] = at
+            if len(found) == SHOWN:
+                break
+        # Runs that are copies of one another, or unrelated files, would only take up room.
+        if len({float(index.values[at]) for at in found.values()}) > 1 or len(found) > 2:
+            left_out = len(names) - count if len(found) == SHOWN else 0
+            yield Siblings(dict(sorted(found.items(), key=lambda x: natural_order(x[0]))), left_out)
+
+
+@lru_cache(8)
+def _families(index: Index) -> dict[Hashable, dict[str, IndexedFile]]:
+    """Files whose paths differ in one part, by that part."""
+    families: dict[Hashable, dict[str, IndexedFile]] = defaultdict(dict)
+    for file in sorted(index.files, key=lambda file: natural_order(file.path)):
+        parts = file.path.split("/")
+        for level, part in enumerate(parts if file.end > file.start else ()):
+            families[_blank(parts, level)][part] = file
+    return families
+
+
+def _blank(parts: list[str], level: int) -> Hashable:
+    # A run's files often repeat its folder's name: lora/lora.json beside base/base.json.
+    below = tuple(part.replace(parts[level], "/") for part in parts[level + 1 :])
+    return tuple(parts[:level]), below if len(parts[level]) > 2 else tuple(parts[level + 1 :])
+
+
+class _Counterparts:
+    """Finds in another file the entry that plays the part that a given one plays in its own."""
+
+    def __init__(self, index: Index, position: int, own: IndexedFile) -> None:
+        self._index, self._position, self._own = index, position, own
+        self._repeats = self._same(own, index.identities)
+        self._fields = set(index.context_at(position).fields)
+
+    def find(self, file: IndexedFile) -> int | None:
+        if file.end - file.start > NEARBY_ENTRIES:
+            return None
+        same = self._same(file, self._index.identities)
+        if len(same) == len(self._repeats):
+            return int(same[np.searchsorted(self._repeats, self._position)])
+        if len(same):  # Series of different lengths can be compared only by how they end.
+            return int(same[-1]) if self._position == self._repeats[-1] else None
+        return self._with_other_fields(file) if len(self._repeats) == 1 else None
+
+    def _with_other_fields(self, file: IndexedFile) -> int | None:
+        """A run's records often name the run, so their fields differ from file to file."""
+        others = self._same(file, self._index.key_paths).tolist()
+        if not 0 < len(others) <= NEARBY_CANDIDATES or not self._index.context_at(others[0]).keys:
+            return None
+        if len(others) != len(self._same(self._own, self._index.key_paths)):
+            return None
+        shared = [len(self._fields & set(self._index.context_at(at).fields)) for at in others]
+        return others[shared.index(max(shared))] if shared.count(max(shared)) == 1 else None
+
+    def _same(self, file: IndexedFile, digests: Indices) -> Indices:
+        return _with_digest(self._index, self._position, digests, file.start, file.end)
+
+
+def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Siblings]:
+    file, own = index.file_at(position), index.context_at(position)
+    if not own.keys:
+        return
+    start, end = max(file.start, position - NEARBY_ENTRIES), min(file.end, position + NEARBY_ENTRIES)
+    others = _with_digest(index, position, index.last_keys, start, end)
+    # Of a context that repeats, as in a series, no single value stands for the rest.
+    _, firsts, counts = np.unique(
+        index.identities[index.contexts[others]], return_index=True, return_counts=True
+    )
+    others = others[firsts[counts == 1]]
+    nearest = others[np.argsort(abs(others - position), kind="stable")[:NEARBY_CANDIDATES]]
+    groups: dict[Hashable, dict[str, int]] = defaultdict(dict)
+    for at in sorted({position, *nearest.tolist()}):
+        if difference := _difference(own, index.context_at(at)):
+            respect, name = difference
+            groups[respect].setdefault(name(own), position)
+            groups[respect].setdefault(name(index.context_at(at)), at)
+    for group in groups.values():
+        names = sorted(group, key=group.__getitem__)
+        own_name = next(name for name in names if group[name] == position)
+        kept = set(_by_interest(names, own_name, topic)[:SHOWN])
+        yield Siblings({name: group[name] for name in names if name in kept}, len(names) - len(kept))
+
+
+def _difference(own: Context, other: Context) -> tuple[Hashable, Callable[[Context], str]] | None:
+    """The one respect in which two contexts differ, and how to name a context in that respect."""
+    if len(own.keys) != len(other.keys):
+        return None
+    keys = [at for at, key in enumerate(own.keys) if key != other.keys[at]]
+    if keys:
+        return (keys[0], lambda context: context.keys[keys[0]]) if len(keys) == 1 else None
+    if [name for name, _ in own.fields] != [name for name, _ in other.fields]:
+        return None
+    fields = tuple(at for at, field in enumerate(own.fields) if field != other.fields[at])
+    if not fields or (len(fields) > 1 and len(own.fields) == 2):
+        return None
+    return fields, lambda context: ", ".join(_field_name(*context.fields[at]) for at in fields)
+
+
+def _field_name(name: str, text: str) -> str:
+    return text if any(map(str.isalpha, text)) else f"{name} {text}".strip()
+
+
+def _with_digest(index: Index, position: int, digests: Indices, start: int, end: int) -> Indices:
+    wanted = digests[index.contexts[position]]
+    return np.flatnonzero(digests[index.contexts[start:end]] == wanted) + start
+
+
+def _by_interest(names: list[str], own: str, topic: Set[str]) -> list[str]:
+    place = names.index(own)
+    # A word that all the names have, such as "run", says nothing about any of them.
+    topic = topic - set(words(own))
+    ranks = [
+        (name != own, -len(topic & set(words(name))) if topic else 0, abs(at - place), name)
+        for at, name in enumerate(names)
+    ]
+    return [rank[-1] for rank in sorted(ranks)]

@@ -1,0 +1,25 @@
+"""Words as a person searching would type them. Scorers have tokens of their own."""
+
+import re
+import unicodedata
+
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def words(text: str) -> list[str]:
+    """`Val_loss_run04` gives val, loss, run and 4."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return [word.lstrip("0") or "0" for word in _WORD.findall(text.casefold())]
+
+
+def indexed_words(text: str) -> set[str]:
+    """`ResNet` is found as resnet, res and net."""
+    return {*words(text), *words(_CAMEL_HUMP.sub(" ", text))}
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts run_2 before run_10."""
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
