@@ -46,6 +46,8 @@ class TablePlace:
     row_labels: tuple[str, ...]
     column_labels: tuple[str, ...]
     caption: str
+    # The heading or sentence that introduces the table, which may be all that says what it is about.
+    lead_in: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,8 @@ class Claim:
     """A number with a point, percent sign or exponent, and at least two significant digits."""
 
     index: int
-    # Sign, digits and decimal point as printed, without exponent or percent sign.
+    # Sign, digits and decimal point as printed, without exponent or percent sign. Any minus is "-";
+    # a plus and thousands separators are left out.
     text: str
     value: float
     # Digits after the point, minus the exponent.
@@ -62,7 +65,8 @@ class Claim:
     percent: bool
     position: Position
     block: int
-    # The sentence or cell that holds the number, and the number's span in it.
+    # The sentence or cell that holds the number, and the span in it of all of the number,
+    # exponent and percent sign included. `position` spans only `text`.
     sentence: str
     start: int
     end: int

@@ -1,0 +1,39 @@
+"""LaTeX: source → tokens → expanded tokens → tree → blocks."""
+
+from pathlib import Path
+
+from checker.paper.drafts import Draft
+from checker.paper.latex.blocks import BlockPrinter
+from checker.paper.latex.expansion import Expander
+from checker.paper.latex.inline import InlinePrinter
+from checker.paper.latex.tokens import tokenize
+from checker.paper.latex.tree import Node, build_tree
+from checker.paper.sources import Sources
+from checker.paper.text import Text
+
+
+def read_latex(path: Path, sources: Sources) -> list[Draft]:
+    tree = build_tree(Expander(sources, path.parent).expand_file(path), sources)
+    printer = BlockPrinter({})
+    drafts = printer.print(tree)
+    # As in LaTeX itself, a reference to something further on takes a second pass.
+    return BlockPrinter(printer.labels).print(tree) if printer.looked_ahead else drafts
+
+
+def read_fragment(fragment: Text, sources: Sources) -> list[Draft]:
+    """LaTeX inside another format, such as a tabular in Markdown."""
+    return BlockPrinter({}).print(_parse(fragment, sources))
+
+
+def read_maths(formula: Text, sources: Sources) -> Text:
+    """A formula in Markdown, whose authors write a bare % for a percent sign."""
+    return InlinePrinter().text_of(_parse(formula, sources, comments=False), maths=True)
+
+
+def _parse(fragment: Text, sources: Sources, *, comments: bool = True) -> list[Node]:
+    """`fragment` must stand in the sources letter for letter."""
+    start, _ = fragment[:1].source_span() or (0, 0)
+    string = fragment.string if comments else fragment.string.replace("%", "％")
+    tokens = tokenize(string, start, sources)
+    tokens = [token._replace(text="%") if token.text == "％" else token for token in tokens]
+    return build_tree(tokens, sources)

@@ -1,0 +1,2 @@
+def read_pdf(path, sources):
+    raise NotImplementedError

@@ -1,0 +1,115 @@
+"""Text in which every character remembers where in the sources it came from."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+# An origin packs a start offset and a length into one integer. Text that the reader made up, such
+# as the number behind a \ref, has none and is never a claim.
+_SHIFT = 32
+NO_ORIGIN = 0
+
+# The narrow no-break space is left alone: it groups thousands.
+_SPACES = re.compile(r"[^\S\u202f]{2,}|[^\S \u202f]")
+
+
+@dataclass(slots=True)
+class Text:
+    string: str = ""
+    origins: "array[int]" = field(default_factory=lambda: array("q"))
+
+    @classmethod
+    def copied(cls, string: str, start: int) -> "Text":
+        """Text that stands in the sources letter for letter, from offset `start`."""
+        first, step = start << _SHIFT | 1, 1 << _SHIFT
+        return cls(string, array("q", range(first, first + len(string) * step, step)))
+
+    @classmethod
+    def standing_for(cls, string: str, start: int, end: int) -> "Text":
+        """Text that a stretch of source prints, such as a macro's."""
+        return cls(string, array("q", [start << _SHIFT | end - start]) * len(string))
+
+    @classmethod
+    def made_up(cls, string: str) -> "Text":
+        return cls(string, array("q", [NO_ORIGIN]) * len(string))
+
+    def __bool__(self) -> bool:
+        return bool(self.string)
+
+    def __getitem__(self, part: slice) -> "Text":
+        return Text(self.string[part], self.origins[part])
+
+    def source_span(self) -> tuple[int, int] | None:
+        """The smallest stretch of source that holds all of this text."""
+        known = [divmod(origin, 1 << _SHIFT) for origin in self.origins if origin != NO_ORIGIN]
+        if not known:
+            return None
+        return min(start for start, _ in known), max(start + length for start, length in known)
+
+    def printed_as(self, string: str) -> "Text":
+        span = self.source_span()
+        return Text.standing_for(string, *span) if span else Text.made_up(string)
+
+    def group(self, match: re.Match[str], group: int | str = 0) -> "Text":
+        return self[match.start(group) : match.end(group)]
+
+    def sub(
+        self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], "Text"]
+    ) -> "Text":
+        parts, done = [], 0
+        for match in pattern.finditer(self.string):
+            new = Text.made_up(replacement) if isinstance(replacement, str) else replacement(match)
+            parts += [self[done : match.start()], new]
+            done = match.end()
+        return join([*parts, self[done:]]) if parts else self
+
+    def split(self, pattern: re.Pattern[str]) -> Iterator["Text"]:
+        done = 0
+        for match in pattern.finditer(self.string):
+            yield self[done : match.start()]
+            done = match.end()
+        yield self[done:]
+
+    def strip(self) -> "Text":
+        return self[len(self.string) - len(self.string.lstrip()) : len(self.string.rstrip())]
+
+    def tidy(self) -> "Text":
+        """With single spaces between words and none around them."""
+        return self.sub(_SPACES, " ").strip()
+
+
+def join(parts: Iterable[Text], separator: str = "") -> Text:
+    strings: list[str] = []
+    origins = array("q")
+    for part in parts:
+        if strings and separator:
+            origins.extend([NO_ORIGIN] * len(separator))
+        strings.append(part.string)
+        origins.extend(part.origins)
+    return Text(separator.join(strings), origins)
+
+
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_RAISED_INTEGER = re.compile(r"[-−–+]?[0-9]+")
+_REMARK = re.compile(r"[-−+±↑↓( ]*[0-9]*\.[0-9]+[ %)]*|±.*")
+_SIGNS = re.compile(r"[*∗†‡§′⋆★°, ]*")
+
+
+def script(mark: str, content: Text, *, after_word: bool) -> Text:
+    """A superscript (`mark` is "^") or subscript ("_") as plain text."""
+    string = content.string
+    if string == "∘":
+        return content.printed_as("°")
+    if _SIGNS.fullmatch(string):
+        return content
+    if mark == "^" and _RAISED_INTEGER.fullmatch(string):
+        return Text(string.translate(_SUPERSCRIPTS), content.origins)
+    if not after_word and _REMARK.fullmatch(string):
+        # A spread or a gain in small type beside a value.
+        if string[0] in "±(":
+            return join([Text.made_up(" "), content])
+        return join([Text.made_up(" ("), content, Text.made_up(")")])
+    if len(string) > 1 and re.search(r"[ =+−,]", string):
+        return join([Text.made_up(mark + "("), content, Text.made_up(")")])
+    return join([Text.made_up(mark), content])
