@@ -1,0 +1,152 @@
+"""Judges a paper's claims together: tables first, since the prose leans on them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from checker.paper.claims import Claim, Paper
+from checker.scoring.rival import derived
+from checker.scoring.rival.catalogue import Catalogue
+from checker.scoring.rival.contest import Company, Contest, Rank, Witnesses
+from checker.scoring.rival.facts import Fact
+from checker.scoring.rival.findings import Finding, best_finding
+from checker.scoring.rival.sentences import describe_sentence
+from checker.scoring.rival.tables import describe_table
+from checker.scoring.rival.vocabulary import Vocabulary
+
+# The number of claims, nearest first, that have a say in which record a claim comes from.
+_MOST_WITNESSES = 40
+
+
+class Judge:
+    def __init__(self, paper: Paper, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.contests: dict[int, Contest] = {}
+        self._findings: dict[int, Finding | None] = {}
+        self._derivations: dict[int, list[derived.Derivation]] = defaultdict(list)
+        self._witnesses: dict[int, list[Fact]] = {}
+        vocabulary = Vocabulary(paper, catalogue.terms)
+        cells = [claim for claim in paper.claims if claim.table]
+        for _, table in groupby(cells, lambda claim: claim.block):
+            self._judge_table(paper, list(table), vocabulary)
+        pinned = [o for o in self._operands(cells) if o.finding.rank is Rank.PINNED]
+        findings = (self._findings[cell.index] for cell in cells)
+        tabled = frozenset(
+            fact
+            for cell, finding in zip(cells, findings, strict=True)
+            if finding and finding.rank is Rank.PINNED
+            for fact in (finding.fact, *self._witnesses[cell.index])
+        )
+        prose = (claim for claim in paper.claims if not claim.table)
+        for _, block in groupby(prose, lambda claim: claim.block):
+            self._judge_paragraph(paper, list(block), vocabulary, tabled, pinned)
+
+    def finding(self, claim: Claim, value: float) -> Finding | None:
+        """The best case for a value in the claim's place. Decoys take the same path."""
+        contest = self.contests[claim.index]
+        recorded = best_finding(contest, value, self.catalogue)
+        if recorded and recorded.rank is Rank.PINNED:
+            return recorded
+        derivations = self._derivations[claim.index]
+        worked_out = derived.best_derivation(derivations, value, contest.reading.tolerance)
+        return (
+            worked_out
+            if worked_out and (not recorded or worked_out.rank > recorded.rank)
+            else recorded
+        )
+
+    def _judge_table(self, paper: Paper, claims: list[Claim], vocabulary: Vocabulary) -> None:
+        for description in describe_table(paper, claims, vocabulary):
+            self._open(Contest(description, self.catalogue))
+        rows, columns = defaultdict(list), defaultdict(list)
+        places = [(claim, claim.table) for claim in claims if claim.table]
+        for claim, place in places:
+            rows[place.row].append(claim)
+            columns[place.column].append(claim)
+        for position, (claim, place) in enumerate(places):
+            around = claims[max(0, position - _MOST_WITNESSES) : position + _MOST_WITNESSES]
+            self._decide(
+                claim,
+                Company(
+                    row=self._beside(claim, rows[place.row]),
+                    column=self._beside(claim, columns[place.column]),
+                    wider=self._beside(claim, around),
+                ),
+            )
+        for claim, place in places:
+            for labels, line in (
+                (place.column_labels, rows[place.row]),
+                (place.row_labels, columns[place.column]),
+            ):
+                label = " ".join(labels)
+                if claim.notation.role == "value" and derived.says_derived(label):
+                    others = [c for c in line if c is not claim and c.notation.role == "value"]
+                    operands = self._operands(others)
+                    self._derivations[claim.index] += derived.from_line(
+                        claim, label, others, operands
+                    )
+
+    def _judge_paragraph(
+        self,
+        paper: Paper,
+        claims: list[Claim],
+        vocabulary: Vocabulary,
+        tabled: frozenset[Fact],
+        cells: Sequence[derived.Operand],
+    ) -> None:
+        sentences = list(_sentences(claims))
+        for sentence in sentences:
+            for description in describe_sentence(paper, sentence, vocabulary):
+                self._open(Contest(description, self.catalogue), tabled)
+        for claim in claims:
+            self._decide(claim, Company(wider=self._beside(claim, claims), tabled=tabled))
+        in_block = self._operands(claims)
+        for sentence in sentences:
+            for claim in sentence:
+                if claim.notation.role == "value":
+                    others = self._operands(c for c in sentence if c is not claim)
+                    self._derivations[claim.index] = derived.from_sentence(
+                        claim, others, in_block
+                    ) + derived.from_tables(self.contests[claim.index], cells)
+
+    def _open(self, contest: Contest, tabled: frozenset[Fact] = frozenset()) -> None:
+        """Note the facts that have the printed value and that the claim's own words allow."""
+        claim = contest.description.claim
+        contest.company = Company(tabled=tabled)
+        self.contests[claim.index] = contest
+        matches = contest.reading.matches(claim.value, self.catalogue)
+        allowed = [m.fact for m in matches if contest.fit(m.fact) and not contest.objection(m.fact)]
+        best = max(map(contest.fit, allowed), default=0)
+        self._witnesses[claim.index] = [f for f in allowed if contest.fit(f) >= best - 0.5][:20]
+
+    def _decide(self, claim: Claim, company: Company) -> None:
+        contest = self.contests[claim.index]
+        contest.company = company
+        self._findings[claim.index] = best_finding(contest, claim.value, self.catalogue)
+
+    def _beside(self, claim: Claim, claims: Iterable[Claim]) -> Witnesses:
+        others = [c.index for c in claims if c is not claim and self._witnesses[c.index]]
+        others.sort(key=lambda index: abs(index - claim.index))
+        return [self._witnesses[index] for index in others[:_MOST_WITNESSES]]
+
+    def _operands(self, claims: Iterable[Claim]) -> list[derived.Operand]:
+        return [
+            derived.Operand(claim, finding)
+            for claim in claims
+            if (finding := self._findings[claim.index])
+            and finding.rank >= Rank.TIED
+            and claim.notation.role == "value"
+        ]
+
+
+def _sentences(claims: Sequence[Claim]) -> Iterator[list[Claim]]:
+    """Group claims by sentence; a sentence that is repeated starts again at a lower offset."""
+    sentence: list[Claim] = []
+    for claim in claims:
+        if sentence and (
+            claim.sentence != sentence[-1].sentence or claim.start <= sentence[-1].start
+        ):
+            yield sentence
+            sentence = []
+        sentence.append(claim)
+    yield sentence

@@ -1,0 +1,35 @@
+"""Words with a fixed meaning in the reporting of experiments, as stems."""
+
+from collections.abc import Iterable
+
+from checker.scoring.rival.words import MEAN, SPREAD, name_terms, stems
+
+REPLICATES = stems("seed fold rep replicate repeat repetition")
+STEPS = stems("epoch step iteration episode round")
+SPLITS = stems("train validation test")
+STATISTICS = stems(f"{MEAN} {SPREAD} median")
+EXTREMES = stems("min max")
+INTERVAL_ENDS = stems("ci lower upper low high lo hi")
+# Keys that say nothing about what was measured.
+EMPTY_NAMES = STATISTICS | REPLICATES | stems("value score result metric standard raw data run")
+# Fields whose text names what was measured.
+QUANTITY_FIELDS = stems("metric measure quantity statistic")
+SETTING_HOLDERS = stems(
+    "config cfg configuration args arguments hparams hyperparameter hyperparams settings options"
+)
+_SETTING_NAMES = (
+    "lr, learning_rate, weight_decay, wd, dropout, momentum, batch_size, temperature, top_p, top_k,"
+    " threshold, tolerance, tol, sparsity, epsilon, lambda, k, n, rank, depth, width, noise,"
+    " test_size, warmup_ratio, label_smoothing, seed, fold"
+)
+SETTINGS = frozenset(name_terms(name) for name in _SETTING_NAMES.split(","))
+
+
+def base(term: str) -> str:
+    """The word of a numbered term: `run` for `run#2`."""
+    return term.partition("#")[0]
+
+
+def without(terms: Iterable[str], words: frozenset[str]) -> frozenset[str]:
+    """The terms that are none of these words, numbered or not."""
+    return frozenset(term for term in terms if base(term) not in words)

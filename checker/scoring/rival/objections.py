@@ -1,0 +1,69 @@
+"""Why a fact cannot be what a claim describes, whatever the other facts are."""
+
+from typing import NamedTuple
+
+from checker.scoring.rival.descriptions import Description, Label
+from checker.scoring.rival.facts import Fact
+from checker.scoring.rival.kinds import base
+from checker.scoring.rival.words import MEAN, SPREAD
+
+_STATISTIC_NAMES = {SPREAD: "a spread", MEAN: "a mean", "median": "a median", "": "a plain value"}
+
+
+class Objection(NamedTuple):
+    """A clause about the fact. If not `firm`, support is lacking but nothing is contradicted."""
+
+    reason: str
+    firm: bool = True
+
+
+def find_objection(description: Description, fact: Fact) -> Objection | None:
+    if reason := _conflict(description, fact):
+        return Objection(reason)
+    doubts = [doubt for label in description.labels if (doubt := _label_doubt(label, fact))]
+    if doubts:
+        return max(doubts, key=lambda doubt: doubt.firm)
+    if description.spellings.isdisjoint(fact.quantity_spellings or fact.spellings):
+        return Objection("the text around the number does not name that quantity", firm=False)
+    return None
+
+
+def _conflict(description: Description, fact: Fact) -> str:
+    if fact.setting:
+        return "that is a setting, not a result"
+    wanted = description.statistic
+    if wanted != fact.statistic and (
+        SPREAD in (wanted, fact.statistic) or (wanted and fact.statistic)
+    ):
+        return f"that is {_STATISTIC_NAMES[fact.statistic]}, not {_STATISTIC_NAMES[wanted]}"
+    if wanted and fact.replicate and fact.replicate.isdisjoint(description.spellings):
+        return f"that is one seed or fold, not {_STATISTIC_NAMES[wanted]} over them"
+    if description.split and fact.split and description.split != fact.split:
+        return "that was measured on another split of the data"
+    for term in sorted(description.numbered - fact.spellings):
+        word = base(term)
+        others = {other for other in fact.origin | fact.quantity if other.startswith(word + "#")}
+        if others and others.isdisjoint(description.near_spellings):
+            return f"that is {min(others).replace('#', ' ')}, not {term.replace('#', ' ')}"
+    return ""
+
+
+def _label_doubt(label: Label, fact: Fact) -> Objection | None:
+    """The fact must fit this label better than any other on the same side of the table."""
+    doubt = None
+    for sibling in label.siblings:
+        own, other = _lead(label, sibling, fact), _lead(sibling, label, fact)
+        if other > own:
+            return Objection(f'that fits the {label.side} "{sibling.text}" better')
+        if other == own and not doubt:
+            doubt = Objection(f'that fits the {label.side} "{sibling.text}" as well', firm=False)
+    if label.siblings and not any(mention.names(fact) for mention in label.mentions):
+        return Objection(f'nothing ties that to the {label.side} "{label.text}"', firm=False)
+    return doubt
+
+
+def _lead(label: Label, sibling: Label, fact: Fact) -> tuple[int, int]:
+    """Of the words that set a label apart from a sibling: how many the fact has, and lacks."""
+    shared = {mention.term for mention in sibling.mentions}
+    found = {m.term: m.names(fact) for m in label.mentions if m.spellings and m.term not in shared}
+    return sum(found.values()), sum(found.values()) - len(found)

@@ -1,0 +1,173 @@
+"""Describes the numbers of a sentence: which of its words belong to which number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
+from checker.scoring.rival.kinds import SPLITS, STATISTICS
+from checker.scoring.rival.vocabulary import Mention, Vocabulary
+from checker.scoring.rival.words import MEAN, SPREAD
+
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+# Words with at least this weight are the number's own.
+OWN = 0.5
+_REACH = 500  # characters on each side
+
+_TAIL_END = re.compile(
+    r"[,;:()\[\]—–/=]|\.\s|\b(?:and|or|vs|versus|while|whereas|but|compared|than|over|against"
+    r"|from|to|which|relative|outperform\w*|followed)\b"
+)
+_CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|followed by)\b")
+# The other party of a comparison, when the sentence then returns to its subject.
+_ASIDE = re.compile(
+    r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
+    r"|exceed\w*|surpass\w*)\b[^,()]{1,80}?(?:,|\b(?:with|by|reaching|achieving)\b)"
+)
+_LIST_GAP = re.compile(r"[\s%]*(?:[a-z]{1,7}\s*)?(?:,\s*and|,|and|vs\.?|versus|/|against)\s*")
+_STARTING_POINT = re.compile(r"\bfrom\s+(?:\w+\s+)?$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Stop:
+    """A reported number, with its ± or the other end of its range, and the words after it."""
+
+    claims: tuple[Claim, ...]
+    start: int
+    end: int
+    tail_end: int
+
+
+def describe_sentence(
+    paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary
+) -> Iterator[Description]:
+    text = claims[0].sentence
+    mentions = vocabulary.mentions(text)
+    offset = max(0, paper.blocks[claims[0].block].text.find(text))
+    far = strongest(background(paper, claims[0].block, offset, vocabulary))
+    groups = _groups(claims)
+    for group in groups:
+        stops = _stops(text, [g for g in groups if g is group or not _is_condition(text, g[0])])
+        position = next(i for i, stop in enumerate(stops) if stop.claims == group)
+        near = list(_attach(text, mentions, stops, position))
+        if _STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start):
+            near += [(mention, 0.4) for mention in vocabulary.mentions("baseline")]
+        series = _series(text, stops, position)
+        for claim in group:
+            others = tuple(other for other in claims if other is not claim)
+            yield replace(_describe(claim, group, near, far, series), neighbours=others)
+
+
+def background(
+    paper: Paper, block: int, offset: int, vocabulary: Vocabulary
+) -> Iterator[tuple[Mention, float]]:
+    """The words that lead up to a place: the heading, and earlier sentences, the latest most."""
+    here = paper.blocks[block]
+    yield from ((mention, 0.4) for mention in vocabulary.mentions(here.section))
+    earlier = here.text[:offset]
+    if not earlier:
+        before = (b for b in reversed(paper.blocks[max(0, block - 12) : block]) if b.kind != "item")
+        lead = next(before, None)
+        earlier = lead.text if lead and lead.kind != "table" else ""
+    for age, sentence in enumerate(reversed(SENTENCE_END.split(earlier.strip())[-4:])):
+        yield from ((mention, 0.45 * 0.7**age) for mention in vocabulary.mentions(sentence))
+
+
+def _describe(
+    claim: Claim,
+    group: tuple[Claim, ...],
+    near: list[tuple[Mention, float]],
+    far: Weighted,
+    series: tuple[Claim, ...],
+) -> Description:
+    own = {mention.term for mention, weight in near if weight >= OWN}
+    if claim.notation.role == "spread":
+        statistic = SPREAD
+    elif any(other.notation.role == "spread" for other in group):
+        statistic = only(own, STATISTICS - {SPREAD}) or MEAN
+    else:
+        stated = [(w, m.term) for m, w in near if w >= OWN and m.term in STATISTICS]
+        statistic = max(stated, default=(0, ""))[1]
+    listed = len(series) > 1
+    return Description(
+        claim,
+        near=strongest(near),
+        far=far,
+        statistic=statistic,
+        split="" if listed else only(own, SPLITS),
+        numbered=frozenset(term for term in own if "#" in term[1:] and not listed),
+        series=series,
+    )
+
+
+def _groups(claims: Sequence[Claim]) -> list[tuple[Claim, ...]]:
+    groups: list[tuple[Claim, ...]] = []
+    for claim in claims:
+        if groups and claim.notation.partner == groups[-1][-1].index:
+            groups[-1] += (claim,)
+        else:
+            groups.append((claim,))
+    return groups
+
+
+def _is_condition(text: str, claim: Claim) -> bool:
+    """Whether a number says when ("at 50% sparsity", "α = 0.25") and so divides no clauses."""
+    before = text[max(0, claim.start - 12) : claim.start]
+    whole_percent = claim.percent and claim.decimals <= 0
+    return bool(re.search(r"\b[α-ωk]\s?=\s?$", before)) or whole_percent
+
+
+def _stops(text: str, groups: list[tuple[Claim, ...]]) -> list[_Stop]:
+    stops = []
+    for group, following in zip(groups, [*groups[1:], None], strict=True):
+        end, limit = group[-1].end, following[0].start if following else len(text)
+        found = _TAIL_END.search(text, end, limit)
+        tail_end = found.start() if found else limit
+        if following and not found:
+            # With no mark between two numbers, each takes the nearer half of the words.
+            tail_end = (end + limit) // 2
+        stops.append(_Stop(group, group[0].start, end, tail_end))
+    return stops
+
+
+def _series(text: str, stops: list[_Stop], position: int) -> tuple[Claim, ...]:
+    def listed(left: int) -> bool:
+        return bool(_LIST_GAP.fullmatch(text, stops[left].end, stops[left + 1].start))
+
+    first = last = position
+    while first > 0 and listed(first - 1):
+        first -= 1
+    while last + 1 < len(stops) and listed(last):
+        last += 1
+    return tuple(stop.claims[0] for stop in stops[first : last + 1])
+
+
+def _attach(
+    text: str, mentions: Sequence[Mention], stops: list[_Stop], position: int
+) -> Iterator[tuple[Mention, float]]:
+    """Weigh each word: the number's tail, then its lead, then earlier and later clauses."""
+    stop = stops[position]
+    head = _series(text, stops, position)[0]
+    first = next(i for i, other in enumerate(stops) if other.claims[0] is head)
+    lead = stops[first - 1].tail_end if first else 0
+    lead = max([lead, *(found.end() for found in _CLAUSE.finditer(text, lead, stop.start))])
+    asides = [found.span() for found in _ASIDE.finditer(text, lead, stop.start)]
+    taken = [(other.end, other.tail_end) for other in stops[:position]] + asides
+    numbers = [(other.start, other.end) for other in stops]
+    words = [m for m in mentions if not _inside(m, numbers) and abs(m.start - stop.start) < _REACH]
+    before = [mention for mention in reversed(words) if mention.start < stop.start]
+    for distance, mention in enumerate(before):
+        if _inside(mention, taken):
+            yield mention, 0.3 * 0.98**distance
+        elif mention.start >= lead:
+            yield mention, OWN + 0.4 * 0.85**distance
+        else:
+            yield mention, 0.2 + 0.29 * 0.93**distance
+    for distance, mention in enumerate(m for m in words if m.start > stop.start):
+        in_tail = mention.start < stop.tail_end
+        yield mention, 0.6 + 0.4 * 0.9**distance if in_tail else 0.05 + 0.15 * 0.85**distance
+
+
+def _inside(mention: Mention, spans: list[tuple[int, int]]) -> bool:
+    return any(start <= mention.start < end for start, end in spans)

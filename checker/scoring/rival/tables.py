@@ -1,0 +1,107 @@
+"""Describes the cells of a table."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.descriptions import Description, Label, only, strongest
+from checker.scoring.rival.kinds import SPLITS, STATISTICS, STEPS
+from checker.scoring.rival.sentences import SENTENCE_END, background
+from checker.scoring.rival.vocabulary import Mention, Vocabulary
+from checker.scoring.rival.words import MEAN, OURS, SPREAD, name_terms
+
+# In a longer table, a label is compared with this many labels on either side of it.
+_NEIGHBOURS = 100
+_UNIT = re.compile(r"[(\[](?:s|ms|sec|min|h|%|pp|[KMG]B?)[)\]]|\bmean\s*(?:±|\+/-)[\s\w.]*", re.I)
+_Labels = tuple[str, ...]
+
+
+def describe_table(
+    paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary
+) -> Iterator[Description]:
+    places = [claim.table for claim in claims if claim.table]
+    block = claims[0].block
+    rows = _labels("row", (place.row_labels for place in places), paper, block, vocabulary)
+    columns = _labels("column", (place.column_labels for place in places), paper, block, vocabulary)
+    in_labels = {
+        m.term for side in (rows, columns) for label in side.values() for m in label.mentions
+    }
+    caption = places[0].caption
+    lead = vocabulary.mentions(SENTENCE_END.split(caption)[0])
+    around = (
+        *((mention, 1.0) for mention in lead),
+        *((mention, 0.5) for mention in vocabulary.mentions(caption)),
+        *background(paper, block, 0, vocabulary),
+    )
+    far = strongest((m, weight) for m, weight in around if m.term not in in_labels)
+    averaged = MEAN in name_terms(caption) - in_labels and not in_labels & STATISTICS
+    for claim, place in zip(claims, places, strict=True):
+        labels = rows[place.row_labels], columns[place.column_labels]
+        own = [mention for label in labels for mention in label.mentions]
+        terms = {mention.term for mention in own}
+        captioned = (m.term for m in lead if m.term not in in_labels)
+        yield Description(
+            claim,
+            near=strongest((mention, 1.0) for mention in own),
+            far=far,
+            statistic=_statistic(paper, claim, terms, averaged),
+            split=only(terms, SPLITS) or ("" if in_labels & SPLITS else only(captioned, SPLITS)),
+            numbered=frozenset(term for term in terms if "#" in term[1:]),
+            labels=labels,
+        )
+
+
+def _statistic(paper: Paper, claim: Claim, terms: set[str], averaged: bool) -> str:
+    if claim.notation.role == "spread":
+        return SPREAD
+    partner = claim.notation.partner
+    if partner is not None and paper.claims[partner].notation.role == "spread":
+        return only(terms, STATISTICS - {SPREAD}) or MEAN
+    if {MEAN, SPREAD} <= terms and claim.table:
+        # A header such as "Mean (SD)": the first number of the cell is the mean.
+        return SPREAD if re.search(r"\d", claim.sentence[: claim.start]) else MEAN
+    return only(terms, STATISTICS) or (MEAN if averaged else "")
+
+
+def _labels(
+    side: str, texts: Iterable[_Labels], paper: Paper, block: int, vocabulary: Vocabulary
+) -> dict[_Labels, Label]:
+    distinct = list(dict.fromkeys(texts))
+    header = _counted_header(paper, block) if side == "row" else ""
+    plain = [
+        Label(side, ", ".join(parts), tuple(_mentions(parts, header, paper, vocabulary)))
+        for parts in distinct
+    ]
+    labels = {}
+    for position, (parts, label) in enumerate(zip(distinct, plain, strict=True)):
+        nearby = plain[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS]
+        labels[parts] = replace(label, siblings=tuple(o for o in nearby if o.text and o != label))
+    return labels
+
+
+def _counted_header(paper: Paper, block: int) -> str:
+    """The header of the first column if it says what bare numbers under it count."""
+    headers = (c for row in paper.blocks[block].rows for c in row if c.header and not c.column)
+    counted = STEPS | {"run", "seed", "fold"}
+    return next((cell.text for cell in headers if only(name_terms(cell.text), counted)), "")
+
+
+def _mentions(
+    parts: _Labels, header: str, paper: Paper, vocabulary: Vocabulary
+) -> Iterator[Mention]:
+    for part in parts:
+        text = f"{header} {part}" if part.isdigit() else _UNIT.sub(" ", part)
+        found = vocabulary.mentions(text, label=True)
+        if [mention.term for mention in found] == [OURS]:
+            yield replace(found[0], spellings=found[0].spellings | _own_name(paper, vocabulary))
+        else:
+            yield from found
+
+
+def _own_name(paper: Paper, vocabulary: Vocabulary) -> frozenset[str]:
+    """What "Ours" stands for: the name before the colon of the title."""
+    title = next((block.text for block in paper.blocks if block.kind == "title"), "")
+    name, colon, _ = title.partition(":")
+    found = vocabulary.mentions(name) if colon and len(name.split()) <= 2 else ()
+    return frozenset().union(*(mention.spellings for mention in found))

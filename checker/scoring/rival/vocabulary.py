@@ -1,0 +1,125 @@
+"""Ties the paper's words to the words of the result files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from checker.paper.claims import Paper
+from checker.scoring.rival.facts import Fact, Terms
+from checker.scoring.rival.kinds import base
+from checker.scoring.rival.words import Word, initials, joined, number_term, split_words, stem
+
+_ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z-]{1,9})\)")
+_Words = tuple[Word, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A word of the paper, and the terms of the result files that it may stand for."""
+
+    term: str
+    spellings: Terms
+    start: int
+    end: int
+
+    def names(self, fact: Fact) -> bool:
+        return not self.spellings.isdisjoint(fact.spellings)
+
+
+class Vocabulary:
+    def __init__(self, paper: Paper, terms: Terms) -> None:
+        self._terms = terms
+        self._numbered = {base(term) for term in terms if "#" in term}
+        self._by_start = defaultdict(list)
+        for term in terms:
+            if term.isalpha():
+                self._by_start[term[:3]].append(term)
+        labels = {
+            label
+            for claim in paper.claims
+            if claim.table
+            for label in (*claim.table.row_labels, *claim.table.column_labels)
+        }
+        self._label_terms = {word.term for label in labels for word in split_words(label)}
+        self._defined = dict(pair for b in paper.blocks for pair in _abbreviations(b.text))
+        self._read: dict[tuple[str, bool], tuple[Mention, ...]] = {}
+
+    def mentions(self, text: str, *, label: bool = False) -> tuple[Mention, ...]:
+        """The words of a text. In a label, any words may be shortened to their initials."""
+        if (text, label) not in self._read:
+            self._read[text, label] = tuple(self._mentions(text, label))
+        return self._read[text, label]
+
+    def _mentions(self, text: str, label: bool) -> Iterator[Mention]:
+        words = split_words(text)
+        compounds = self._compounds(words, label)
+        for position, word in enumerate(words):
+            if word.is_number:
+                term, spellings = self._number(text, words, position)
+            else:
+                term, spellings = word.term, self._word(word) | compounds[position]
+            yield Mention(term, frozenset(spellings & self._terms), word.start, word.end)
+
+    def _word(self, word: Word) -> set[str]:
+        spellings = {word.term}
+        if word.raw.isupper() and len(word.raw) > 1:
+            spellings.add("^" + word.raw.lower())
+        if full := self._defined.get(word.raw.lower()):
+            spellings.add(joined(full))
+        if word.term not in self._terms:
+            others = self._by_start.get(word.term[:3], ())
+            similar = (other for other in others if _look_alike(word.term, other))
+            spellings.update(other for other in similar if other not in self._label_terms)
+        return spellings
+
+    def _compounds(self, words: _Words, label: bool) -> dict[int, set[str]]:
+        """For each word, the single words that it forms with its neighbours."""
+        found = defaultdict(set)
+        for size in (2, 3, 4):
+            for start in range(len(words) - size + 1):
+                part = words[start : start + size]
+                if any(word.is_number for word in part):
+                    continue
+                forms, short = {joined(part)}, initials(part)
+                defined = short in self._defined and joined(self._defined[short]) in forms
+                if defined or (label and stem(short) not in self._label_terms):
+                    forms.add(stem(short))
+                for position in range(start, start + size):
+                    found[position] |= forms
+        return found
+
+    def _number(self, text: str, words: _Words, position: int) -> tuple[str, set[str]]:
+        """A number belongs to the word before it if they touch or the files number that word."""
+        word = words[position]
+        values = {word.term, number_term(float(word.raw) / 100)} if word.percent else {word.term}
+        if position and not words[position - 1].is_number:
+            before = words[position - 1]
+            gap = text[before.end : word.start]
+            owners = (
+                self._word(before)
+                | self._compounds(words[:position][-4:], False)[min(position, 4) - 1]
+            )
+            bound = {owner + value for owner in owners for value in values}
+            numbered = not self._numbered.isdisjoint(owners) and not word.percent
+            if gap in ("", "-", "_", "@") and before.term in self._terms:
+                return before.term + word.term, bound if numbered else bound | values
+            if numbered and gap.strip() in ("", "=", "#", "-"):
+                return before.term + word.term, bound
+        return word.term, values
+
+
+def _look_alike(one: str, other: str) -> bool:
+    """Whether one word is the other cut short, or they differ only in their ending."""
+    shared, shorter = len(commonprefix([one, other])), min(len(one), len(other))
+    return shared == shorter >= 3 or shared >= max(5, shorter - 2)
+
+
+def _abbreviations(text: str) -> Iterator[tuple[str, _Words]]:
+    """Definitions such as "Random Forest (RF)"."""
+    for found in _ABBREVIATION.finditer(text):
+        short = found[1].replace("-", "").removesuffix("s").lower()
+        words = split_words(text[max(0, found.start() - 120) : found.start()])[-len(short) :]
+        if initials(words) == short:
+            yield short, words

@@ -1,0 +1,113 @@
+"""Scores the altered papers and counts the outcomes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from checker.checking import Checked
+from checker.evidence.entries import Entry
+from checker.paper.claims import Claim
+from checker.scoring.protocol import Submission
+from checker.scoring.registry import find_scorer
+from checker.scoring.rival.scorer import Collected, RivalScorer
+from checker.scoring.rival.values import Reading
+from checker.scoring.running import run_scorers
+from checker.scoring.scores import OperatingPoint, Score
+from checker.stress.plants import Fault, Variant, plan
+
+Kind = Literal["table", "prose"]
+# Altered papers scored in one pass over the result files; each holds its own state in memory.
+_PER_PASS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class StressResult:
+    """Of the claims `planted` with a wrong value, `kept` were certified with their own.
+
+    Of those, `fooled` are still certified, and `named` are flagged with the right rival.
+    """
+
+    scorer: str
+    point: str
+    fault: Fault
+    kind: Kind
+    planted: int
+    kept: int
+    fooled: int
+    named: int
+
+    @property
+    def caught(self) -> int:
+        return self.kept - self.fooled
+
+
+class _Cataloguer(RivalScorer):
+    def finish(self, state: Collected) -> Any:
+        return self.catalogue(state)
+
+
+def stress_submission(
+    folder: Path, checked: Checked, points: Sequence[OperatingPoint], *, workers: int | None = None
+) -> tuple[StressResult, ...]:
+    """Plant the same errors for every operating point. `checked` must hold their scorers' scores.
+
+    No file is changed, and the same submission always gets the same errors.
+    """
+    submission = Submission(folder, checked.paper, checked.files)
+    (catalogue,), _ = run_scorers(submission, [_Cataloguer(submission)], workers, None)
+    variants = plan(checked.paper, catalogue, _sources(checked, points))
+    counts: Counter[tuple[OperatingPoint, Fault, Kind, str]] = Counter()
+    for scorer in dict.fromkeys(point.scorer for point in points):
+        before = checked.scores[scorer]
+        own_points = [point for point in points if point.scorer == scorer]
+        for variant, after in zip(
+            variants, _rescore(submission, scorer, variants, workers), strict=True
+        ):
+            for point, wrong in product(own_points, variant.claims):
+                right = checked.paper.claims[wrong.index]
+                outcomes = _outcomes(point, right, before[right.index], after[right.index])
+                counts.update((point, variant.fault, right.kind, name) for name in outcomes)
+    return tuple(
+        StressResult(
+            point.scorer,
+            point.name,
+            fault,
+            kind,
+            *(counts[point, fault, kind, name] for name in ("planted", "kept", "fooled", "named")),
+        )
+        for point, fault, kind in product(points, get_args(Fault), get_args(Kind))
+        if counts[point, fault, kind, "planted"]
+    )
+
+
+def _sources(checked: Checked, points: Sequence[OperatingPoint]) -> dict[int, Entry]:
+    sources: dict[int, Entry] = {}
+    for point in points:
+        for index, score in enumerate(checked.scores[point.scorer]):
+            if score.entry and point.verdict(score.claimed) == "certified":
+                sources.setdefault(index, score.entry)
+    return sources
+
+
+def _rescore(
+    submission: Submission, scorer: str, variants: Sequence[Variant], workers: int | None
+) -> list[Sequence[Score]]:
+    scores: list[Sequence[Score]] = []
+    for start in range(0, len(variants), _PER_PASS):
+        papers = (v.planted_in(submission.paper) for v in variants[start : start + _PER_PASS])
+        altered = [Submission(submission.folder, paper, submission.files) for paper in papers]
+        scorers = [find_scorer(scorer).build(each) for each in altered]
+        scores += run_scorers(submission, scorers, workers, None)[0]
+    return scores
+
+
+def _outcomes(point: OperatingPoint, right: Claim, before: Score, after: Score) -> list[str]:
+    if point.verdict(before.claimed) != "certified":
+        return ["planted"]
+    if point.verdict(after.claimed) == "certified":
+        return ["planted", "kept", "fooled"]
+    named = after.rival is not None and Reading(right).gives(after.rival.value, right.value)
+    return ["planted", "kept", "named"] if named else ["planted", "kept"]
