@@ -20,6 +20,11 @@ seed_option = click.option(
     show_default=True,
     help="Seed of the resampling behind bootstrap intervals.",
 )
+target_option = click.option(
+    "--target",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    help="The precision that the plain answer asks about. [default: 0.9]",
+)
 
 
 def print_report(report: Report, form: str) -> None:

@@ -80,14 +80,16 @@ def resample_items(counts: Floats, seed: int) -> Floats:
     return draws.reshape(RESAMPLES, *counts.shape)
 
 
-def coefficient(formula: Callable[[Floats], Any], counts: Floats, draws: Floats) -> Estimate:
+def coefficient(
+    formula: Callable[[Floats], Any], counts: Floats, draws: Floats, why_undefined: str = ONE_CLASS
+) -> Estimate:
     """A formula's value on `counts`, with percentiles over the resampled `draws`."""
     if not counts.sum():
         return undefined(NO_SHARED_ITEMS)
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(formula(counts))
         if not np.isfinite(value):
-            return undefined(ONE_CLASS)
+            return undefined(why_undefined)
         return percentile_interval(value, formula(draws), ITEM_BOOTSTRAP)
 
 

@@ -7,30 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaincinv, stdtrit
 
+from labels.analysis.designs import TAIL, Tally, beta_limits, small_sample_factor
+from labels.analysis.designs import Floats as Floats
 from labels.analysis.rows import Estimate, undefined
 
-Floats = NDArray[np.float64]
-
-TAIL = 0.025
 RESAMPLES = 2000
 DEFAULT_SEED = 0
 
 EXACT = "clopper-pearson"
-DEFAULT = "korn-graubard"
+DEFAULT = "korn-graubard-blended"
+KORN_GRAUBARD = "korn-graubard"
 WITHIN = "kish"
 PUBLISHED = "cluster-bootstrap"
+ONE_SUBMISSION = "No interval: it takes at least two submissions."
 NOTHING_TO_COUNT = "There is no item to take a share of."
-
-
-def exact_limits(share: Any, size: Any) -> tuple[Floats, Floats]:
-    """Clopper–Pearson limits for a share of `size` trials; neither needs to be whole."""
-    hits = np.clip(share, 0, 1) * size
-    misses = size - hits
-    low = np.where(hits > 0, betaincinv(np.maximum(hits, 1e-12), misses + 1, TAIL), 0.0)
-    high = np.where(misses > 0, betaincinv(hits + 1, np.maximum(misses, 1e-12), 1 - TAIL), 1.0)
-    return low, high
 
 
 def clopper_pearson(hits: int, trials: int, *, empty: str = NOTHING_TO_COUNT) -> Estimate:
@@ -43,26 +34,8 @@ def clopper_pearson(hits: int, trials: int, *, empty: str = NOTHING_TO_COUNT) ->
     """
     if not trials:
         return undefined(empty)
-    low, high = exact_limits(hits / trials, trials)
+    low, high = beta_limits(hits / trials, trials)
     return Estimate(hits / trials, float(low), float(high), EXACT)
-
-
-def effective_size(hits: Floats, totals: Floats, squares: Floats, counts: Floats) -> Floats:
-    """Korn and Graubard's (1998) effective sample size, capped at Kish's.
-
-    The last axis runs over submissions, and holds each one's sum of weights among the hits, sum
-    of weights, sum of squared weights and number of items. It needs two submissions with items.
-    """
-    total = totals.sum(-1)
-    share = hits.sum(-1) / total
-    clusters = (counts > 0).sum(-1)
-    residuals = hits - share[..., None] * totals
-    with np.errstate(divide="ignore", invalid="ignore"):
-        variance = clusters / (clusters - 1) * (residuals**2).sum(-1) / total**2
-        size = np.where(variance > 1e-20, share * (1 - share) / variance, np.inf)
-        penalty = (stdtrit(counts.sum(-1) - 1, TAIL) / stdtrit(clusters - 1, TAIL)) ** 2
-    capped: Floats = np.minimum(size, total**2 / squares.sum(-1)) * penalty
-    return capped
 
 
 def percentile_interval(value: float, draws: Floats, method: str) -> Estimate:
@@ -78,7 +51,7 @@ def percentile_interval(value: float, draws: Floats, method: str) -> Estimate:
     faults = []
     if lost := len(draws) - len(kept):
         faults.append(f"{lost:,} of {len(draws):,} resamples had no value and were left out")
-    if high - low < 1e-12:
+    if high - low < 1e-9:
         faults.append("it has zero width")
     note = f"Degenerate interval: {'; '.join(faults)}." if faults else None
     return Estimate(value, float(low), float(high), method, note)
@@ -125,25 +98,38 @@ class Sample:
     ) -> Estimate:
         """The weighted share of hits among some items; undefined for the reason `empty` if none.
 
-        `interval` is DEFAULT (speaks for new submissions), WITHIN (for these submissions),
-        PUBLISHED (percentiles over resampled submissions) or EXACT (ignores the weights).
+        `interval` is DEFAULT or KORN_GRAUBARD (these speak for new submissions), WITHIN (for these
+        submissions), PUBLISHED (percentiles over resampled submissions) or EXACT (unweighted).
         """
         counted = np.ones(len(self.codes), bool) if among is None else np.asarray(among, bool)
-        hit = np.asarray(hit, bool) & counted
         if interval == EXACT or not counted.any():
-            return clopper_pearson(int(hit.sum()), int(counted.sum()), empty=empty)
-        hits, totals = self.sums(self.weights * hit), self.sums(self.weights * counted)
-        value = float(hits.sum() / totals.sum())
-        squares = self.sums(self.weights**2 * counted)
+            hits = np.count_nonzero(np.asarray(hit, bool) & counted)
+            return clopper_pearson(int(hits), int(np.count_nonzero(counted)), empty=empty)
+        return self.estimate(self.tally(hit, counted), interval)
+
+    def tally(self, hit: ArrayLike, among: ArrayLike) -> Tally:
+        places = np.flatnonzero(among)
+        cells = 2 * self.codes[places] + np.asarray(hit, bool)[places]
+        weights = self.weights[places]
+        weight, squares, items = (
+            np.bincount(cells, values, 2 * self.clusters).reshape(-1, 2).T.astype(float)
+            for values in (weights, weights**2, None)
+        )
+        return Tally(weight[1], weight.sum(0), squares.sum(0), items[1], items.sum(0))
+
+    def estimate(self, tally: Tally, interval: str = DEFAULT) -> Estimate:
+        value = float(tally.share())
         if interval == WITHIN:
-            size = totals.sum() ** 2 / squares.sum()
-        elif np.count_nonzero(totals) < 2:
-            return Estimate(value, note="No interval: it takes at least two submissions.")
+            low, high = beta_limits(value, tally.kish_size())
+        elif tally.submissions() < 2:
+            return Estimate(value, note=ONE_SUBMISSION)
         elif interval == PUBLISHED:
-            return percentile_interval(value, self.resampled_ratio(hits, totals), PUBLISHED)
+            draws = self.resampled_ratio(tally.hit_weight, tally.weight)
+            return percentile_interval(value, draws, PUBLISHED)
+        elif interval == KORN_GRAUBARD:
+            low, high = tally.korn_graubard_limits()
         else:
-            size = effective_size(hits, totals, squares, self.sums(counted))
-        low, high = exact_limits(value, size)
+            low, high = tally.default_limits()
         return Estimate(value, float(low), float(high), interval)
 
     def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:
@@ -164,5 +150,14 @@ class Sample:
             if not np.isfinite(value):
                 return undefined("It divides by zero on these items.")
             if self.clusters < 2:
-                return Estimate(value, note="No interval: it takes at least two submissions.")
+                return Estimate(value, note=ONE_SUBMISSION)
             return percentile_interval(value, statistic(self.resamples @ totals), PUBLISHED)
+
+
+exact_limits = beta_limits
+
+
+def effective_size(hits: Floats, totals: Floats, squares: Floats, counts: Floats) -> Any:
+    tally = Tally(hits, totals, squares, hits, counts)
+    factor = small_sample_factor(counts.sum(), tally.submissions())
+    return np.minimum(tally.variance_size(), tally.kish_size()) * factor

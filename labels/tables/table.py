@@ -158,11 +158,13 @@ def read_table(
     required: Sequence[str] = (),
     optional: Sequence[str] = (),
     aliases: Mapping[str, str] | None = None,
+    *,
+    name: str = "The data frame",
 ) -> Table:
     """A file or a data frame as a table of text, with its columns found as `read_rows` does."""
     if isinstance(source, pd.DataFrame):
         columns = Columns.wanted(required, optional, aliases)
-        rows = rows_below_header("The data frame", _frame_records(source), columns)
+        rows = rows_below_header(name, _frame_records(source), columns)
     else:
         rows = read_rows(Path(source), required, optional, aliases)
     frame = pd.DataFrame(rows.cells, rows.numbers, rows.columns, dtype=object)

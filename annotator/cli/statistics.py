@@ -1,0 +1,53 @@
+"""`agree` and `validate`: statistics on plain files, with no study."""
+
+from pathlib import Path
+
+import click
+
+from annotator.cli.formats import format_option, print_report, seed_option, target_option
+
+table_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("agree")
+@click.argument("file", type=table_file)
+@click.option("--labels", metavar="A,B,...", help="The labels, if not the four for claims.")
+@seed_option
+@format_option
+def agree_command(file: Path, labels: str | None, seed: int, form: str) -> None:
+    """Measure agreement between the raters in FILE.
+
+    FILE is CSV, TSV, JSONL or xlsx. It has the columns id, rater, label and optionally pass
+    (first, final or relabel), or id and one column of labels for each rater.
+    """
+    from labels.analysis.reports import agreement_report
+
+    print_report(agreement_report(file, labels.split(",") if labels else None, seed), form)
+
+
+@click.command("validate")
+@click.argument("file", type=table_file)
+@click.option(
+    "--points",
+    type=table_file,
+    help='Operating points, as {"NAME": {"scorer": ..., "tau": ..., "rho": ...}} or as a table. '
+    "[default: strict, balanced and broad]",
+)
+@click.option("--point", metavar="NAME", help="The point to compare others with. [default: first]")
+@target_option
+@seed_option
+@format_option
+def validate_command(
+    file: Path, points: Path | None, point: str | None, target: float | None, seed: int, form: str
+) -> None:
+    """Measure operating points against the labels in FILE.
+
+    FILE is CSV, TSV, JSONL or xlsx, with a row for each claim. It has the columns id, submission,
+    label, S (the score) and p, and optionally weight, round, split and agent.
+    """
+    from labels.analysis.answers import DEFAULT_TARGET
+    from labels.analysis.reports import validation_report
+    from labels.tables.scored import read_scored
+
+    report = validation_report(read_scored(file), points, point, target or DEFAULT_TARGET, seed)
+    print_report(report, form)

@@ -1,0 +1,164 @@
+"""Reports on plain tables, for the commands and for notebooks."""
+
+from collections.abc import Sequence
+from os import PathLike
+
+import pandas as pd
+
+from labels.analysis import methods
+from labels.analysis.agreement import Agreement, Ratings, measure_agreement
+from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent
+from labels.analysis.intervals import DEFAULT_SEED
+from labels.analysis.plots import confusion_plot
+from labels.analysis.rows import RESULT_COLUMNS, Report
+from labels.analysis.rules import PUBLISHED_POINTS, Point, find_point, scorers_in
+from labels.analysis.subsets import shared_with_tuning
+from labels.analysis.validation import Validation, answer_section
+from labels.errors import InputError
+from labels.schemes import CLAIMS, Choice, Scheme
+from labels.tables.files import plain_name
+from labels.tables.points import read_points
+from labels.tables.ratings import read_ratings
+from labels.tables.scored import read_scored
+from labels.tables.table import Source
+
+PLOTTED_PAIRS = 4
+Points = Sequence[Point] | str | PathLike[str] | None
+
+
+def agree(
+    ratings: Source, *, labels: Sequence[str] | None = None, seed: int = DEFAULT_SEED
+) -> pd.DataFrame:
+    """What `whichrun agree` prints, one statistic a row, from a data frame or a file.
+
+    `labels` names the labels, if they are not the four for claims.
+
+    >>> wide = pd.DataFrame({"id": [1, 2, 3, 4], "one": list("AABB"), "two": list("ABBB")})
+    >>> rows = agree(wide, labels=["A", "B"])
+    >>> rows.query("table == 'agreement' and metric == 'kappa'")["value"].tolist()
+    [0.5]
+    """
+    return _frame(agreement_report(ratings, labels, seed))
+
+
+def validate(
+    scored: Source,
+    points: Points = None,
+    *,
+    point: str | None = None,
+    target: float = DEFAULT_TARGET,
+    seed: int = DEFAULT_SEED,
+) -> pd.DataFrame:
+    """What `whichrun validate` prints, one statistic a row, from a data frame or a file.
+
+    `point` names the point that others are compared with, and `target` its required precision.
+
+    >>> scored = pd.DataFrame(
+    ...     {"id": [1, 2, 3], "submission": list("aab"), "weight": [3, 1, 4], "S": 0.5, "p": 0.09,
+    ...      "label": ["traceable", "wrong-source", "traceable"]}
+    ... )
+    >>> rows = validate(scored).query("table == 'operating_points' and method == 'strict'")
+    >>> rows.query("metric == 'precision'")["value"].tolist()  # (3 + 4) / 8
+    [0.875]
+    """
+    return _frame(validation_report(read_scored(scored), points, point, target, seed))
+
+
+def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) -> Report:
+    scheme = CLAIMS if labels is None else _scheme(labels)
+    ratings = read_ratings(source, scheme)
+    if "round" in ratings:
+        # An id names an item only within its round.
+        ratings["id"] = ratings.groupby(["round", "id"]).ngroup()
+    found = measure_agreement([Ratings(ratings, scheme)], seed)
+    done = methods.describe_agreement(ratings["rater"].nunique(), ratings["id"].nunique())
+    return Report(
+        "Agreement",
+        found.sections,
+        agreement_summary(found),
+        [f"{done} {methods.describe_run(seed)}"],
+        [confusion_plot(pair) for pair in found.pairs[:PLOTTED_PAIRS]],
+    )
+
+
+def agreement_summary(found: Agreement) -> list[str]:
+    """A sentence on the pair that shares most items, on its first pass."""
+    if not found.pairs:
+        return ["No item has labels from two people, so their agreement cannot be measured."]
+    pair = max(found.pairs, key=lambda pair: pair.matrix.sum())
+    kappa = next(
+        line
+        for line in found.sections[0].rows
+        if line["metric"] == "kappa" and pair.columns.items() <= line.items()
+    )
+    items = int(pair.matrix.sum())
+    when = " before any revision" if pair.which == "first" else ""
+    beyond = f"Their κ is undefined. {kappa['note']}"
+    if kappa["value"] is not None:
+        beyond = f"Allowing for chance, that is κ = {kappa['value']:.2f} ({kappa['kappa_band']})."
+    return [
+        f"{pair.first} and {pair.second} gave the same label to "
+        f"{percent(pair.matrix.trace() / items)} of {counted(items, 'shared item')}{when}. {beyond}"
+    ]
+
+
+def validation_report(
+    scored: pd.DataFrame, points: Points, point: str | None, target: float, seed: int
+) -> Report:
+    if not 0 < target < 1:
+        raise InputError(f"The target is {target}. Give a precision between 0 and 1, such as 0.9.")
+    chosen = read_points(points) if isinstance(points, str | PathLike) else points
+    chosen = chosen or PUBLISHED_POINTS
+    _check_scores(scored, chosen)
+    claims = scored[scored["label"].notna()]
+    if claims.empty:
+        raise InputError("No claim in the table has a label. Fill in its label column.")
+    primary = find_point(chosen, point)
+    found = Validation(claims, chosen, primary, seed)
+    verdict = answer(found.outcomes(found.held_out, found.points[primary]), target)
+    unlabelled = len(scored) - len(claims)
+    summary = [
+        verdict.paragraph(),
+        shared_with_tuning(claims),
+        f"Left out for want of a label: {counted(unlabelled, 'claim')}." if unlabelled else None,
+    ]
+    weights = "equal" if claims["weight"].nunique() == 1 else "those of the table, as given"
+    sample = (
+        f"The reference was the table's label column: {counted(len(claims), 'claim')} from "
+        f"{counted(claims['submission'].nunique(), 'submission')}. The weights were {weights}."
+    )
+    return Report(
+        "Operating points against labels",
+        [answer_section([verdict]), *found.sections()],
+        [paragraph for paragraph in summary if paragraph],
+        [
+            f"{sample} {methods.describe_points(chosen)}",
+            f"{methods.describe_intervals()} {methods.describe_run(seed)}",
+        ],
+        found.plots(target),
+    )
+
+
+def _check_scores(claims: pd.DataFrame, points: Sequence[Point]) -> None:
+    for point in points:
+        for part, short in (("score", "S"), ("p", "p"))[: 1 if point.rho >= 1 else 2]:
+            name = f"{point.scorer}_{part}"
+            if name not in claims or claims[name].isna().all():
+                wanted = f"{short} (or {name})" if point.scorer == "published" else name
+                raise InputError(
+                    f"The point {point.name!r} needs values in a column called {wanted}. Add them, "
+                    "or give other points. The table has scores of: "
+                    f"{', '.join(scorers_in(claims)) or 'no scorer'}."
+                )
+
+
+def _scheme(labels: Sequence[str]) -> Scheme:
+    names = [label.strip() for label in labels]
+    if len({plain_name(name) for name in names} - {""}) < max(len(names), 2):
+        raise InputError("Name two or more labels that differ from each other, such as pass,fail.")
+    return Scheme("given", tuple(Choice(name, name, "") for name in names))
+
+
+def _frame(report: Report) -> pd.DataFrame:
+    frame = pd.DataFrame(report.rows())
+    return frame[[*frame.columns.drop(list(RESULT_COLUMNS)), *RESULT_COLUMNS]]
