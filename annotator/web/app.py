@@ -1,0 +1,44 @@
+"""The application factory."""
+
+import mimetypes
+from importlib import import_module
+
+from flask import Flask
+
+from annotator.resources import resource_folder
+from annotator.study import Study
+from annotator.web.access import guard
+from annotator.web.errors import handle_errors
+from annotator.web.navigation import navigation
+from annotator.web.prose import markdown
+from annotator.web.security import protect
+
+# Modules of this package, each with an `Area` called `blueprint`.
+AREAS = (
+    "auth",
+    "label",
+    "own",
+    "guide",
+    "adjudicate",
+)
+
+
+def create_app(study: Study, url: str | None = None) -> Flask:
+    """The pages of a study. `url` is the address that people use, if a proxy stands in front."""
+    # Windows' registry can call scripts plain text, which browsers then refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(
+        __name__,
+        template_folder=resource_folder("templates"),
+        static_folder=resource_folder("static"),
+    )
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    # The role is checked before the CSRF token, so someone signed out is told just that.
+    guard(app, study)
+    protect(app, study.secret_key, url)
+    handle_errors(app)
+    app.add_template_global(navigation)
+    app.add_template_filter(markdown)
+    for name in AREAS:
+        app.register_blueprint(import_module(f"annotator.web.{name}").blueprint)
+    return app
