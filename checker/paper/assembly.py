@@ -1,7 +1,6 @@
 """Turns a reader's drafts into blocks and claims, the same way for every format."""
 
 import re
-from bisect import bisect_right
 from dataclasses import replace
 
 from checker.errors import CheckError

@@ -46,7 +46,7 @@ class TablePlace:
     row_labels: tuple[str, ...]
     column_labels: tuple[str, ...]
     caption: str
-    # The heading or sentence that introduces the table, which may be all that says what it is about.
+    # The heading or sentence that introduces the table, often all that says what it is about.
     lead_in: str = ""
 
 

@@ -78,7 +78,7 @@ class TableLabels:
         return [_distinct(line[column] for line in lines) for column in range(grid.width)]
 
     def _find_label_columns(self) -> list[int]:
-        """The columns of words, and the leading ones of numbers that it takes to tell rows apart."""
+        """The columns of words, and leading ones of numbers that it takes to tell rows apart."""
         grid = self._grid
         last_value = max((c for c in range(grid.width) if self._numeric[c]), default=-1)
         words = [c for c in range(last_value) if not self._numeric[c]]

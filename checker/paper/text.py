@@ -90,7 +90,7 @@ def join(parts: Iterable[Text], separator: str = "") -> Text:
     return Text(separator.join(strings), origins)
 
 
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _RAISED_INTEGER = re.compile(r"[-−–+]?[0-9]+")
 _REMARK = re.compile(r"[-−+±↑↓( ]*[0-9]*\.[0-9]+[ %)]*|±.*")
 _SIGNS = re.compile(r"[*∗†‡§′⋆★°, ]*")
@@ -104,7 +104,7 @@ def script(mark: str, content: Text, *, after_word: bool) -> Text:
     if _SIGNS.fullmatch(string):
         return content
     if mark == "^" and _RAISED_INTEGER.fullmatch(string):
-        return Text(string.translate(_SUPERSCRIPTS), content.origins)
+        return Text(string.translate(SUPERSCRIPTS), content.origins)
     if not after_word and _REMARK.fullmatch(string):
         # A spread or a gain in small type beside a value.
         if string[0] in "±(":

@@ -19,7 +19,7 @@ _CITATION = re.compile(r"(?:[a-z]*c|C)ite[a-zA-Z]*")
 
 class BlockPrinter(InlinePrinter):
     def __init__(self, labels: dict[str, tuple[str, str]]) -> None:
-        r"""`labels` gives what each \label stands for, such as ("Table", "2"), from a first pass."""
+        r"""`labels` gives what each \label stands for, such as ("Table", "2")."""
         super().__init__()
         self.labels = labels
         self.looked_ahead = False

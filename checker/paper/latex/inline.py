@@ -11,7 +11,6 @@ from checker.paper.text import Text, join, script
 _LENGTH = r"[-+]?[\d.]+ ?(?:true)?(?:pt|em|ex|cm|mm|in|bp|mu|\\[a-z]+)"
 _ASSIGNED_LENGTH = re.compile(rf" ?=? ?(?:{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|-?[\d.]+)")
 _ONLY_LENGTH = re.compile(_LENGTH)
-_TEXT_IN_MATHS = frozenset("text textrm textbf textit textsc texttt mbox textnormal".split())
 # siunitx commands: how many numbers they take, and whether a unit follows.
 _QUANTITIES = {
     **dict.fromkeys(["num", "numprint", "numlist"], (1, False)),
@@ -130,7 +129,7 @@ class InlinePrinter:
             self._say(words.UNITS[name])
         elif name in words.SYMBOLS:
             self._add(Text.standing_for(words.SYMBOLS[name], token.start, token.end))
-        elif self._maths and name in _TEXT_IN_MATHS:
+        elif self._maths and name in words.TEXT_IN_MATHS:
             self._maths = False
             self._walk(cursor.argument())
             self._maths = True

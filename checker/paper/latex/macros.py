@@ -10,7 +10,7 @@ _LONGEST_PARAMETER_TEXT = 40
 
 @dataclass(frozen=True, slots=True)
 class Macro:
-    """Each parameter is "" if mandatory, a sign if that sign ends it, or its default if optional."""
+    """A parameter is "" if mandatory, a sign if that sign ends it, or its default if optional."""
 
     body: list[Token]
     parameters: tuple[str | list[Token], ...] = ()

@@ -7,6 +7,10 @@ def _table(text: str) -> dict[str, str]:
     return dict(pair.split(":", 1) for pair in text.split())
 
 
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _signatures(**names: str) -> dict[str, str]:
     return {name: key.strip("_") for key, listed in names.items() for name in listed.split()}
 
@@ -94,24 +98,25 @@ SILENT = _signatures(
     momo="newtheorem",
     mom="newcolumntype",
 )
-SPACING = frozenset(
+SPACING = _names(
     "vskip hskip kern mkern tabcolsep arraycolsep baselineskip parskip parindent itemsep topsep "
-    "extrarowheight aboverulesep belowrulesep abovecaptionskip belowcaptionskip looseness".split()
+    "extrarowheight aboverulesep belowrulesep abovecaptionskip belowcaptionskip looseness"
 )
-LENGTHS = frozenset("textwidth linewidth columnwidth textheight paperwidth hsize".split())
+TEXT_IN_MATHS = _names("text textrm textbf textit textsc texttt mbox textnormal")
+LENGTHS = _names("textwidth linewidth columnwidth textheight paperwidth hsize")
 HEADINGS = {"part": 1, "chapter": 1, "section": 1, "subsection": 2, "subsubsection": 3}
 RUN_IN_HEADINGS = frozenset(["paragraph", "subparagraph"])
-CREDITS = frozenset(
+CREDITS = _names(
     "author authors affiliation affil address institute institution email thanks orcid acks "
-    "icmlauthor icmlaffiliation icmlcorrespondingauthor IEEEauthorblockN IEEEauthorblockA".split()
+    "icmlauthor icmlaffiliation icmlcorrespondingauthor IEEEauthorblockN IEEEauthorblockA"
 )
-REFERENCES = frozenset("ref eqref pageref autoref cref Cref nameref subref".split())
-ALGORITHM_STEPS = frozenset(
+REFERENCES = _names("ref eqref pageref autoref cref Cref nameref subref")
+ALGORITHM_STEPS = _names(
     "state require ensure return for forall while if elsif else repeat until endfor endif endwhile "
-    "function endfunction procedure endprocedure".split()
+    "function endfunction procedure endprocedure"
 )
-CONDITIONALS = frozenset(
-    "if ifx ifnum ifdim ifdefined ifmmode ifcase ifodd ifpdf ifxetex ifluatex ifcsname".split()
+CONDITIONALS = _names(
+    "if ifx ifnum ifdim ifdefined ifmmode ifcase ifodd ifpdf ifxetex ifluatex ifcsname"
 )
 
 # Environments, with the arguments that follow their \begin.
@@ -131,16 +136,16 @@ ENVIRONMENT_ARGUMENTS = _signatures(
     m="adjustbox multicols spacing alignat thebibliography",
     mm="adjustwidth list",
 )
-DISPLAYS = frozenset("equation align alignat gather multline eqnarray displaymath flalign".split())
-INNER_MATHS = frozenset("cases aligned split gathered matrix pmatrix bmatrix math".split())
+DISPLAYS = _names("equation align alignat gather multline eqnarray displaymath flalign")
+INNER_MATHS = _names("cases aligned split gathered matrix pmatrix bmatrix math")
 DRAWINGS = frozenset(["tikzpicture", "picture", "pgfpicture", "thebibliography", "CCSXML"])
-CREDIT_ENVIRONMENTS = frozenset(
-    "ack acks acknowledgments acknowledgements acknowledgment icmlauthorlist".split()
+CREDIT_ENVIRONMENTS = _names(
+    "ack acks acknowledgments acknowledgements acknowledgment icmlauthorlist"
 )
 _STRUCTURAL = frozenset(
     [
-        *"title caption label item cite citep citet abstract appendix multirow multicolumn".split(),
-        *"input include footnote begin end par and And AND \\ def let document".split(),
+        *_names("title caption label item cite citep citet abstract appendix multirow multicolumn"),
+        *_names("input include footnote begin end par and And AND \\ def let document"),
         *SILENT,
         *HEADINGS,
         *RUN_IN_HEADINGS,

@@ -1,2 +1,0 @@
-def read_pdf(path, sources):
-    raise NotImplementedError

@@ -1,0 +1,125 @@
+"""The lines of a PDF's pages, each split into fields where the gaps are wide."""
+
+import ctypes
+import re
+import threading
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import pypdfium2
+from pypdfium2 import raw as pdfium
+
+from checker.errors import CheckError
+from checker.paper import limits
+from checker.paper.aligned import Field
+from checker.paper.sources import Sources
+from checker.paper.text import SUPERSCRIPTS, Text, join
+
+# PDFium must not be entered by two threads at once.
+_PDFIUM = threading.Lock()
+# PDFium's mark for a hyphen that breaks a word at the end of a line.
+BROKEN_WORD = "\x02"
+_WORD = re.compile(r"[^\s\x02]+\x02?")
+_MAY_BE_RAISED = re.compile(r"(?<=[0-9])[−-]?[0-9]")
+# Both as shares of the height of the type.
+_COLUMN_GAP = 0.85
+_RAISED = 0.2
+
+
+@dataclass(slots=True)
+class Line:
+    fields: list[Field]
+    baseline: float
+    height: float
+
+    @property
+    def text(self) -> Text:
+        return join((field.text for field in self.fields), " ")
+
+
+def read_pages(path: Path, sources: Sources) -> list[list[Line]]:
+    name = sources.name_of(path)
+    try:
+        if path.stat().st_size > limits.PDF_BYTES:
+            raise CheckError(
+                f"{name} is larger than {limits.PDF_BYTES // 10**6} MB. Check its source instead."
+            )
+        with _PDFIUM, closing(pypdfium2.PdfDocument(path)) as document:
+            if len(document) > limits.PDF_PAGES:
+                raise CheckError(
+                    f"{name} has more than {limits.PDF_PAGES} pages. Check its source instead."
+                )
+            return [_read_page(document, number, name, sources) for number in range(len(document))]
+    except (pypdfium2.PdfiumError, OSError) as error:
+        raise CheckError(
+            f"{name} cannot be opened as a PDF: it is damaged, unreadable or needs a password. "
+            "Export it again, or add its LaTeX or Markdown source."
+        ) from error
+
+
+def _read_page(
+    document: pypdfium2.PdfDocument, number: int, name: str, sources: Sources
+) -> list[Line]:
+    with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
+        count = min(textpage.count_chars(), limits.SOURCE_BYTES + 1)
+        codes = (pdfium.FPDFText_GetUnicode(textpage.raw, index) for index in range(count))
+        string = "".join(map(_character, codes))
+        source = sources.add(name, string, size=count, page=number + 1)
+        text = Text.copied(string, source.base)
+        return _gather([_word(textpage, text, match) for match in _WORD.finditer(string)])
+
+
+def _character(code: int) -> str:
+    if code == 0xFFFE:
+        return BROKEN_WORD
+    is_control = code < 32 and chr(code) not in "\r\n\t" + BROKEN_WORD
+    return "\ufffd" if is_control or 0xD800 <= code < 0xE000 or code > 0x10FFFF else chr(code)
+
+
+def _baseline(textpage: pypdfium2.PdfTextPage, index: int) -> float:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    pdfium.FPDFText_GetCharOrigin(textpage.raw, index, x, y)
+    return y.value
+
+
+def _word(textpage: pypdfium2.PdfTextPage, text: Text, match: re.Match[str]) -> Line:
+    start, end = match.span()
+    left, bottom, _, top = textpage.get_charbox(start, loose=True)
+    right = textpage.get_charbox(end - 1, loose=True)[2]
+    word, height = text[start:end], max(top - bottom, 1.0)
+    # An exponent or a footnote mark must not run into the digits before it.
+    for digit in _MAY_BE_RAISED.finditer(word.string[:40]):
+        at = digit.start()
+        if _baseline(textpage, start + at) - _baseline(textpage, start + at - 1) > _RAISED * height:
+            word = Text(word.string[:at] + word.string[at:].translate(SUPERSCRIPTS), word.origins)
+            break
+    return Line([Field(word, left, right)], _baseline(textpage, start), height)
+
+
+def _gather(words: list[Line]) -> list[Line]:
+    rows: list[list[Line]] = []
+    for word in words:
+        if rows and _continues(rows[-1], word):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [_line(row) for row in rows]
+
+
+def _continues(row: list[Line], word: Line) -> bool:
+    level = abs(word.baseline - row[0].baseline) < 0.7 * max(word.height, row[0].height)
+    return level and word.fields[0].left > row[-1].fields[0].left - word.height
+
+
+def _line(words: list[Line]) -> Line:
+    height = median(word.height for word in words)
+    runs: list[list[Field]] = []
+    for word in (word.fields[0] for word in words):
+        if runs and word.left - runs[-1][-1].right < _COLUMN_GAP * height:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    fields = [Field(join((w.text for w in run), " "), run[0].left, run[-1].right) for run in runs]
+    return Line(fields, median(word.baseline for word in words), height)
