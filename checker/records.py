@@ -25,6 +25,8 @@ def _load(kind: Any, stored: Any) -> Any:
     if get_origin(kind) in (UnionType, Union):
         kind = get_args(kind)[0]
     if isinstance(stored, dict):
-        return load_record(kind, stored) if isinstance(kind, type) and is_dataclass(kind) else stored
+        return (
+            load_record(kind, stored) if isinstance(kind, type) and is_dataclass(kind) else stored
+        )
     item_kind = next(iter(get_args(kind)), None)
     return tuple(_load(item_kind, item) for item in stored)

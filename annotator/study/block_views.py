@@ -8,8 +8,10 @@ from checker.paper.document import Block, Cell, Mark
 Json = dict[str, Any]
 
 
-def block_view(block: Block, marked: Container[int | None], clean: Callable[[str], str] = str) -> Json:
-    """The block with the claims in `marked` set apart, and all other text passed through `clean`."""
+def block_view(
+    block: Block, marked: Container[int | None], clean: Callable[[str], str] = str
+) -> Json:
+    """The block with the claims in `marked` set apart. All other text passes through `clean`."""
     cells = [cell for row in block.rows for cell in row]
     claimed = [cell for cell in cells if any(mark.claim in marked for mark in cell.marks)]
     focus = claimed[0] if len(claimed) == 1 else None
@@ -33,7 +35,10 @@ def block_view(block: Block, marked: Container[int | None], clean: Callable[[str
 
 
 def text_parts(
-    text: str, marks: Sequence[Mark], marked: Container[int | None], clean: Callable[[str], str] = str
+    text: str,
+    marks: Sequence[Mark],
+    marked: Container[int | None],
+    clean: Callable[[str], str] = str,
 ) -> list[Json]:
     parts: list[Json] = []
     done = 0

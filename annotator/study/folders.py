@@ -78,7 +78,7 @@ class SubmissionFolder:
             return None
         more = f" and {len(changed) - 5:,} more" if len(changed) > 5 else ""
         return (
-            f"In {self.path}, these files have changed or are gone: {', '.join(changed[:5])}{more}. "
+            f"In {self.path}, these have changed or are gone: {', '.join(changed[:5])}{more}. "
             "Put them back, or point the study to an unchanged copy."
         )
 
@@ -105,7 +105,9 @@ class SubmissionFolder:
     def search(self, query: str, page: int = 1) -> Json:
         query = " ".join(query.split())
         if len(query) > QUERY_LENGTH:
-            raise StudyError(f"Search for at most {QUERY_LENGTH} characters: a value or some words.")
+            raise StudyError(
+                f"Search for at most {QUERY_LENGTH} characters: a value or some words."
+            )
         wanted = parse_query(query)
         found = find_entries(self.index, wanted)
         pages = max(1, -(-len(found) // HITS_ON_A_PAGE))

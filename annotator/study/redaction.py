@@ -11,20 +11,26 @@ WITHHELD = "[withheld]"
 # only if the paper does not mention it, or if it is part of the submission's name or byline.
 AGENTS = (
     "agent laboratory", "ai scientist", "aider", "anthropic", "chatgpt", "claude", "claude code",
-    "codex", "copilot", "curie", "deepseek", "devin", "gemini", "gemini cli", "gpt-4o", "kimi",
-    "mlr bench", "nanobot", "o3-mini", "o4-mini", "openai", "openclaw", "openhands",
+    "codex", "copilot", "curie", "deepseek", "devin", "gemini", "gemini cli", "gpt-4o", "haiku",
+    "kimi", "mlr bench", "nanobot", "o3-mini", "o4-mini", "openai", "openclaw", "openhands", "opus",
     "research arena", "research claw bench", "sakana", "sonnet",
 )  # fmt: skip
 
 # Names that tell nobody anything, and whose removal would ruin the evidence.
-PLAIN_WORDS = frozenset(
-    "agent and anonymous author authors baseline code contribution corresponding data date default "
-    "email equal eval example experiment experiments final latex llm log logs main model none out "
-    "output outputs paper project report result results run runs seed src sub submission team test "
-    "the train unknown val with work workspace".split()
-)
+PLAIN_WORDS = (
+    "agent", "and", "anonymous", "author", "authors", "baseline", "code", "computer", "data",
+    "date", "default", "email", "engineering", "equal", "eval", "example", "experiment",
+    "experiments", "final", "latex", "llm", "log", "logs", "main", "model", "none", "out", "output",
+    "outputs", "paper", "project", "report", "research", "result", "results", "run", "runs",
+    "science", "seed", "src", "sub", "submission", "team", "test", "the", "train", "trial",
+    "unknown", "val", "with", "work", "workspace",
+)  # fmt: skip
 
-_AFFILIATION = re.compile(r"universit|department|institut|school|college|laborator|cent(er|re)", re.I)
+_AFFILIATION = re.compile(
+    r"universit|department|institut|school|college|laborator|cent(?:er|re)", re.I
+)
+_BYLINE_BREAK = re.compile(rf"[,;&\n·|()]| and | (?={_AFFILIATION.pattern})", re.I)
+_SEPARATORS = re.compile(r"[\s_.-]+")
 _WORD = re.compile(r"[^\W\d_][\w-]*\w")
 _FULL_NAME = re.compile(r"[A-ZÀ-Þ][\w.-]+(?: [A-ZÀ-Þ][\w.-]*\w)+")
 _EMAIL = r"(?<![\w.+-])[\w.+-]{1,64}@(?:[A-Za-z][\w-]{0,62}\.){1,6}[A-Za-z]{2,}"
@@ -44,9 +50,13 @@ class Redactor:
         names |= {agent for agent in AGENTS if any(_mentions(name, agent) for name in names)}
         self.names = sorted(filter(_is_telling, names), key=lambda name: (-len(name), name))
         self._secret = re.compile("|".join([_EMAIL, *map(_pattern, self.names)]), re.I)
+        self._signs = {"@", *map(_squeezed, self.names)}
 
     def __call__(self, text: str) -> str:
-        return self._secret.sub(WITHHELD, _HOME_FOLDERS.sub(_path_ending, text))
+        text = _HOME_FOLDERS.sub(_path_ending, text) if "/" in text or "\\" in text else text
+        # Few texts hold a name, and ruling that out is many times quicker than the pattern.
+        may_tell = any(map(_squeezed(text).__contains__, self._signs))
+        return self._secret.sub(WITHHELD, text) if may_tell else text
 
 
 def paper_secrets(paper: Paper) -> list[str]:
@@ -59,14 +69,17 @@ def paper_secrets(paper: Paper) -> list[str]:
         elif block.kind != "heading":
             bylines += texts
     text = "\n".join(body)
-    words = set(_WORD.findall(text))
+    words = {*_WORD.findall(text), *_WORD.findall(text.replace("-", " "))}
     secrets = {name for byline in bylines for name in _names_in(byline, words)}
-    return sorted(secrets | {agent for agent in AGENTS if not _mentions(text, agent)})
+    return sorted(
+        set(filter(_is_telling, secrets))
+        | {agent for agent in AGENTS if not _mentions(text, agent)}
+    )
 
 
 def _names_in(byline: str, body_words: set[str]) -> Iterator[str]:
     is_prose = byline.rstrip().endswith(".") and len(byline.split()) > 5
-    for phrase in re.split(r"[,;&\n·|()]| and ", byline):
+    for phrase in _BYLINE_BREAK.split(byline):
         yield from _FULL_NAME.findall(phrase)
         is_name_list = not is_prose and not _AFFILIATION.search(phrase)
         for word in _WORD.findall(phrase)[1 if is_prose else 0 :]:
@@ -83,8 +96,12 @@ def _is_telling(name: str) -> bool:
 
 def _pattern(name: str) -> str:
     """The name with any separators. A short one must stand alone, or "ada" would spoil "adam"."""
-    body = r"[\s_.-]?".join(map(re.escape, filter(None, re.split(r"[\s_.-]+", name))))
+    body = r"[\s_.-]?".join(map(re.escape, filter(None, _SEPARATORS.split(name))))
     return body if len(name) > 5 else rf"(?<![^\W\d_]){body}(?![^\W\d_])"
+
+
+def _squeezed(text: str) -> str:
+    return _SEPARATORS.sub("", text).casefold()
 
 
 def _mentions(text: str, name: str) -> bool:

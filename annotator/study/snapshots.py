@@ -113,7 +113,9 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
         "block": block_view(block, {claim.index}, redact),
         "before": _views(earlier[-CONTEXT_BLOCKS:], redact),
         "after": _views(later[:CONTEXT_BLOCKS], redact),
-        "entries": folder.excerpts.describe(selection.positions, topic, claim_digits(claim)),
+        "entries": folder.excerpts.describe(
+            selection.positions, topic, claim_digits(claim), all_runs=len(selection.positions) == 1
+        ),
         "matches": selection.matches,
         "bulk_matches": selection.bulk_matches,
     }

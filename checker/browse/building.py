@@ -8,6 +8,7 @@ import zlib
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
@@ -61,6 +62,7 @@ def build_index(
 class _Writer:
     def __init__(self, draft: Path, stack: ExitStack, clean: Clean) -> None:
         self._clean = clean
+        self._words_of = lru_cache(REMEMBERED_CONTEXTS)(self._find_words)
         self._columns = {name: stack.enter_context((draft / name).open("wb")) for name in COLUMNS}
         self._database = stack.enter_context(closing(sqlite3.connect(draft / DATABASE)))
         self._database.executescript(SCHEMA)
@@ -76,7 +78,7 @@ class _Writer:
             self._write("bulk", batch.bulk)
             self._write("records", batch.records)
             self._write("contexts", ids[batch.context_ids])
-            self._write("lines", _lines(batch) if has_lines(file) else _count(batch, entries))
+            self._write("lines", batch.records if has_lines(file) else _count(batch, entries))
             entries += len(batch)
         lines = self._add_pages(number, folder, file) if has_lines(file) else 0
         path_words = " ".join(sorted(indexed_words(self._clean(file.path))))
@@ -108,10 +110,13 @@ class _Writer:
         self._columns["identities"].write(_digest((context.keys, context.fields)))
         # A log line's text names all its numbers; a search for "loss" should give the loss.
         named = [*context.keys, *(part for field in context.fields for part in field)]
-        text = " | ".join(named if context.keys else [*named, context.text])
-        for word in {word.encode()[:WORD_BYTES] for word in indexed_words(self._clean(text))}:
+        texts = named if context.keys else [*named, context.text]
+        for word in set().union(*map(self._words_of, texts)):
             self._postings.setdefault(word, array("I")).append(number)
         return number
+
+    def _find_words(self, text: str) -> set[bytes]:
+        return {word.encode()[:WORD_BYTES] for word in indexed_words(self._clean(text))}
 
     def _add_pages(self, number: int, folder: Path, file: SurveyedFile) -> int:
         lines, count = iter(read_lines(folder, file)), 0
@@ -128,11 +133,6 @@ class _Writer:
         texts = enumerate((self._clean(line.strip()) for line in page), first)
         rows = ((number, at, text, f" {' '.join(words(text))} ") for at, text in texts if text)
         self._database.executemany("INSERT INTO notes VALUES (?, ?, ?, ?)", rows)
-
-
-def _lines(batch: Batch) -> Indices:
-    _, firsts, records = np.unique(batch.records, return_index=True, return_inverse=True)
-    return np.array([batch.locator(at).line or 0 for at in firsts.tolist()], np.intp)[records]
 
 
 def _count(batch: Batch, before: int) -> Indices:

@@ -1,7 +1,9 @@
 """An entry with what surrounds it, as plain data for a page."""
 
 import hashlib
-from collections import Counter
+import os
+import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from typing import Any
 
@@ -15,6 +17,9 @@ from checker.browse.words import words
 Json = dict[str, Any]
 
 NEIGHBOURS = 6
+FIELDS = 4
+# How many entries to either side are looked at for neighbours.
+REACH = 200
 SIBLING_GROUPS = 2
 LINE_LENGTH = 200
 NAME_LENGTH = 48
@@ -29,15 +34,20 @@ class Excerpts:
     def file_id(self, file: IndexedFile) -> str:
         return self._opaque(file.number)
 
-    def describe(self, positions: Sequence[int], topic: str = "", digits: int = 4) -> list[Json]:
-        """`topic` is what the reader is asking about; it decides what to keep of long lists."""
+    def describe(
+        self, positions: Sequence[int], topic: str = "", digits: int = 4, all_runs: bool = False
+    ) -> list[Json]:
+        """`topic` is what the reader is asking about; it decides what to keep of long lists.
+
+        `all_runs` quotes the notes on every sibling run, and not only on the likeliest.
+        """
         wanted = set(words(topic))
         told: set[Note] = set()
         excerpts = []
         for position in positions:
             groups = find_siblings(self._index, position, wanted)[:SIBLING_GROUPS]
-            notes = self._run_notes(position, groups, wanted, roomy=len(positions) == 1)
-            excerpt = self._entry(position, groups, digits)
+            notes = self._run_notes(position, groups, wanted, all_runs)
+            excerpt = self._entry(position, groups, wanted, digits)
             excerpts.append({**excerpt, "notes": [self.note(n) for n in notes if n not in told]})
             told.update(notes)
         return excerpts
@@ -46,7 +56,9 @@ class Excerpts:
         text = _shorten(self._clean(note.text).lstrip("#*-/ "), LINE_LENGTH, around)
         return {**self._place(note.file, note.line), "text": text}
 
-    def _entry(self, position: int, groups: Sequence[Siblings], digits: int) -> Json:
+    def _entry(
+        self, position: int, groups: Sequence[Siblings], topic: Set[str], digits: int
+    ) -> Json:
         index = self._index
         file, context = index.file_at(position), index.context_at(position)
         line = int(index.lines[position])
@@ -60,8 +72,7 @@ class Excerpts:
             "place": f"line {line}" if file.lines else "",
             "bulk": bool(index.bulk[position]),
             "keys": [self._name(key) for key in context.keys],
-            # A log's nameless field repeats its line, which is shown whole.
-            "fields": [[self._name(n), self._name(t)] for n, t in context.fields if n or not in_log],
+            "fields": self._fields(position, file, topic, in_log),
             "neighbours": [] if in_log else self._neighbours(position, file, digits),
             "lines": self._lines(file, line, value) if in_log else [],
             "siblings": siblings[0] if siblings else [],
@@ -71,26 +82,54 @@ class Excerpts:
     def _place(self, file: IndexedFile, line: int) -> Json:
         return {"file": self._clean(file.path), "file_id": self.file_id(file), "line": line}
 
-    def _neighbours(self, position: int, file: IndexedFile, digits: int) -> list[Json]:
+    def _fields(
+        self, position: int, file: IndexedFile, topic: Set[str], in_log: bool
+    ) -> list[list[str]]:
+        """Records inherit many fields. Those that the reader asks about or that vary come first."""
         index = self._index
-        start, end = max(file.start, position - 200), min(file.end, position + 200)
+        # A log's nameless field repeats its line, which is shown whole.
+        fields = [f for f in dict.fromkeys(index.context_at(position).fields) if f[0] or not in_log]
+        if len(fields) > FIELDS:
+            ends = (index.context_at(at).fields for at in (file.start, file.end - 1))
+            constant = set(fields).intersection(*ends)
+            ranked = sorted(fields, key=lambda f: (f in constant, topic.isdisjoint(words(f[1]))))
+            fields = [field for field in fields if field in ranked[:FIELDS]]
+        return [[self._name(name), self._name(text)] for name, text in fields]
+
+    def _neighbours(self, position: int, file: IndexedFile, digits: int) -> list[Json]:
+        """The record's other keys; in a list, first the items around it."""
+        index = self._index
+        start, end = max(file.start, position - REACH), min(file.end, position + REACH)
         record = np.flatnonzero(index.records[start:end] == index.records[position]) + start
-        keys = {at: index.context_at(at).keys for at in record.tolist()}
-        repeats, seen = Counter(keys.values()), Counter[tuple[str, ...]]()
+        lists: dict[int, list[int]] = defaultdict(list)
+        for at, context in zip(record.tolist(), index.contexts[record].tolist(), strict=True):
+            lists[context].append(at)
+        own = lists.pop(int(index.contexts[position]))
+        place = own.index(position)
         names = {}
-        for at, path in keys.items():
-            seen[path] += 1
-            numbered = repeats[path] > 1 and not index.bulk[at]
-            names[at] = "".join(path[-1:]) + (f" #{seen[path]}" if numbered else "")
+        if len(own) > 1:
+            first = max(0, min(place - 2, len(own) - 5))
+            for count, at in enumerate(own[first : first + 5], first + 1):
+                names[at] = "" if index.bulk[at] else f"#{count}"
+        # Of other lists, only one that runs in parallel has an item that belongs to this one.
+        parallel = len(own) > 1 and not index.bulk[position]
+        others = [
+            items[0 if len(items) == 1 else place]
+            for items in lists.values()
+            if len(items) == 1 or (parallel and len(items) == len(own))
+        ]
         # A record's first numbers tend to be its settings, which say which record this is.
-        leading = record[:2].tolist() if len(record) < 200 else []
-        others = sorted(keys, key=lambda at: (at not in leading, abs(at - position)))
-        in_series = repeats[keys[position]] > 1
-        shown = sorted([at for at in others if in_series or at != position][:NEIGHBOURS])
-        return [self._pair(names[at], at, position, digits) for at in shown]
+        nearest = sorted(others, key=lambda at: (at not in others[:2], abs(at - position)))
+        for at in sorted(nearest[: max(2, NEIGHBOURS - len(names))]):
+            names[at] = "".join(index.context_at(at).keys[-1:])
+        return [self._pair(name, at, position, digits) for at, name in names.items()]
 
     def _siblings(self, group: Siblings, position: int, digits: int) -> list[Json]:
-        pairs = [self._pair(name, at, position, digits) for name, at in group.positions.items()]
+        names = _without_shared_ends([self._clean(name) for name in group.positions])
+        pairs = [
+            self._pair(name, at, position, digits)
+            for name, at in zip(names, group.positions.values(), strict=True)
+        ]
         more = {"name": f"and up to {group.left_out:,} more", "value": "", "own": False}
         return [*pairs, more] if group.left_out else pairs
 
@@ -108,7 +147,7 @@ class Excerpts:
         return lines
 
     def _run_notes(
-        self, position: int, groups: Sequence[Siblings], topic: Set[str], roomy: bool
+        self, position: int, groups: Sequence[Siblings], topic: Set[str], all_runs: bool
     ) -> list[Note]:
         """What the notes call this run, and the others: all, or the likeliest to be meant."""
         index = self._index
@@ -118,7 +157,7 @@ class Excerpts:
         own = next(filter(None, (describe_run(index, name) for name in own_names)), None)
         runs = (describe_run(index, name) for group in groups[:1] for name in group.positions)
         others = [note for note in runs if note and note != own]
-        if not roomy:
+        if not all_runs:
             fits = {note: len(topic & set(words(note.text))) for note in others}
             others = [max(fits, key=fits.__getitem__)] if len(set(fits.values())) > 1 else []
         return sorted(filter(None, [own, *others]), key=lambda note: (note.file.number, note.line))
@@ -134,6 +173,18 @@ def number_text(value: float, digits: int) -> str:
     """At most so many significant digits, but never fewer than stand before the point."""
     whole_digits = len(f"{abs(value):.0f}")
     return f"{value:.{whole_digits if digits < whole_digits < 16 else min(digits, 17)}g}"
+
+
+def _without_shared_ends(names: list[str]) -> list[str]:
+    """`final_info_seed_1.json` beside `final_info_seed_2.json` becomes `…seed_1`."""
+    pieces = [re.split(r"(?<=[_ -])", re.sub(r"(\.[a-z]{2,5})+$", "", name)) for name in names]
+    shared = len(os.path.commonprefix(pieces))
+    # The word before a number says what is counted.
+    if any(not piece[shared:] or not piece[shared][:1].isalpha() for piece in pieces):
+        shared -= 1
+    long_start = shared > 0 and len("".join(pieces[0][:shared])) > 6
+    short = ["…" + "".join(piece[shared:]) if long_start else "".join(piece) for piece in pieces]
+    return short if len(set(short)) == len(short) else names
 
 
 def _shorten(text: str, length: int, around: str = "") -> str:

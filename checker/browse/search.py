@@ -19,7 +19,9 @@ from checker.scoring.tokens import STOP_WORDS
 # One bit for each word, so that one pass over the entries serves them all.
 MAX_WORDS = 32
 
-_NUMBER = re.compile(r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A)
+_NUMBER = re.compile(
+    r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A
+)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 Interval = tuple[float, float]

@@ -109,7 +109,10 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
     file, own = index.file_at(position), index.context_at(position)
     if not own.keys:
         return
-    start, end = max(file.start, position - NEARBY_ENTRIES), min(file.end, position + NEARBY_ENTRIES)
+    start, end = (
+        max(file.start, position - NEARBY_ENTRIES),
+        min(file.end, position + NEARBY_ENTRIES),
+    )
     others = _with_digest(index, position, index.last_keys, start, end)
     # Of a context that repeats, as in a series, no single value stands for the rest.
     _, firsts, counts = np.unique(
@@ -123,11 +126,22 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
             respect, name = difference
             groups[respect].setdefault(name(own), position)
             groups[respect].setdefault(name(index.context_at(at)), at)
-    for group in groups.values():
+    # Fields that differ together (an id and its name) are one respect, unless one differs alone.
+    alone = {
+        at
+        for respect in groups
+        if isinstance(respect, tuple) and len(respect) == 1
+        for at in respect
+    }
+    for respect, group in groups.items():
+        if isinstance(respect, tuple) and len(respect) > 1 and alone & set(respect):
+            continue
         names = sorted(group, key=group.__getitem__)
         own_name = next(name for name in names if group[name] == position)
         kept = set(_by_interest(names, own_name, topic)[:SHOWN])
-        yield Siblings({name: group[name] for name in names if name in kept}, len(names) - len(kept))
+        yield Siblings(
+            {name: group[name] for name in names if name in kept}, len(names) - len(kept)
+        )
 
 
 def _difference(own: Context, other: Context) -> tuple[Hashable, Callable[[Context], str]] | None:
@@ -140,9 +154,9 @@ def _difference(own: Context, other: Context) -> tuple[Hashable, Callable[[Conte
     if [name for name, _ in own.fields] != [name for name, _ in other.fields]:
         return None
     fields = tuple(at for at, field in enumerate(own.fields) if field != other.fields[at])
-    if not fields or (len(fields) > 1 and len(own.fields) == 2):
+    if not fields:
         return None
-    return fields, lambda context: ", ".join(_field_name(*context.fields[at]) for at in fields)
+    return fields, lambda context: ", ".join(_field_name(*context.fields[at]) for at in fields[:2])
 
 
 def _field_name(name: str, text: str) -> str:

@@ -92,5 +92,7 @@ def _outline(value: Any, path: KeyPath, label: str) -> Iterator[tuple[KeyPath | 
 def _path_of_entry(folder: Path, file: IndexedFile, count: int | None) -> KeyPath:
     if not count or not 0 < count <= file.end - file.start:
         return ()
-    places = ((batch, at) for batch in read_batches(folder, file.surveyed) for at in range(len(batch)))
+    places = (
+        (batch, at) for batch in read_batches(folder, file.surveyed) for at in range(len(batch))
+    )
     return next((batch.locator(at).path for batch, at in islice(places, count - 1, None)), ())

@@ -1,0 +1,151 @@
+"""A paper with its verdicts and entries, for the page that `check` writes and the lead's pages."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from annotator.output import check_rows
+from annotator.output.check_rows import STATUSES, Result, claim_subject, entry_place, status
+from annotator.output.html_files import render_file
+from annotator.study.block_views import block_view
+from annotator.study.folders import FolderUnavailable, SubmissionFolder
+from checker.browse.building import build_index
+from checker.browse.claims import claim_digits, select_entries
+from checker.browse.excerpts import Excerpts, number_text
+from checker.browse.index import Index
+from checker.browse.search import find_position
+from checker.evidence import SurveyedFile
+from checker.evidence.entries import Entry
+from checker.paper.claims import Claim, Paper
+from checker.scoring.scores import OperatingPoint, Score
+
+Json = dict[str, Any]
+
+# Indexing takes far longer than checking, so a page shows the surroundings of entries only from
+# the smallest files, up to this many bytes. Verdicts always rest on every file.
+INDEXED_BYTES = 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Evidence:
+    index: Index
+    folder: Path
+    whole: bool
+
+
+def paper_view(
+    paper: Paper,
+    scores: Sequence[Score],
+    point: OperatingPoint,
+    folder: SubmissionFolder | None = None,
+) -> Json:
+    """Without a usable folder, each claim shows only the entries that the scorer cites."""
+    try:
+        evidence = folder and _Evidence(folder.index, folder.path, whole=True)
+    except FolderUnavailable:
+        evidence = None
+    return _view(paper, scores, point, evidence, "c")
+
+
+def check_page(results: Sequence[Result], point: OperatingPoint, with_papers: bool) -> str:
+    submissions = [
+        {"id": f"s{number}", "result": result, "view": _result_view(result, point, f"s{number}c")}
+        for number, result in enumerate(results if with_papers else (), 1)
+    ]
+    return render_file(
+        "check/page.html",
+        results=results,
+        submissions=submissions,
+        summaries=check_rows.summary_rows(results, point),
+        stress=check_rows.stress_totals(results),
+        point=point,
+        wording=check_rows,
+    )
+
+
+def _result_view(result: Result, point: OperatingPoint, prefix: str) -> Json | None:
+    if not (paper := result.outcome.paper):
+        return None
+    files, whole = _smallest(result.outcome.files)
+    with TemporaryDirectory(prefix="whichrun-", ignore_cleanup_errors=True) as scratch:
+        build_index(result.folder, files, Path(scratch, "index"))
+        evidence = _Evidence(Index(Path(scratch, "index")), result.folder, whole)
+        return _view(paper, result.outcome.scores, point, evidence, prefix)
+
+
+def _smallest(files: Sequence[SurveyedFile]) -> tuple[list[SurveyedFile], bool]:
+    """The files to index, and whether all the evidence is among them."""
+    shown = sorted((f for f in files if f.role in ("evidence", "context")), key=lambda f: f.size)
+    room = INDEXED_BYTES
+    taken = [file for file in shown if (room := room - file.size) >= 0]
+    return taken, all(file.role == "context" for file in shown[len(taken) :])
+
+
+def _view(
+    paper: Paper,
+    scores: Sequence[Score],
+    point: OperatingPoint,
+    evidence: _Evidence | None,
+    prefix: str,
+) -> Json:
+    claims = [
+        {"id": f"{prefix}{claim.index}", **_card(claim, score, point, evidence)}
+        for claim, score in zip(paper.claims, scores, strict=True)
+    ]
+    counts = Counter(claim["status"] for claim in claims)
+    return {
+        "id": f"{prefix}-list",
+        "blocks": [block_view(block, range(len(claims))) for block in paper.blocks],
+        "claims": claims,
+        "statuses": [
+            {"name": name, "meaning": meaning, "count": counts[name]}
+            for name, meaning in STATUSES.items()
+        ],
+    }
+
+
+def _card(claim: Claim, score: Score, point: OperatingPoint, evidence: _Evidence | None) -> Json:
+    name, place = status(score, point), claim.position
+    rival = score.rival if name == "suspected" else None
+    return {
+        "status": name,
+        "label": "Suspected misattribution" if name == "suspected" else name.capitalize(),
+        "text": claim.sentence[claim.start : claim.end],
+        "subject": "".join(claim_subject(claim, 60)),
+        "place": f"{place.file}, " + (f"page {place.page}" if place.page else f"line {place.line}"),
+        "score": score.claimed.score,
+        "p": score.claimed.p,
+        "explanation": score.explanation or STATUSES[name],
+        "rival": rival and _excerpt(rival, claim, evidence),
+        "best": score.entry and _excerpt(score.entry, claim, evidence),
+        **_other_matches(claim, score.entry, evidence),
+    }
+
+
+def _other_matches(claim: Claim, best: Entry | None, evidence: _Evidence | None) -> Json:
+    if not evidence:
+        return {"others": []}
+    index = evidence.index
+    selection = select_entries(index, evidence.folder, claim, [best] if best else [])
+    shown = best and find_position(index, evidence.folder, best)
+    others = [position for position in selection.positions if position != shown]
+    counts = {"matches": selection.matches, "bulk_matches": selection.bulk_matches}
+    excerpts = Excerpts(index).describe(others, claim.context, claim_digits(claim))
+    return {"others": excerpts, **(counts if evidence.whole else {})}
+
+
+def _excerpt(entry: Entry, claim: Claim, evidence: _Evidence | None) -> Json:
+    if evidence and (at := find_position(evidence.index, evidence.folder, entry)) is not None:
+        excerpts = Excerpts(evidence.index)
+        return excerpts.describe([at], claim.context, claim_digits(claim))[0]
+    return {
+        "value": number_text(entry.value, 7),
+        "file": entry.file,
+        "place": entry_place(entry),
+        "bulk": entry.bulk,
+        "keys": entry.context.keys or [entry.context.text],
+        "fields": entry.context.fields,
+    }
