@@ -12,6 +12,9 @@ from annotator.study import open_study
 
 Command = Callable[..., Any]
 
+DEFAULT_PORT = 8000
+DEFAULT_ADDRESS = f"http://127.0.0.1:{DEFAULT_PORT}"
+
 study_option = click.option(
     "--study",
     "study_folder",
@@ -41,3 +44,16 @@ def pass_study(*, create: bool = False) -> Callable[[Command], Command]:
         return run
 
     return decorate
+
+
+def share(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    """The callback of an option that takes a share, as 0.8 or 80%."""
+    if text is None:
+        return None
+    try:
+        value = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise click.BadParameter(f"{text!r} is not a share. Give one like 0.8 or 80%.")
+    return value

@@ -75,15 +75,19 @@ def _back_up(engine: Engine, backups: Path, revision: str) -> Path:
     names = (backups / f"format-{revision}-{now():%Y%m%d}-{n}" for n in count(1))
     folder = next(name for name in names if not name.exists())
     folder.mkdir(mode=0o700, parents=True)
-    partial = folder / "partial"
+    copy_study(engine, folder / "partial", revision)
+    (folder / "partial").replace(folder / "study.sqlite")
+    return folder
+
+
+def copy_study(engine: Engine, path: Path, revision: str) -> None:
+    """Write one consistent state of the study to a new SQLite file."""
     with engine.connect() as source:
         if engine.name == "sqlite":
-            source.execute(text("VACUUM INTO :path"), {"path": str(partial)})
+            source.execute(text("VACUUM INTO :path"), {"path": str(path)})
         else:
             begin_reading(source)
-            _copy_to_sqlite(source, partial, revision)
-    partial.replace(folder / "study.sqlite")
-    return folder
+            _copy_to_sqlite(source, path, revision)
 
 
 def _copy_to_sqlite(source: Connection, path: Path, revision: str) -> None:

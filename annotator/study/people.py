@@ -117,6 +117,12 @@ def person_for_login(study: Study, login_key: str) -> Person | None:
         return rater and Person.of(rater)
 
 
+def find_person(study: Study, name: str) -> Person:
+    """For the command line, which acts in a person's name without signing in."""
+    with study.reading() as session:
+        return Person.of(named(session, Rater, name))
+
+
 def list_people(study: Study) -> list[Member]:
     """Every rater, models and imported ones included, in the order they came."""
     working = (Link.rater_id == Rater.id) & Link.revoked_at.is_(None) & (Link.expires_at > now())

@@ -67,7 +67,6 @@ class Protocol:
     reference: str | None = None
 
     def __post_init__(self) -> None:
-        stated = None not in (self.point, self.target, self.reference)
         problems = {
             f"A round's kind is one of: {', '.join(KINDS)}.": self.kind not in KINDS,
             f"An item can have 1 to {MAX_RATERS} raters.": (
@@ -84,10 +83,6 @@ class Protocol:
             ),
             "A precision target is between 0 and 1, such as 0.9.": (
                 self.target is not None and not 0 < self.target < 1
-            ),
-            "A confirmation round states beforehand its frozen point, its precision target and "
-            "its reference labels. Give all three.": (
-                self.kind == "confirmation" and self.point is not None and not stated
             ),
         }
         for message, found in problems.items():

@@ -1,0 +1,64 @@
+"""The paper and files behind an item, for those who hold that item. All of it is blind."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from annotator.store.database import Study
+from annotator.store.models import Claim, Item, Submission
+from annotator.study.adjudication import find_case
+from annotator.study.folders import SubmissionFolder
+from annotator.study.roles import Person, annotating
+from annotator.study.screens import own_assignment
+from annotator.study.snapshots import blind_paper
+
+
+@dataclass(frozen=True, slots=True)
+class Materials:
+    """An imported item may have neither a folder nor a paper."""
+
+    folder: SubmissionFolder | None = None
+    _paper: dict[str, Any] | None = None
+    _secrets: tuple[str, ...] = ()
+    _claim: int | None = None
+
+    def paper(self) -> dict[str, Any] | None:
+        """The whole paper without its byline, and with the item's claim marked."""
+        return self._paper and blind_paper(self._paper, self._secrets, self._claim)
+
+
+def item_materials(study: Study, person: Person, item_id: str) -> Materials:
+    with study.reading() as session:
+        _, item, _ = own_assignment(session, annotating(session, person), item_id)
+        return materials_of(study, session, item)
+
+
+def case_materials(study: Study, person: Person, case_id: str) -> Materials:
+    with study.reading() as session:
+        return materials_of(study, session, find_case(study, session, person, case_id)[0])
+
+
+def secrets_of(submission: Submission) -> tuple[str, ...]:
+    """The words that would tell an annotator whose work this is."""
+    from_paper = submission.paper["secrets"] if submission.paper else ()
+    names = (submission.name, submission.agent, *submission.options.get("names", ()), *from_paper)
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def folder_of(study: Study, submission: Submission) -> SubmissionFolder | None:
+    if submission.folder is None or submission.files is None:
+        return None
+    indexes = study.folder / "indexes"
+    return SubmissionFolder(
+        Path(submission.folder), submission.files, indexes, secrets_of(submission)
+    )
+
+
+def materials_of(study: Study, session: Session, item: Item) -> Materials:
+    if item.submission_id is None:
+        return Materials()
+    submission = session.get_one(Submission, item.submission_id)
+    number = session.get_one(Claim, item.claim_id).number if item.claim_id else None
+    return Materials(folder_of(study, submission), submission.paper, secrets_of(submission), number)
