@@ -1,12 +1,17 @@
 """`whichrun judges`: audit, compare and score language-model judges."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from annotator.cli.console import tell
 from annotator.cli.formats import format_option, print_report, seed_option
-from annotator.output.cells import one_line
+from annotator.cli.listing import counted, print_table, say
+from annotator.cli.options import pass_study, share
+from annotator.study import Study
+from annotator.study.rounds import Protocol
 
 if TYPE_CHECKING:
     from labels.judges.records import Judgments, Undetermined
@@ -26,7 +31,7 @@ judge_option = click.option(
     "judges",
     multiple=True,
     metavar="NAME",
-    help="Give it twice to choose two judges and their order.",
+    help="Give it twice to choose two judges, in this order.",
 )
 rubric_option = click.option(
     "--rubric",
@@ -35,12 +40,12 @@ rubric_option = click.option(
 )
 
 
-def read(paths: tuple[Path, ...]) -> "Judgments":
+def read_judges_files(paths: Sequence[Path]) -> "Judgments":
     from labels.judges.reading import read_judgments
 
     judgments = read_judgments(*paths)
     for warning in judgments.warnings:
-        click.echo(one_line(warning), err=True)
+        tell(warning)
     return judgments
 
 
@@ -61,7 +66,7 @@ def audit(paths: tuple[Path, ...], undetermined: "Undetermined", form: str) -> N
     """
     from labels.judges.audit import audit_judges
 
-    print_report(audit_judges(read(paths), undetermined=undetermined), form)
+    print_report(audit_judges(read_judges_files(paths), undetermined=undetermined), form)
 
 
 @judges_command.command()
@@ -84,7 +89,9 @@ def compare(
     """
     from labels.judges.compare import compare_judges
 
-    print_report(compare_judges(read(paths), judges, undetermined=undetermined, seed=seed), form)
+    print_report(
+        compare_judges(read_judges_files(paths), judges, undetermined=undetermined, seed=seed), form
+    )
 
 
 @judges_command.command()
@@ -106,4 +113,50 @@ def score(paths: tuple[Path, ...], rubric: Path | None, margin: float, form: str
     from labels.judges.rubric import read_rubric
     from labels.judges.score import score_rubric
 
-    print_report(score_rubric(read(paths), read_rubric(rubric), margin=margin), form)
+    print_report(score_rubric(read_judges_files(paths), read_rubric(rubric), margin=margin), form)
+
+
+@judges_command.command()
+@click.argument("name", metavar="ROUND")
+@judge_option
+@click.option("--all", "every", is_flag=True, help="Sample all criteria, not only disagreements.")
+@click.option(
+    "--size",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Criteria to draw. [default: every disagreement, or 100 with --all]",
+)
+@click.option("--gate", metavar="NAME", help="Only the criteria of this gate, such as G1.")
+@undetermined_option
+@click.option("--seed", type=int, metavar="N", default=0, show_default=True, help="Of the draw.")
+@click.option("--raters", type=int, metavar="K", help="People an item. [default: everyone]")
+@click.option("--repeats", type=int, metavar="N", default=0, help="Hidden repeats for each person.")
+@click.option("--annotator", "team", multiple=True, metavar="NAME", help="Only these take part.")
+@click.option(
+    "--check-share",
+    metavar="SHARE",
+    default="0",
+    callback=share,
+    help="The part of agreed items that an adjudicator checks too.",
+)
+@click.option("--preview", is_flag=True, help="Show strata and weights; store nothing.")
+@pass_study()
+def sample(study: Study, name: str, every: bool, preview: bool, **options: Any) -> None:
+    """Draw a round of criteria for people to label, blind to the judges.
+
+    Bring the judges in with `whichrun import` first. `whichrun report` then says which of them
+    is closer to people.
+    """
+    from annotator.study.judging.drawing import CriterionSampling, draw_criterion_round
+
+    overlap = {key: options.pop(key) for key in ("raters", "repeats", "team", "check_share")}
+    sampling = CriterionSampling(disputed=not every, **options)
+    draw = draw_criterion_round(study, name, sampling, Protocol(**overlap), preview=preview)
+    print_table(
+        (" / ".join(draw.judges), "criteria", "drawn", "weight"),
+        ((stratum.name, stratum.size, stratum.drawn, stratum.weight) for stratum in draw.strata),
+    )
+    for warning in draw.warnings:
+        tell(warning)
+    verb = "would have" if preview else "has"
+    say(f"Round {name} {verb} {counted(draw.drawn, 'item')}. Judges' verdicts are model-labelled.")

@@ -8,25 +8,25 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from labels.analysis.coefficients import ONE_CLASS, kappa_of
-from labels.analysis.intervals import DEFAULT, WITHIN, Floats, Sample, effective_size, exact_limits
+from labels.analysis.designs import Tally, beta_limits
+from labels.analysis.intervals import DEFAULT, WITHIN, Floats, Sample
 from labels.analysis.rows import Estimate, undefined
 
 NO_CRITERIA = "No criterion was counted."
 
 
 def clustered_rate(sums: pd.DataFrame, hits: str = "failed", of: str = "counted") -> Estimate:
-    """Σ hits / Σ counted, from a row for each submission, with Korn and Graubard's interval."""
+    """Σ hits / Σ counted, from a row for each submission, with the default interval."""
     known = sums[[hits, of]].astype(float).dropna()
-    counted = known[of].to_numpy()
-    return _rate(known[hits].to_numpy(), counted, counted, counted, DEFAULT)
+    found, counted = known[hits].to_numpy(), known[of].to_numpy()
+    return _rate(Tally(found, counted, counted, found, counted), DEFAULT)
 
 
 def bounded_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> Estimate:
     """The weighted mean of values from 0 to 1. They vary at most as much as a share does."""
-    weights = sample.weights
-    sums = (weights * np.asarray(values, float), weights, weights**2, np.ones(len(weights)))
-    hits, totals, squares, counts = map(sample.sums, sums)
-    return _rate(hits, totals, squares, counts, interval)
+    weights, numbers = sample.weights, np.asarray(values, float)
+    columns = (weights * numbers, weights, weights**2, numbers, np.ones(len(weights)))
+    return _rate(Tally(*map(sample.sums, columns)), interval)
 
 
 def signed_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> Estimate:
@@ -66,15 +66,16 @@ def _reaches(estimate: Estimate) -> tuple[float, float]:
     return value - low, high - value
 
 
-def _rate(hits: Floats, totals: Floats, squares: Floats, counts: Floats, method: str) -> Estimate:
-    if not totals.sum():
+def _rate(tally: Tally, method: str) -> Estimate:
+    clusters = np.count_nonzero(tally.totals)
+    if not clusters:
         return undefined(NO_CRITERIA)
-    value, note = float(hits.sum() / totals.sum()), None
-    if method == DEFAULT and np.count_nonzero(totals) < 2:
+    value, note = float(tally.hits.sum() / tally.totals.sum()), None
+    if method == DEFAULT and clusters < 2:
         method, note = WITHIN, "From one submission, so the interval speaks for it alone."
-    kish = totals.sum() ** 2 / squares.sum()
-    size = kish if method == WITHIN else effective_size(hits, totals, squares, counts)
-    low, high = exact_limits(value, size)
+    low, high = (
+        tally.default_limits() if method == DEFAULT else beta_limits(value, tally.kish_size())
+    )
     return Estimate(value, float(low), float(high), method, note)
 
 

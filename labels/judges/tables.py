@@ -154,9 +154,17 @@ def _verdicts(table: Table, names: Any, into: Collector) -> bool:
         status=statuses,
         family=_text(table, "family", criteria.map(family_of)),
         gate=_text(table, "gate", INTEGRITY_GATE),
-        question=_text(table, "question"),
+        question=_questions(table, criteria),
         reason=_text(table, "reason"),
     )
+
+
+def _questions(table: Table, criteria: Any) -> Any:
+    """A criterion's wording needs to be written only once."""
+    given = _text(table, "question")
+    if given is None:
+        return None
+    return given.where(given.notna(), given.groupby(criteria).transform("first"))
 
 
 def _repeats(table: Table) -> Any:

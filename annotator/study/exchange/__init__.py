@@ -1,0 +1,1 @@
+"""Items and labels in from users' files, and out again."""

@@ -1,0 +1,98 @@
+"""Sorts the files given to `import` into tables of items or labels, points, and judges' files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from annotator.errors import StudyError
+from annotator.study.exchange.columns import ESCAPED
+from labels.analysis.rules import Point
+from labels.tables import ratings, scored
+from labels.tables.files import plain_name
+from labels.tables.points import read_points
+from labels.tables.table import Table, read_table
+
+TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
+COLUMNS = (
+    *("id", "round", "submission", "agent", "text", "paper_context", "claim", "start", "end"),
+    *("weight", "stratum", "stratum_size", "split", "practice", "n_candidates_total"),
+    *("rater", "rater_kind", "label", "pass", "revision", "repeat", "first_pass", "note", "reason"),
+    *("tags", "detail", "counts", "blind", "ruling", "ruling_reason", "adjudicator", ESCAPED),
+    *("criterion", "status", "level", "verdict"),
+)
+ALIASES = {
+    **ratings.ALIASES,
+    **scored.ALIASES,
+    **dict.fromkeys(("notes", "comment", "comments"), "note"),
+    **dict.fromkeys(("sentence", "context"), "text"),
+    "sub": "submission",
+}
+
+
+@dataclass
+class Sources:
+    tables: list[Table] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
+    # Files and folders for the reader of judges' verdicts.
+    judges: list[Path] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def sort_sources(paths: Sequence[Path]) -> Sources:
+    sources = Sources()
+    for path in paths:
+        files = _files_in(path) if path.is_dir() else [path]
+        unused = [file for file in files if not _take(file, sources)]
+        if len(unused) == len(files):
+            sources.judges.append(path)
+        elif unused:
+            names = ", ".join(file.name for file in unused)
+            sources.warnings.append(f"Left out, as they are no tables of items or labels: {names}.")
+    return sources
+
+
+def _files_in(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise StudyError(f"{folder} cannot be read: {error.strerror}.") from None
+    shown = (path for path in paths if not path.name.startswith((".", "~$")))
+    return [path for path in shown if path.is_file() and path.suffix.lower() in TABLE_SUFFIXES]
+
+
+def _take(path: Path, sources: Sources) -> bool:
+    if plain_name(path.stem).endswith("points"):
+        sources.points += read_points(path)
+        return True
+    if path.suffix.lower() == ".json" and not _is_list(path):
+        return False
+    table = read_table(path, optional=COLUMNS, aliases=ALIASES)
+    judged = any(column in table for column in ("status", "level", "verdict"))
+    judged = judged and ("criterion" in table or not {"label", "text"} & set(table.frame.columns))
+    if "id" not in table and not judged and {"label", "text", "claim", "rater"} & set(table.frame):
+        header = ", ".join(repr(name[:40]) for name in table.frame.columns[:12])
+        raise StudyError(f"{table.name} needs a column called id. Its header has: {header}.")
+    if "id" not in table or judged:
+        return False
+    if not len(table):
+        raise StudyError(f"{table.name} has a header and no rows, so there is nothing to import.")
+    sources.tables.append(_unescaped(table))
+    return True
+
+
+def _is_list(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"[")
+    except OSError as error:
+        raise StudyError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _unescaped(table: Table) -> Table:
+    if ESCAPED not in table:
+        return table
+    frame = table.frame.copy()
+    for row, listed in frame.loc[frame[ESCAPED].ne(""), ESCAPED].items():
+        for column in filter(table.__contains__, listed.split()):
+            frame.at[row, column] = str(frame.at[row, column]).removeprefix("'")
+    return replace(table, frame=frame.drop(columns=ESCAPED))

@@ -1,0 +1,1 @@
+"""Imported judges, and the rounds in which people check their verdicts."""
