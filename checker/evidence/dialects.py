@@ -1,9 +1,9 @@
 """How a CSV or TSV file is laid out: its separator, its decimal mark and its header."""
 
 import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
@@ -16,7 +16,7 @@ NUMERIC = re.compile(
     rf"(?:(?:[\[\](),;/±–* ]|\+/?-)+{_MEASURE})*+[\])*†% ]*",
     re.ASCII,
 )
-MISSING = frozenset(("", "na", "nan", "n/a", "#n/a", "none", "null", "-", "–", "inf", "-inf"))
+MISSING = frozenset(("", "na", "nan", "n/a", "#n/a", "null", "-", "–", "inf", "-inf"))
 _DECIMAL = re.compile(r"\d[.,]\d|^\.\d|\d%")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?![\d.,])")
 _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
@@ -38,9 +38,13 @@ def is_numeric(cell: str) -> bool:
     return len(cell) < 100_000 and bool(NUMERIC.fullmatch(cell))
 
 
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(r".*\n|.+", text))
+
+
 def _sample(text: str, delimiter: str, most: int) -> list[tuple[int, list[str]]]:
     """The first rows that hold anything and are no comment, each with its last line's number."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, list(map(str.strip, row))) for row in reader)
     return list(islice(((n, row) for n, row in rows if any(row)), most))
 
@@ -138,9 +142,10 @@ def _headers(rows: list[list[str]], width: int) -> tuple[tuple[str, ...], ...]:
 def read_dialect(text: str, usual: str) -> Dialect:
     """Work out the layout from the start of a file. `usual` is its extension's separator."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
-    declared = re.match(r'"?sep=(.)"?\n', text)
-    delimiter = declared[1] if declared and declared[1] != '"' else _delimiter(text, usual)
-    numbered = _sample(text, delimiter, _SAMPLE_ROWS)
+    declared = re.match(r'"?sep=([,;|\t:])"?\n', text)
+    delimiter = declared[1] if declared else _delimiter(text, usual)
+    commas = delimiter != "," or '"' in text
+    numbered = _sample(text, delimiter, _SAMPLE_ROWS if commas else 40)
     if not numbered:
         return Dialect(delimiter, False, (), 0)
     rows = [row for _, row in numbered]

@@ -18,48 +18,41 @@ from checker.evidence.streams import Block, Span, has_more_rows, read_blocks
 from checker.evidence.trees import Scalars, as_tree
 
 
-class _Flattened:
-    """The scalars of each record in the order of `Scalars`, without the cost of their places."""
-
-    def __init__(self, records: list[Any]) -> None:
-        self.numbers: list[float] = []
-        self.places: list[int] = []
-        self.texts: list[str] = []
-        self.firsts: list[int] = []
-        add_number, add_place, add_text = self.numbers.append, self.places.append, self.texts.append
-        numbers = self.numbers
-
-        def walk(values: Iterable[Any]) -> None:
-            for value in values:
-                kind = type(value)
-                if kind is float or kind is int:
-                    add_number(value)
-                elif kind is str:
-                    if len(value) < 16 or not is_prose(value):
-                        add_place(len(numbers))
-                        add_text(value)
-                        add_number(nan)
-                elif kind is dict:
-                    walk(value.values())
-                elif kind is list:
-                    walk(value)
-
-        for record in records:
-            self.firsts.append(len(numbers))
-            walk(record.values() if type(record) is dict else as_tree(record))
+def _flatten(
+    values: Iterable[Any], numbers: list[Any], places: list[int], texts: list[str]
+) -> None:
+    """Gather scalars in the order of `Scalars`, without the cost of noting where each is."""
+    for value in values:
+        kind = type(value)
+        if kind is float or kind is int:
+            numbers.append(value)
+        elif kind is str:
+            if " " not in value or not is_prose(value):
+                places.append(len(numbers))
+                texts.append(value)
+                numbers.append(nan)
+        elif kind is dict:
+            _flatten(value.values(), numbers, places, texts)
+        elif kind is list:
+            _flatten(value, numbers, places, texts)
 
 
 class LinesBatch(Batch):
     def __init__(self, file: str, records: list[Any], line: int, bulk: bool) -> None:
-        flat = _Flattened(records)
-        self._records, self._line, self._firsts = records, line, np.array(flat.firsts, np.intp)
-        leaves = self._leaves = Leaves(flat.numbers, flat.places, flat.texts)
-        self._rows = np.repeat(np.arange(len(records)), np.diff([*flat.firsts, len(flat.numbers)]))
+        numbers: list[Any] = []
+        places: list[int] = []
+        texts: list[str] = []
+        firsts = [0]
+        for record in records:
+            _flatten(record.values() if type(record) is dict else (record,), numbers, places, texts)
+            firsts.append(len(numbers))
+        self._records, self._firsts = records, np.array(firsts, np.intp)
+        leaves = self._leaves = Leaves(numbers, places, texts)
+        self._rows = np.repeat(np.arange(len(records)), np.diff(self._firsts))
         flags = np.ones(len(leaves.values), bool)
         if not bulk:
-            scalars, places = self._walk(leaves.owners)
-            holders = np.array([holder[3] for holder in scalars.holders], bool)
-            flags = holders[np.array(scalars.parents, np.intp)[places]] | leaves.bulk
+            scalars, walked = self._walk(leaves.owners)
+            flags = scalars.bulk()[walked] | leaves.bulk
         super().__init__(file, leaves.values, flags, self._rows[leaves.owners] + line)
 
     def _walk(self, owners: Indices) -> tuple[Scalars, Indices]:
@@ -88,7 +81,7 @@ def _parse_lines(block: Block, bad: list[int]) -> list[Any]:
     lines = block.data.removesuffix(b"\n").split(b"\n")
     try:
         records: list[Any] = jiter.from_json(b"[%b]" % b",".join(lines), cache_mode="keys")
-        if len(records) == len(lines) and all(line[-1:] == b"}" for line in lines):
+        if len(records) == len(lines) == block.data.count(b"}\n") + (block.data[-1:] == b"}"):
             return records
     except ValueError:
         pass

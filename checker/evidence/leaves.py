@@ -1,5 +1,6 @@
 """The numbers in a list of scalars, some of which are strings."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -13,11 +14,12 @@ from checker.evidence.streams import unify_line_ends
 from checker.evidence.templates import NOISE
 
 _LARGEST = 1e308
+_MAY_HOLD_NUMBER = re.compile(r"[0-9](?<![A-Za-z0-9_][0-9])|\x1b")
 
 
-def _floats(numbers: Sequence[Any]) -> Floats:
+def _floats(numbers: Sequence[Any] | Floats) -> Floats:
     try:
-        return np.array(numbers, np.float64)
+        return np.asarray(numbers, np.float64)
     except OverflowError:
         return np.array([n if abs(n) < _LARGEST else np.nan for n in numbers], np.float64)
 
@@ -36,22 +38,23 @@ class Leaves:
     """
 
     def __init__(self, numbers: Sequence[Any] | Floats, places: Sequence[int], texts: list[str]):
-        floats = _floats(numbers)  # type: ignore[arg-type]
+        floats = _floats(numbers)
         counts = np.isfinite(floats).astype(np.intp)
         inner = np.full(len(floats), -1)
-        self._passage = None
-        if texts:
+        self._passage: Passage | None = None
+        if _MAY_HOLD_NUMBER.search("\n".join(set(texts))):
             text_ids, distinct = intern(texts)
             firsts = self._scan(distinct)
-            counts[places], inner[places] = np.diff(firsts)[text_ids], firsts[text_ids]
+            written = np.array(places)
+            counts[written], inner[written] = np.diff(firsts)[text_ids], firsts[text_ids]
         self.owners = np.repeat(np.arange(len(floats)), counts)
         self.values = floats[self.owners]
         self.bulk = np.zeros(len(self.values), bool)
         self._inner = spread(inner, counts)
         if self._passage:
-            written = self._inner >= 0
-            self.values[written] = self._passage.values[self._inner[written]]
-            self.bulk[written] = self._passage.bulk[self._inner[written]]
+            inside = self._inner >= 0
+            self.values[inside] = self._passage.values[self._inner[inside]]
+            self.bulk[inside] = self._passage.bulk[self._inner[inside]]
 
     def _scan(self, texts: list[str]) -> Indices:
         """Scan the texts, and give the index of each one's first number."""

@@ -2,38 +2,42 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from checker.evidence import limits
-from checker.evidence.batches import Batch, Described, Floats, Indices, Warn, intern
+from checker.evidence.batches import Batch, Described, Indices, Warn, intern, spread
 from checker.evidence.dialects import MISSING, Dialect, is_numeric, read_dialect
 from checker.evidence.entries import Locator
 from checker.evidence.leaves import Leaves
-from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, Fields, cell_context, identifies
+from checker.evidence.passages import clean
+from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
+from checker.evidence.scanning import scan
 from checker.evidence.streams import Block, Span, count_bytes, decode, read_blocks
 
 _DECIMAL_POINT = str.maketrans(",", ".", ".")
-# Short rows are padded to the longest, so a batch of very uneven rows is cut smaller.
-_MOST_CELLS = 1 << 20
+_CELL_PER_LINE = bytes.maketrans(b"\r\n", b"\n ")
 
 
-def _plain_numbers(cells: Sequence[str]) -> Floats | None:
-    try:
-        values = np.fromiter(map(float, cells), np.float64, len(cells))
-    except ValueError:
-        return None
-    joined = "".join(cells)
-    return values if "_" not in joined and joined.isascii() else None
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """Rows laid out with one cell to a line of `data`, so that they can be scanned at once."""
+
+    data: bytes
+    # For each row, its number of cells and the line of the file on which it starts.
+    widths: Indices
+    lines: Indices
 
 
-def _read_cell(cell: str, decimal_comma: bool) -> float | str | None:
+@lru_cache(maxsize=1 << 12)
+def _read_cell(data: bytes, decimal_comma: bool) -> float | str | None:
     """A cell's value; or its text, if it holds more than a bare number; or None for a label."""
-    cell = cell.strip().lstrip("'")
+    cell = decode(data).strip().lstrip("'")
     if not is_numeric(cell):
         return None
     if decimal_comma and "," in cell:
@@ -45,69 +49,81 @@ def _read_cell(cell: str, decimal_comma: bool) -> float | str | None:
 
 
 class TableBatch(Batch):
-    def __init__(
-        self, file: str, dialect: Dialect, rows: list[list[str]], lines: Indices, bulk: bool
-    ) -> None:
-        self._dialect, self._rows = dialect, rows
-        columns = list(zip_longest(*rows, fillvalue=""))
-        self._width = len(columns)
-        grid = np.empty((len(rows), self._width))
-        places: list[int] = []
-        texts: list[str] = []
-        # The columns that say what a row is about, with the text that each distinct cell gives.
-        self._labels: list[tuple[str, Indices, list[str]]] = []
-        for column, cells in enumerate(columns):
-            name = " ".join(self._header(column))
-            values = _plain_numbers(cells)
-            if values is None or identifies(name):
-                ids, distinct = intern(cells)
-                read = [_read_cell(cell, dialect.decimal_comma) for cell in distinct]
-                values = np.array([v if type(v) is float else np.nan for v in read])[ids]
-                for row in np.flatnonzero(np.array([type(v) is str for v in read])[ids]).tolist():
-                    places.append(row * self._width + column)
-                    texts.append(str(read[ids[row]]))
-                labels = [_label(name, *pair) for pair in zip(distinct, read, strict=True)]
-                self._labels += [(name, ids, labels)] * any(labels)
-            grid[:, column] = values
-        leaves = self._leaves = Leaves(grid.ravel(), places, texts)
-        records = lines[leaves.owners // max(self._width, 1)]
-        super().__init__(file, leaves.values, leaves.bulk | bulk, records)
+    def __init__(self, file: str, dialect: Dialect, cells: Cells, bulk: bool) -> None:
+        self._dialect, self._cells = dialect, cells
+        self._ends = np.flatnonzero(np.frombuffer(cells.data, np.uint8) == ord("\n"))
+        self._starts = np.concatenate([[0], self._ends + 1])[:-1]
+        self._firsts = np.cumsum(cells.widths) - cells.widths
+        self._rows = np.repeat(np.arange(len(cells.widths)), cells.widths)
+        leaves = self._leaves = self._read()
+        lines = cells.lines[self._rows[leaves.owners]]
+        super().__init__(file, leaves.values, leaves.bulk | bulk, lines)
+
+    def _texts(self, cells: Indices) -> list[bytes]:
+        spans = map(slice, self._starts[cells].tolist(), self._ends[cells].tolist())
+        return list(map(self._cells.data.__getitem__, spans))
+
+    def _read(self) -> Leaves:
+        found = scan(self._cells.data)
+        owners = np.searchsorted(self._ends, found.starts)
+        bare = (found.starts == self._starts[owners]) & (found.ends == self._ends[owners])
+        if self._dialect.decimal_comma:
+            bare[bare] = [b"," not in text for text in self._texts(owners[bare])]
+        numbers = np.full(len(self._ends), np.nan)
+        numbers[owners] = np.where(bare, found.values, np.nan)
+
+        # The other cells with a number: a label such as "run 3", or 85.3% or 0.85 ± 0.02.
+        others = np.unique(owners[~bare])
+        ids, distinct = intern(self._texts(others))
+        read = [_read_cell(text, self._dialect.decimal_comma) for text in distinct]
+        numbers[others] = np.array([v if type(v) is float else np.nan for v in read])[ids]
+        written = np.array([type(v) is str for v in read], bool)[ids]
+        texts = [str(read[i]) for i in ids[written].tolist()]
+        return Leaves(numbers, others[written].tolist(), texts)
 
     def _header(self, column: int) -> tuple[str, ...]:
         return self._dialect.headers[column] if column < len(self._dialect.headers) else ()
 
+    def _field(self, column: int, data: bytes) -> tuple[str, str] | None:
+        text = decode(data).strip()
+        return (
+            None
+            if text.lower() in MISSING
+            else (" ".join(self._header(column)), text[:FIELD_LENGTH])
+        )
+
+    def _labels(self, rows: Indices) -> list[tuple[tuple[int, bytes], ...]]:
+        """For each row, the column and text of the cells that say what it is about."""
+        cells = spread(self._firsts[rows], self._cells.widths[rows])
+        columns = cells - self._firsts[self._rows[cells]]
+        numeric = np.zeros(len(self._rows), bool)
+        numeric[self._leaves.owners] = True
+        named = [n for n, names in enumerate(self._dialect.headers) if identifies(" ".join(names))]
+        kept = (~numeric[cells] | np.isin(columns, named)) & (self._ends > self._starts)[cells]
+        labels = list(zip(columns[kept].tolist(), self._texts(cells[kept]), strict=True))
+        cuts = [*np.searchsorted(self._rows[cells[kept]], rows).tolist(), len(labels)]
+        return list(map(tuple, map(labels.__getitem__, map(slice, cuts, cuts[1:]))))
+
     def _describe_cells(self, cells: Indices) -> Described:
-        rows, columns = np.divmod(cells, self._width)
-        wanted, inverse = np.unique(rows, return_inverse=True)
-        labels = self._labels[:MOST_FIELDS]
-        keys = zip(*(ids[wanted].tolist() for _, ids, _ in labels), strict=True)
-        row_ids, distinct = intern(keys if labels else [()] * len(wanted))
-        fields: list[Fields] = [
-            tuple(
-                (name, texts[i])
-                for (name, _, texts), i in zip(labels, key, strict=True)
-                if texts[i]
-            )
-            for key in distinct
+        rows, inverse = np.unique(self._rows[cells], return_inverse=True)
+        label_ids, labels = intern(self._labels(rows))
+        fields = [
+            tuple(filter(None, (self._field(*label) for label in row)))[:MOST_FIELDS]
+            for row in labels
         ]
-        pairs, ids = np.unique(row_ids[inverse] * self._width + columns, return_inverse=True)
+        width = int(self._cells.widths.max())
+        keys = label_ids[inverse] * width + cells - self._firsts[self._rows[cells]]
+        pairs, ids = np.unique(keys, return_inverse=True)
         return ids, [
-            cell_context(self._header(pair % self._width), fields[pair // self._width])
-            for pair in pairs.tolist()
+            cell_context(self._header(n % width), fields[n // width]) for n in pairs.tolist()
         ]
 
     def describe(self, indices: Indices) -> Described:
         return self._leaves.describe(indices, self._describe_cells)
 
     def locator(self, index: int) -> Locator:
-        return Locator(int(self.records[index]), int(self._leaves.owners[index]) % self._width + 1)
-
-
-def _label(name: str, cell: str, read: float | str | None) -> str:
-    text = cell.strip()
-    if read is None:
-        return "" if text.lower() in MISSING - {"none"} else text[:FIELD_LENGTH]
-    return text if text.isdigit() and identifies(name) else ""
+        cell = self._leaves.owners[index]
+        return Locator(int(self.records[index]), int(cell - self._firsts[self._rows[cell]]) + 1)
 
 
 def _whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -123,52 +139,55 @@ def _whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
         yield held
 
 
-def _parse(block: Block, dialect: Dialect, warn: Warn) -> tuple[list[list[str]], Indices]:
-    """The rows below the header, and the line on which each starts."""
-    lines = decode(block.data).removesuffix("\n").split("\n")
+def _plain_cells(data: bytes, first: int, delimiter: bytes) -> Cells:
+    text = np.frombuffer(data, np.uint8)
+    marks = text[np.flatnonzero((text == ord(delimiter)) | (text == ord("\n")))]
+    widths = np.diff(np.flatnonzero(marks == ord("\n")), prepend=-1)
+    cells = data.translate(bytes.maketrans(delimiter, b"\n"))
+    return Cells(cells.replace(b"\n ", b"\n"), widths, np.arange(len(widths)) + first)
+
+
+def _quoted_cells(data: bytes, first: int, delimiter: str, warn: Warn) -> Cells:
+    # The last row takes in the extra line only if a quote is still open.
+    lines = io.StringIO(decode(data) + "\n")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    *ended, (unclosed, _) = [(row, reader.line_num) for row in reader]
+    rows, starts = [row or [""] for row, _ in ended], [0, *(end for _, end in ended)]
+    if unclosed:
+        warn(f"the quote in line {first + starts[-1]} is never closed, so it was read as text")
+        rest = decode(data).split("\n")[starts[-1] : -1]
+        rows += [line.split(delimiter) for line in rest]
+        starts += range(starts[-1] + 1, starts[-1] + 1 + len(rest))
+    cells = "\r".join([*chain.from_iterable(rows), ""]).encode().translate(_CELL_PER_LINE)
+    widths = np.array(list(map(len, rows)), np.intp)
+    return Cells(cells, widths, np.array(starts[:-1], np.intp) + first)
+
+
+def _cells(block: Block, dialect: Dialect, warn: Warn) -> Cells:
+    """The cells of a block that lie below the header."""
     first = max(block.line, dialect.header_lines + 1)
-    del lines[: first - block.line]
-    if b'"' in block.data:
-        text = io.StringIO("\n".join(lines))
-        reader = csv.reader(text, delimiter=dialect.delimiter, skipinitialspace=True)
-        ended = [(row, reader.line_num) for row in reader]
-        if (
-            not ended
-            or ended[-1][1] - (ended[-2][1] if len(ended) > 1 else 0) < 2
-            or not _open(block)
-        ):
-            starts = np.array([0, *(end for _, end in ended)][:-1], np.intp)
-            return [row for row, _ in ended], starts + first
-        warn(f"a quote after line {first} is never closed, so quotes were read as plain text")
-    delimiter = None if dialect.delimiter == " " else dialect.delimiter
-    return [line.split(delimiter) for line in lines], np.arange(len(lines)) + first
+    data = clean(block.data).removesuffix(b"\n") + b"\n"
+    if first > block.line:
+        data = data.split(b"\n", first - block.line)[-1]
+    if b'"' in data or dialect.delimiter == " ":
+        return _quoted_cells(data, first, dialect.delimiter, warn)
+    return _plain_cells(data, first, dialect.delimiter.encode())
 
 
-def _open(block: Block) -> bool:
-    return count_bytes(block.data, b'"') % 2 == 1
-
-
-def _layout(path: Path, file: str, warn: Warn) -> tuple[Dialect, bool]:
-    """A file's dialect and whether it is bulk data, both from its start."""
-    with closing(_whole_rows(read_blocks(path, lambda _: None))) as blocks:  # type: ignore[type-var]
-        first = next(blocks, Block(b"", 1))
-        usual = "\t" if file.lower().removesuffix(".gz").endswith(".tsv") else ","
-        dialect = read_dialect(decode(first.data), usual)
-        lines = chain.from_iterable(
-            io.StringIO(decode(block.data)) for block in chain([first], blocks)
-        )
-        rows = csv.reader(islice(lines, dialect.header_lines, None), delimiter=dialect.delimiter)
-        filled = (row for row in rows if "".join(row).strip())
-        return dialect, len(list(islice(filled, limits.BULK_ROWS + 1))) > limits.BULK_ROWS
+def _is_bulk(blocks: Iterable[Block], dialect: Dialect) -> bool:
+    lines = chain.from_iterable(io.BytesIO(block.data) for block in blocks)
+    below = map(decode, islice(lines, dialect.header_lines, None))
+    filled = filter(any, csv.reader(below, delimiter=dialect.delimiter, skipinitialspace=True))
+    return next(islice(filled, limits.BULK_ROWS, None), None) is not None
 
 
 def read_table(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
-    dialect, bulk = _layout(path, file, warn)
+    top = _whole_rows(read_blocks(path, lambda _: None))
+    first = next(top, Block(b"", 1))
+    usual = "\t" if file.lower().removesuffix(".gz").endswith(".tsv") else ","
+    dialect = read_dialect(decode(clean(first.data)), usual)
+    bulk = _is_bulk(chain([first], top), dialect)
     if dialect.doubt:
         warn(dialect.doubt)
     for block in _whole_rows(read_blocks(path, warn, span)):
-        rows, lines = _parse(block, dialect, warn)
-        step = max(_MOST_CELLS // max(max(map(len, rows), default=1), 1), 1)
-        for start in range(0, len(rows), step):
-            part = slice(start, start + step)
-            yield TableBatch(file, dialect, rows[part], lines[part], bulk)
+        yield TableBatch(file, dialect, _cells(block, dialect, warn), bulk)

@@ -20,7 +20,8 @@ TEXT_LENGTH = 300
 SPREAD = re.compile(r"±|\+/?-|\\pm")
 UNIT = re.compile(r" ?%|[A-Za-zµ]{1,4}(?:/s)?\b| (?:m?s|sec|seconds|min|[KMG]i?B)\b(?! ?[:=])")
 
-_SERIAL = re.compile(rb"(?<![A-Za-z0-9])(?=[a-f]{0,8}\d)[0-9a-f]{6,}(?![A-Za-z0-9])|\d{5,}")
+_HEX_AS_ZERO = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
+_SERIAL = re.compile(rb"00000+")
 _WRAPPER = re.compile(r"\b(?:np\.|numpy\.)?(?:float\d*|int\d*|tensor|array)\(")
 _BREAK = re.compile(r"[,;|│{}\[\]\x02]|\s-+\s|[:=](?=.*\w)")
 _PAIR = re.compile(r"""([A-Za-z_]\w*)(?:=|['"]: ?(?=['"]))['"]?([A-Za-z][\w./+-]*)(?![\w(])""")
@@ -39,9 +40,21 @@ def mask(data: bytes, found: Found) -> list[bytes]:
     return text[np.repeat(kept, lengths)].tobytes().split(b"\n")
 
 
-def without_serials(template: bytes) -> bytes:
+def without_serials(text: bytes) -> bytes:
     """Hashes and long serial numbers say nothing, and would make every line a template."""
-    return _SERIAL.sub(NOISE.encode(), template)
+    parts, done = [], 0
+    for match in _SERIAL.finditer(text.translate(_HEX_AS_ZERO)):
+        start, end = match.span()
+        if text[start:end].isalpha():
+            continue
+        if text[start - 1 : start].isalpha() or end - start == 5:
+            # The end of a word, as in sample12345: only five digits or more are a serial number.
+            start = end - len(text[start:end].lstrip(b"abcdef"))
+            if end - start < 5 or not text[start:end].isdigit():
+                continue
+        parts.append(text[done:start])
+        done = end
+    return NOISE.encode().join([*parts, text[done:]])
 
 
 @dataclass(frozen=True, slots=True, eq=False)

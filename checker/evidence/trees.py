@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from checker.evidence import limits
-from checker.evidence.batches import Batch, Described, Indices, intern
+from checker.evidence.batches import Batch, Described, Flags, Indices, intern
 from checker.evidence.entries import Context, Locator
 from checker.evidence.leaves import Leaves
 from checker.evidence.prose import is_prose
@@ -105,6 +105,9 @@ class Scalars:
         context_ids, distinct = intern(contexts)
         return context_ids[ids], distinct
 
+    def bulk(self) -> Flags:
+        return np.array([holder[3] for holder in self.holders], bool)[self.parents]
+
     def path(self, scalar: int) -> KeyPath:
         return (*self.holders[self.parents[scalar]][2], self.steps[scalar])
 
@@ -116,7 +119,7 @@ class TreeBatch(Batch):
         self._scalars = scalars
         leaves = self._leaves = Leaves(scalars.numbers, scalars.places, scalars.texts)
         parents = np.array(scalars.parents, np.intp)[leaves.owners]
-        bulk = np.array([holder[3] for holder in scalars.holders], bool)[parents] | leaves.bulk
+        bulk = scalars.bulk()[leaves.owners] | leaves.bulk
         records = np.array([holder[4] for holder in scalars.holders], np.intp)[parents]
         super().__init__(file, leaves.values, bulk, records + first_record)
 

@@ -15,7 +15,7 @@ from checker.scoring.scores import Score, Trial
 
 @dataclass(slots=True)
 class Best:
-    """For each target its best score so far and whether it occurs; for each claim, its entry."""
+    """For each target its best score and whether bulk data has it; for each claim, its entry."""
 
     scores: Floats
     occurs: Flags
@@ -40,7 +40,7 @@ class BestMatchScorer(ABC):
         return Best(np.full(size, -np.inf), np.zeros(size, bool))
 
     def collect(self, state: Best, batch: Batch) -> None:
-        state.occurs[self.targets.occurring(batch.values)] = True
+        state.occurs[self.targets.occurring(batch.values[batch.bulk])] = True
         eligible = np.flatnonzero(~batch.bulk)
         if not len(eligible):
             return

@@ -49,6 +49,18 @@ _SPECS = [
         "checker.scoring.rival.scorer:RivalScorer",
         {"strict": (0.5, 0.1), "balanced": (0.25, 0.1), "broad": (0.05, 0.2)},
     ),
+    # The two thresholds are those that Alfaqeeh et al. tuned, with and without the decoy test.
+    ScorerSpec(
+        "embedding",
+        "1",
+        "checker.scoring.embedding:EmbeddingScorer",
+        {
+            "strict": (0.45, 0.1),
+            "balanced": (0.28, 0.1),
+            "broad": (0.28, 0.2),
+            "no-decoys": (0.45, 1.0),
+        },
+    ),
 ]
 SCORERS = {spec.name: spec for spec in _SPECS}
 DEFAULT_SCORER = "published"

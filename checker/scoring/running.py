@@ -1,11 +1,15 @@
 """Feeds every batch of a submission to some scorers, on all cores when the job is large."""
 
+import gc
 import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from checker.errors import CheckError
 from checker.evidence import SurveyedFile, read_batches
@@ -50,6 +54,20 @@ def _tasks(folder: Path, files: Iterable[SurveyedFile]) -> Iterator[Task]:
         yield task
 
 
+@contextmanager
+def _light_memory_management() -> Iterator[None]:
+    """Parsing makes millions of short-lived objects and arrays, and hardly a reference cycle."""
+    # After one large block is freed, glibc keeps freed memory instead of mapping each array anew.
+    np.empty(16 * MIB, np.uint8)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_light_memory_management()
 def _run(folder: Path, scorers: Scorers, task: Task) -> Outcome:
     states = [scorer.start() for scorer in scorers]
     warnings: list[str] = []
