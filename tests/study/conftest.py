@@ -1,0 +1,3 @@
+from tests.support.factories import sqlite_study, study
+
+__all__ = ["sqlite_study", "study"]
