@@ -9,7 +9,7 @@ expect.set_options(timeout=30_000)
 
 
 class Browsers:
-    """Separate browser profiles. A script error or a breach of the content policy fails the test."""
+    """Separate profiles. A script error or a breach of the content policy fails the test."""
 
     def __init__(self, browser):
         self.browser, self.contexts, self.faults = browser, [], []
