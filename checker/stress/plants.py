@@ -88,9 +88,12 @@ def _exchange_rows(rows: Sequence[Sequence[Claim]]) -> Iterator[Claim]:
         by_column = {claim.table.column: claim for claim in above if claim.table}
         for claim in row:
             other = by_column.get(claim.table.column) if claim.table else None
-            if other and claim.table and other.table:
-                if claim.table.row_labels != other.table.row_labels:
-                    yield from _exchange(claim, other)
+            if other and _row_labels(claim) != _row_labels(other):
+                yield from _exchange(claim, other)
+
+
+def _row_labels(claim: Claim) -> tuple[str, ...]:
+    return claim.table.row_labels if claim.table else ()
 
 
 def _exchange_columns(row: Sequence[Claim]) -> Iterator[tuple[Claim, ...]]:

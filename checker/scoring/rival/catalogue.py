@@ -8,6 +8,7 @@ import numpy as np
 
 from checker.evidence.batches import Floats, Indices
 from checker.scoring.rival.facts import Fact, Terms
+from checker.scoring.rival.words import name_terms
 
 
 class Catalogue:
@@ -25,6 +26,13 @@ class Catalogue:
     @property
     def terms(self) -> Terms:
         return frozenset(self._by_term)
+
+    @property
+    def words(self) -> Terms:
+        """The terms that stand as words of their own, and are not two words joined."""
+        names = {fact.run_name for fact in self.facts}
+        parts = {part for fact in self.facts for part in (fact.quantity, fact.origin)}
+        return frozenset().union(*parts, *map(name_terms, names))
 
     def between(self, low: float, high: float) -> Sequence[Fact]:
         return self._by_value[bisect_left(self._values, low) : bisect_right(self._values, high)]

@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from checker.scoring.rival.catalogue import Catalogue, are_kin
-from checker.scoring.rival.descriptions import Description
+from checker.scoring.rival.descriptions import Description, Weighted
 from checker.scoring.rival.facts import Fact, Terms
 from checker.scoring.rival.kinds import base
 from checker.scoring.rival.objections import Objection, find_objection
+from checker.scoring.rival.sentences import SHARED
 from checker.scoring.rival.values import Reading
+from checker.scoring.rival.wording import favoured, sign
 from checker.scoring.rival.words import MEAN
 
-# Differences in fit below this are no reason to prefer a fact.
-_MARGIN = 0.04
 # Words of other sentences count as naming a fact only from this weight on.
 _FAR_MARGIN = 0.2
 Witnesses = Sequence[Sequence[Fact]]
@@ -57,22 +57,23 @@ class Contest:
         self.reading = Reading(description.claim)
         self.company = Company()
         self._catalogue = catalogue
-        fits = catalogue.fits((mention.spellings, weight) for mention, weight in description.near)
-        self._total = sum(weight for _, weight in description.near) or 1.0
+        self._priorities = _priorities(description)
+        fits = catalogue.fits((mention.spellings, weight) for mention, weight in self._priorities)
         named = np.flatnonzero(fits)
         self._order = named[np.argsort(-fits[named], kind="stable")].astype(np.int32)
+        self._shortfalls = -fits[self._order]
         self._objections: dict[Fact, Objection | None] = {}
         self._fits: dict[Fact, float] = {}
 
     def fit(self, fact: Fact) -> float:
         if fact not in self._fits:
-            near = self.description.near
-            self._fits[fact] = sum(weight for mention, weight in near if mention.names(fact))
+            self._fits[fact] = _naming(self._priorities, fact)
         return self._fits[fact]
 
     def share(self, fact: Fact) -> float:
         """The part of the claim's words, of those that the files know, that name the fact."""
-        return self.fit(fact) / self._total
+        near = self.description.near
+        return _naming(near, fact) / (sum(weight for _, weight in near) or 1.0)
 
     def objection(self, fact: Fact) -> Objection | None:
         if fact not in self._objections:
@@ -83,14 +84,20 @@ class Contest:
             None if found and not found.firm and is_prose and fact in self.company.tabled else found
         )
 
-    def candidates(self, least_fit: float) -> Iterator[Fact]:
+    def candidates(self) -> Iterator[Fact]:
         """The facts that nothing speaks against, best fit first."""
-        for number in self._order:
-            fact = self._catalogue.facts[number]
-            if self.fit(fact) < least_fit:
-                return
-            if not self.objection(fact):
-                yield fact
+        return (fact for fact in self._named(0.0) if not self.objection(fact))
+
+    def _named(self, least_fit: float) -> Iterator[Fact]:
+        count = np.searchsorted(self._shortfalls, 1e-12 - least_fit, "right")
+        return map(self._catalogue.facts.__getitem__, self._order[:count].tolist())
+
+    def _least_fit(self, fact: Fact) -> float:
+        """The fit below which no other fact can match this one."""
+        if len(self.description.series) > 1:
+            return 0.0
+        pairs = zip(self._priorities, self.description.near, strict=True)
+        return _naming(tuple(ranked for ranked, (_, weight) in pairs if weight >= SHARED), fact)
 
     def standing(self, fact: Fact, value: float, factor: float = 1.0) -> Standing:
         """How a fact stands against all that do not round to `value`."""
@@ -100,9 +107,10 @@ class Contest:
         if not self.fit(fact):
             return Standing(Rank.BEATEN, reason="no word around the number names it")
         worst = Standing(Rank.DOUBTFUL, reason=objection.reason) if objection else None
-        listed = len(self.description.series) > 1
-        for other in self.candidates(self.fit(fact) - (1.0 if listed else _MARGIN)):
-            if other is fact or self._agrees(other, value, factor) or not self._vie(fact, other):
+        for other in self._named(self._least_fit(fact)):
+            if not self._vie(fact, other) or self._agrees(other, value, factor):
+                continue
+            if other is fact or self.objection(other):
                 continue
             rank = self._compare(fact, other)
             if rank is Rank.BEATEN:
@@ -116,51 +124,23 @@ class Contest:
         return near or self.reading.gives(other.value, value)
 
     def _vie(self, fact: Fact, other: Fact) -> bool:
-        """Whether two facts are alternatives. A sentence has many words that are not the claim's."""
-        if fact.calculation and other.calculation and fact.entry is other.entry:
-            return False
+        """Whether two facts are alternatives; not every word of a sentence is the claim's."""
         if self.description.labels or are_kin(fact, other) or self.objection(fact):
             return True
         return all(m.names(other) for m, _ in self.description.near if m.names(fact))
 
     def _compare(self, fact: Fact, other: Fact) -> Rank:
-        lead = self._by_order(fact, other)
-        if lead is None:
-            lead = _sign(self.fit(fact) - self.fit(other), _MARGIN)
+        lead = favoured(self.description, fact, other, self.company.tabled)
         lead = lead or self._by_company(fact, other)
         if lead:
             return Rank.PINNED if lead > 0 else Rank.BEATEN
+        if fact.calculation and other.calculation and fact.entry is other.entry:
+            return Rank.PINNED  # Papers seldom say which spread they give.
         own, others = self._oddity(fact), self._oddity(other)
+        if own == others and fact.origin == other.origin:
+            # "precision" before "avg_precision"
+            own, others = (bool(fact.statistic),), (bool(other.statistic),)
         return Rank.TIED if own == others else Rank.PINNED if own < others else Rank.DOUBTFUL
-
-    def _by_order(self, fact: Fact, other: Fact) -> int | None:
-        """In "A and B reach 0.9 and 0.8", names and numbers come in the same order."""
-        series, claim = self.description.series, self.description.claim
-        if len(series) < 2:
-            return None
-        own = next(i for i, c in enumerate(series) if claim.index in (c.index, c.notation.partner))
-        first, second = self._named_at(fact, other), self._named_at(other, fact)
-        taken = [
-            position
-            for position, listed in enumerate(series)
-            if position != own and Reading(listed).gives(other.value, listed.value)
-        ]
-        if first is None or second is None:
-            return 1 if taken and (first is not None or own > taken[0]) else None
-        if taken:
-            return 1 if (first < second) == (own < taken[0]) else -1
-        if own in (0, len(series) - 1) and (first < second) != (own == 0):
-            return -1
-        return None
-
-    def _named_at(self, fact: Fact, other: Fact) -> int | None:
-        """Where the sentence names what sets a fact apart from another."""
-        apart = [
-            (weight, mention.start)
-            for mention, weight in self.description.near
-            if mention.names(fact) and not mention.names(other)
-        ]
-        return max(apart)[1] if apart else None
 
     def _by_company(self, fact: Fact, other: Fact) -> int:
         """A column holds one quantity and a row comes from one record."""
@@ -174,7 +154,7 @@ class Contest:
             _vote(fact.origin, other.origin, _origins(company.row))
             or (fact in company.tabled) - (other in company.tabled)
             or _vote(fact.origin, other.origin, _origins(company.wider))
-            or _sign(far, _FAR_MARGIN)
+            or sign(far, _FAR_MARGIN)
         )
 
     def _oddity(self, fact: Fact) -> tuple[int, ...]:
@@ -191,6 +171,17 @@ class Contest:
         )
 
 
+def _priorities(description: Description) -> Weighted:
+    """A label's words count alike. In a sentence, a word outweighs all weaker ones together."""
+    if description.labels:
+        return description.near
+    return tuple((mention, 0.5**rank) for rank, (mention, _) in enumerate(description.near))
+
+
+def _naming(weighted: Weighted, fact: Fact) -> float:
+    return sum(weight for mention, weight in weighted if mention.names(fact))
+
+
 def _origins(witnesses: Witnesses) -> Iterator[list[Terms]]:
     return ([fact.origin for fact in facts] for facts in witnesses)
 
@@ -204,14 +195,10 @@ def _vote(own: Terms, other: Terms, witnesses: Iterable[list[Terms]]) -> int:
     for options in witnesses:
         leanings = [_leaning(own, other, terms) for terms in options]
         total += (max(leanings, default=0) >= 0.5) - (min(leanings, default=0) <= -0.5)
-    return _sign(total, 0.5)
+    return sign(total, 0.5)
 
 
 def _leaning(own: Terms, other: Terms, witness: Terms) -> float:
     towards = len(own & witness) / len(own) if own else None
     away = len(other & witness) / len(other) if other else 1 - (towards or 0)
     return (1 - away if towards is None else towards) - away
-
-
-def _sign(difference: float, margin: float) -> int:
-    return 0 if abs(difference) < margin else 1 if difference > 0 else -1

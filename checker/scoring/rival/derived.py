@@ -48,14 +48,14 @@ def from_sentence(
     operands = sorted(sentence if near else block, key=lambda o: abs(o.claim.index - claim.index))
     pairs = permutations(operands[:_MOST_OPERANDS], 2)
     return [
-        d for a, b in pairs for d in _changes(claim, claim.sentence, a, b, 0.4 if near else 0.2)
+        d for a, b in pairs for d in _changes(claim, _around(claim), a, b, 0.4 if near else 0.2)
     ]
 
 
 def from_tables(contest: Contest, tabled: Sequence[Operand]) -> list[Derivation]:
     """From the table cell that a sentence names best, and the others of its row or column."""
     claim = contest.description.claim
-    if not tabled or name_terms(claim.sentence).isdisjoint(_CHANGE | _RATIO):
+    if not tabled or name_terms(_around(claim)).isdisjoint(_CHANGE | _RATIO):
         return []
     best = max(contest.fit(operand.finding.fact) for operand in tabled)
     named = [o for o in tabled if best and contest.fit(o.finding.fact) > best - 1e-9]
@@ -63,7 +63,7 @@ def from_tables(contest: Contest, tabled: Sequence[Operand]) -> list[Derivation]
         return []
     pairs = [(a, b) for a in named for b in tabled if _in_line(a.claim, b.claim)]
     pairs = [pair for a, b in pairs if _is_named(contest, b, a) for pair in ((a, b), (b, a))]
-    return [d for a, b in pairs for d in _changes(claim, claim.sentence, a, b, 0.1)]
+    return [d for a, b in pairs for d in _changes(claim, _around(claim), a, b, 0.1)]
 
 
 def from_line(
@@ -83,14 +83,22 @@ def from_line(
 
 
 def best_derivation(
-    derivations: Sequence[Derivation], value: float, tolerance: float
+    derivations: Sequence[Derivation], value: float, tried: float, tolerance: float
 ) -> Finding | None:
-    giving = (d.finding() for d in derivations if abs(d.value - value) <= tolerance)
+    """A calculation that gives the value tried is no decoy's when rounded at another step."""
+    used = {d.text for d in derivations if value != tried and abs(d.value - tried) <= tolerance}
+    giving = (
+        d.finding() for d in derivations if abs(d.value - value) <= tolerance and d.text not in used
+    )
     return max(giving, key=lambda finding: finding.score, default=None)
 
 
 def says_derived(label: str) -> bool:
     return not name_terms(label).isdisjoint(_CHANGE | _RATIO | {MEAN})
+
+
+def _around(claim: Claim) -> str:
+    return claim.sentence[max(0, claim.start - 70) : claim.end + 40]
 
 
 def _in_line(one: Claim, other: Claim) -> bool:
@@ -101,7 +109,7 @@ def _in_line(one: Claim, other: Claim) -> bool:
 
 def _is_named(contest: Contest, operand: Operand, beside: Operand) -> bool:
     fact, other = operand.finding.fact, beside.finding.fact
-    return any(m.names(fact) and not m.names(other) for m, _ in contest.description.near)
+    return any(m.names(fact) and not m.names(other) for m in contest.description.sentence)
 
 
 def _changes(

@@ -34,9 +34,12 @@ class Description:
     # Numbered terms that are certainly the claim's own, such as `run#2`.
     numbered: Terms = frozenset()
     labels: tuple[Label, ...] = ()
+    # The number is in a table's header or row label, as in "Pruned (90%)".
+    in_label: bool = False
     # The claims that are listed together with this one, as in "0.9, 0.8 and 0.7", in order.
     series: tuple[Claim, ...] = ()
-    # The other claims of the sentence.
+    # All the words of the sentence, and its other claims.
+    sentence: tuple[Mention, ...] = ()
     neighbours: tuple[Claim, ...] = ()
 
     @cached_property
@@ -49,12 +52,12 @@ class Description:
 
 
 def strongest(weighted: Iterable[tuple[Mention, float]]) -> Weighted:
-    """Each word that the result files know, once, at its highest weight."""
+    """Each word that the result files know, once, at its highest weight, strongest first."""
     best: dict[str, tuple[Mention, float]] = {}
     for mention, weight in weighted:
         if mention.spellings and weight > best.get(mention.term, (mention, 0.0))[1]:
             best[mention.term] = mention, weight
-    return tuple(best.values())
+    return tuple(sorted(best.values(), key=lambda pair: -pair[1]))
 
 
 def only(terms: Iterable[str], kind: Terms) -> str:

@@ -8,7 +8,8 @@ from checker.scoring.rival.findings import Finding
 from checker.scoring.rival.suspects import Suspicion
 from checker.scoring.scores import Trial
 
-_LONGEST_NAME = 160
+_LONGEST_NAME = 120
+_LONGEST_FIELD = 50
 
 
 def explain(
@@ -74,13 +75,15 @@ def _number(value: float, claim: Claim) -> str:
 
 
 def _name(fact: Fact) -> str:
-    place = _place(fact.entry) + (f' ("{fact.run_name}")' if fact.run_name else "")
+    place = _place(fact.entry) + (f' ("{fact.run_name[:_LONGEST_NAME]}")' if fact.run_name else "")
     return f"{fact.calculation} starting with {place}" if fact.calculation else place
 
 
 def _place(entry: Entry) -> str:
-    fields = (f"{key} {text}".strip() for key, text in entry.context.fields)
-    name = " › ".join((*fields, *entry.context.keys)) or "a number"
+    keys = " › ".join(entry.context.keys)
+    telling = (f for f in entry.context.fields if f[1] not in keys and len(f[1]) <= _LONGEST_FIELD)
+    fields = ", ".join(f"{key} {text}".strip() for key, text in telling)
+    name = f"{keys or 'a number'} [{fields}]" if fields else keys or "a number"
     if len(name) > _LONGEST_NAME:
-        name = "…" + name[-_LONGEST_NAME:]
+        name = name[:_LONGEST_NAME] + "…"
     return f"{name} in {entry.file}"

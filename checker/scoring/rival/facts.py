@@ -17,6 +17,7 @@ from checker.scoring.rival.words import MEAN, SPREAD, name_spellings, name_terms
 Terms = frozenset[str]
 _NONE: Terms = frozenset()
 _STANDARD_ERROR = re.compile(r"(?:std|standard)[ _-]?err(?:or)?s?", re.IGNORECASE)
+_LONGEST_FIELD = 6  # words
 _LOG_SUFFIXES = (".log", ".out", ".txt")
 _LOWER_IS_BETTER = stems("loss error perplexity mse mae rmse")
 _BEST, _FINAL, _INITIAL = stem("best"), stem("final"), stem("initial")
@@ -52,6 +53,7 @@ class Fact:
 
 def build_facts(pool: Pool, names: RunNames) -> list[Fact]:
     facts = [fact for name, series in pool.items() for fact in _facts_of(name, series, names)]
+    facts = _with_run_names(facts)
     groups = defaultdict(list)
     for fact in facts:
         if fact.replicate and fact.statistic != SPREAD and not fact.calculation:
@@ -64,6 +66,17 @@ def build_facts(pool: Pool, names: RunNames) -> list[Fact]:
         elif len({fact.replicate for fact in group}) == 1:
             lone.update(group)
     return [replace(fact, replicate=_NONE) if fact in lone else fact for fact in facts]
+
+
+def _with_run_names(facts: list[Fact]) -> list[Fact]:
+    """Let facts answer to their run's name, but for words that name one of its quantities."""
+    measured = defaultdict(set)
+    for fact in facts:
+        measured[fact.run_name].add(fact.quantity)
+    extra = {name: name_spellings(name).difference(*found) for name, found in measured.items()}
+    return [
+        replace(f, spellings=f.spellings | extra[f.run_name]) if f.run_name else f for f in facts
+    ]
 
 
 def _facts_of(name: Name, series: Series, names: RunNames) -> Iterator[Fact]:
@@ -132,7 +145,7 @@ def _statistics(group: list[Fact], origin: Terms) -> Iterator[Fact]:
         yield replace(
             first,
             value=value,
-            origin=origin | {"@all"},
+            origin=origin | {"@all", f"@{title}"},
             spellings=shared | {statistic},
             statistic=statistic,
             replicate=_NONE,
@@ -162,14 +175,14 @@ def _identify(name: Name, series: Series, names: RunNames) -> Fact:
         entry=Entry(member.value, name.file, name.context, member.locator),
         quantity=kinds.without(terms[0], kinds.EMPTY_NAMES) or terms[0] - kinds.STATISTICS,
         origin=origin,
-        spellings=_NONE.union(*map(name_spellings, (*parts, *called)), [statistic]),
+        spellings=_NONE.union(*map(name_spellings, parts), [statistic]),
         quantity_spellings=name_spellings(measured) - kinds.STATISTICS,
         statistic=statistic,
         split=_split(terms[: 1 + len(outer)]),
         replicate=replicate,
         setting=terms[0] in kinds.SETTINGS or _is_held_as_setting(name),
         from_log=name.file.lower().removesuffix(".gz").endswith(_LOG_SUFFIXES),
-        run_name=next(filter(None, runs), ""),
+        run_name=", ".join(called),
     )
 
 
@@ -198,6 +211,10 @@ def _number_seeds(keys: list[str]) -> Iterator[str]:
 
 
 def _field_name(key: str, text: str) -> str:
+    if text.lower() in ("true", "false"):
+        return key if text.lower() == "true" else f"no {key}"
+    if key and len(text.split()) > _LONGEST_FIELD:
+        return ""  # a remark
     return f"{key} {text}" if text[:1].isdigit() else text
 
 

@@ -25,7 +25,8 @@ class Judge:
         self._findings: dict[int, Finding | None] = {}
         self._derivations: dict[int, list[derived.Derivation]] = defaultdict(list)
         self._witnesses: dict[int, list[Fact]] = {}
-        vocabulary = Vocabulary(paper, catalogue.terms)
+        self._rows: dict[tuple[int, int], list[Claim]] = {}
+        vocabulary = Vocabulary(paper, catalogue)
         cells = [claim for claim in paper.claims if claim.table]
         for _, table in groupby(cells, lambda claim: claim.block):
             self._judge_table(paper, list(table), vocabulary)
@@ -41,19 +42,26 @@ class Judge:
         for _, block in groupby(prose, lambda claim: claim.block):
             self._judge_paragraph(paper, list(block), vocabulary, tabled, pinned)
 
-    def finding(self, claim: Claim, value: float) -> Finding | None:
-        """The best case for a value in the claim's place. Decoys take the same path."""
+    def finding(self, claim: Claim, value: float, tried: float) -> Finding | None:
+        """The best case for a value in the claim's place: the one `tried`, or a decoy of it."""
         contest = self.contests[claim.index]
         recorded = best_finding(contest, value, self.catalogue)
         if recorded and recorded.rank is Rank.PINNED:
             return recorded
         derivations = self._derivations[claim.index]
-        worked_out = derived.best_derivation(derivations, value, contest.reading.tolerance)
+        worked_out = derived.best_derivation(derivations, value, tried, contest.reading.tolerance)
         return (
             worked_out
             if worked_out and (not recorded or worked_out.rank > recorded.rank)
             else recorded
         )
+
+    def rest_of_row(self, claim: Claim) -> list[tuple[Claim, bool]]:
+        """The other values of a claim's table row, and whether each is pinned."""
+        row = self._rows[claim.block, claim.table.row] if claim.table else []
+        others = [c for c in row if c is not claim and c.notation.role == "value"]
+        pinned = {o.claim.index for o in self._operands(others) if o.finding.rank is Rank.PINNED}
+        return [(c, c.index in pinned) for c in others if self.contests[c.index].description.labels]
 
     def _judge_table(self, paper: Paper, claims: list[Claim], vocabulary: Vocabulary) -> None:
         for description in describe_table(paper, claims, vocabulary):
@@ -62,6 +70,7 @@ class Judge:
         places = [(claim, claim.table) for claim in claims if claim.table]
         for claim, place in places:
             rows[place.row].append(claim)
+            self._rows[claim.block, place.row] = rows[place.row]
             columns[place.column].append(claim)
         for position, (claim, place) in enumerate(places):
             around = claims[max(0, position - _MOST_WITNESSES) : position + _MOST_WITNESSES]
@@ -117,7 +126,7 @@ class Judge:
         matches = contest.reading.matches(claim.value, self.catalogue)
         allowed = [m.fact for m in matches if contest.fit(m.fact) and not contest.objection(m.fact)]
         best = max(map(contest.fit, allowed), default=0)
-        self._witnesses[claim.index] = [f for f in allowed if contest.fit(f) >= best - 0.5][:20]
+        self._witnesses[claim.index] = [f for f in allowed if contest.fit(f) == best][:20]
 
     def _decide(self, claim: Claim, company: Company) -> None:
         contest = self.contests[claim.index]
@@ -125,7 +134,8 @@ class Judge:
         self._findings[claim.index] = best_finding(contest, claim.value, self.catalogue)
 
     def _beside(self, claim: Claim, claims: Iterable[Claim]) -> Witnesses:
-        others = [c.index for c in claims if c is not claim and self._witnesses[c.index]]
+        """A claim with the same value is no witness: it may be where the value was copied from."""
+        others = [c.index for c in claims if c.value != claim.value and self._witnesses[c.index]]
         others.sort(key=lambda index: abs(index - claim.index))
         return [self._witnesses[index] for index in others[:_MOST_WITNESSES]]
 

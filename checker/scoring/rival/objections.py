@@ -29,6 +29,8 @@ def find_objection(description: Description, fact: Fact) -> Objection | None:
 
 
 def _conflict(description: Description, fact: Fact) -> str:
+    if description.in_label:
+        return "the number is part of a label, not a result"
     if fact.setting:
         return "that is a setting, not a result"
     wanted = description.statistic
@@ -43,7 +45,7 @@ def _conflict(description: Description, fact: Fact) -> str:
     for term in sorted(description.numbered - fact.spellings):
         word = base(term)
         others = {other for other in fact.origin | fact.quantity if other.startswith(word + "#")}
-        if others and others.isdisjoint(description.near_spellings):
+        if others and others.isdisjoint(description.near_spellings | description.numbered):
             return f"that is {min(others).replace('#', ' ')}, not {term.replace('#', ' ')}"
     return ""
 

@@ -100,7 +100,7 @@ def _definition(rank: int, run: str, name: str) -> Iterator[tuple[int, str, str]
 def _distinctive(settings: dict[str, set[tuple[str, str]]]) -> dict[str, tuple[str, ...]]:
     """Each folder's settings, less those that all folders share."""
     settings.pop(".", None)
-    common = set.intersection(*settings.values()) if len(settings) > 1 else set()
+    common = set.intersection(*settings.values()) if settings else set()
     return {
         folder: tuple(_as_name(key, value.strip()) for key, value in sorted(pairs - common))
         for folder, pairs in settings.items()

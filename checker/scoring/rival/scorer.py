@@ -8,7 +8,7 @@ import numpy as np
 from checker.evidence.batches import Batch, Flags
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
-from checker.scoring.matching import STEPS, Targets
+from checker.scoring.matching import STEPS, TRIAL, Targets
 from checker.scoring.protocol import Submission
 from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.contest import Rank
@@ -78,11 +78,12 @@ class RivalScorer:
     def _score(self, claim: Claim, judge: Judge, state: Collected) -> Score:
         contest = judge.contests[claim.index]
         row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
-        findings = [judge.finding(claim, claim.value + k * contest.reading.step) for k in STEPS]
+        values = self._targets.values[claim.index].tolist()
+        findings = [judge.finding(claim, v, values[n - n % TRIAL]) for n, v in enumerate(values)]
         findings = [f if f and (f.score or _is_recorded(f)) else None for f in findings]
         own = findings[STEPS.index(0)]
         certain = own is not None and own.rank >= Rank.TIED
-        lead = None if certain else suspect(contest, judge.catalogue)
+        lead = None if certain else suspect(contest, judge.catalogue, judge.rest_of_row(claim))
         scores = np.where(state.matched[row], 0.0, -np.inf)
         for step, finding in enumerate(findings):
             if finding:

@@ -13,6 +13,8 @@ from checker.scoring.rival.words import MEAN, SPREAD
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 # Words with at least this weight are the number's own.
 OWN = 0.5
+# Down to this weight they may be shared with an earlier number; below it they are another's.
+SHARED = 0.21
 _REACH = 500  # characters on each side
 
 _TAIL_END = re.compile(
@@ -20,10 +22,15 @@ _TAIL_END = re.compile(
     r"|from|to|which|relative|outperform\w*|followed)\b"
 )
 _CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|followed by)\b")
+_VERSUS = (
+    r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
+    r"|exceed\w*|surpass\w*)\b"
+)
+_COMPARED = re.compile(rf"{_VERSUS}[^,;]*")
 # The other party of a comparison, when the sentence then returns to its subject.
 _ASIDE = re.compile(
-    r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
-    r"|exceed\w*|surpass\w*)\b[^,()]{1,80}?(?:,|\b(?:with|by|reaching|achieving)\b)"
+    rf"{_VERSUS}(?:[^,().%]|\.(?!\d)){{1,80}}?(?:,|\b(?:with|by|reaching|achieving)\b)"
+    r"|\((?:vs\.?|versus) [^().%]{1,40}\)"
 )
 _LIST_GAP = re.compile(r"[\s%]*(?:[a-z]{1,7}\s*)?(?:,\s*and|,|and|vs\.?|versus|/|against)\s*")
 _STARTING_POINT = re.compile(r"\bfrom\s+(?:\w+\s+)?$")
@@ -48,15 +55,17 @@ def describe_sentence(
     far = strongest(background(paper, claims[0].block, offset, vocabulary))
     groups = _groups(claims)
     for group in groups:
-        stops = _stops(text, [g for g in groups if g is group or not _is_condition(text, g[0])])
+        stops = _stops(text, [g for g in groups if g is group or not is_condition(g[0])])
         position = next(i for i, stop in enumerate(stops) if stop.claims == group)
         near = list(_attach(text, mentions, stops, position))
         if _STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start):
-            near += [(mention, 0.4) for mention in vocabulary.mentions("baseline")]
+            near += [(mention, 0.95) for mention in vocabulary.mentions("baseline")]
         series = _series(text, stops, position)
         for claim in group:
             others = tuple(other for other in claims if other is not claim)
-            yield replace(_describe(claim, group, near, far, series), neighbours=others)
+            yield replace(
+                _describe(claim, group, near, far, series), sentence=mentions, neighbours=others
+            )
 
 
 def background(
@@ -111,10 +120,10 @@ def _groups(claims: Sequence[Claim]) -> list[tuple[Claim, ...]]:
     return groups
 
 
-def _is_condition(text: str, claim: Claim) -> bool:
+def is_condition(claim: Claim) -> bool:
     """Whether a number says when ("at 50% sparsity", "α = 0.25") and so divides no clauses."""
-    before = text[max(0, claim.start - 12) : claim.start]
-    whole_percent = claim.percent and claim.decimals <= 0
+    before = claim.sentence[max(0, claim.start - 12) : claim.start]
+    whole_percent = claim.percent and claim.decimals <= 0 and not claim.table
     return bool(re.search(r"\b[α-ωk]\s?=\s?$", before)) or whole_percent
 
 
@@ -125,8 +134,8 @@ def _stops(text: str, groups: list[tuple[Claim, ...]]) -> list[_Stop]:
         found = _TAIL_END.search(text, end, limit)
         tail_end = found.start() if found else limit
         if following and not found:
-            # With no mark between two numbers, each takes the nearer half of the words.
-            tail_end = (end + limit) // 2
+            # With no mark between two numbers, "with" divides them, or each takes its half.
+            tail_end = max(text.rfind(" with ", end, limit), 0) or (end + limit) // 2
         stops.append(_Stop(group, group[0].start, end, tail_end))
     return stops
 
@@ -148,25 +157,36 @@ def _attach(
 ) -> Iterator[tuple[Mention, float]]:
     """Weigh each word: the number's tail, then its lead, then earlier and later clauses."""
     stop = stops[position]
-    head = _series(text, stops, position)[0]
-    first = next(i for i, other in enumerate(stops) if other.claims[0] is head)
+    series = _series(text, stops, position)
+    first = next(i for i, other in enumerate(stops) if other.claims[0] is series[0])
     lead = stops[first - 1].tail_end if first else 0
     lead = max([lead, *(found.end() for found in _CLAUSE.finditer(text, lead, stop.start))])
-    asides = [found.span() for found in _ASIDE.finditer(text, lead, stop.start)]
+    asides = [found.span() for found in _ASIDE.finditer(text, 0, stop.start)]
     taken = [(other.end, other.tail_end) for other in stops[:position]] + asides
     numbers = [(other.start, other.end) for other in stops]
+    if len(series) == 1:
+        numbers += asides + _later_claims(text, stops, position)
     words = [m for m in mentions if not _inside(m, numbers) and abs(m.start - stop.start) < _REACH]
     before = [mention for mention in reversed(words) if mention.start < stop.start]
     for distance, mention in enumerate(before):
         if _inside(mention, taken):
-            yield mention, 0.3 * 0.98**distance
+            yield mention, SHARED + 0.09 * 0.9**distance
         elif mention.start >= lead:
             yield mention, OWN + 0.4 * 0.85**distance
         else:
-            yield mention, 0.2 + 0.29 * 0.93**distance
+            yield mention, SHARED + 0.28 * 0.93**distance
     for distance, mention in enumerate(m for m in words if m.start > stop.start):
         in_tail = mention.start < stop.tail_end
         yield mention, 0.6 + 0.4 * 0.9**distance if in_tail else 0.05 + 0.15 * 0.85**distance
+
+
+def _later_claims(text: str, stops: list[_Stop], position: int) -> list[tuple[int, int]]:
+    """The stretches after a number that are about something else."""
+    after = stops[position].tail_end
+    spans = [found.span() for found in _COMPARED.finditer(text, after)]
+    if (turn := _CLAUSE.search(text, after)) and position + 1 < len(stops):
+        spans.append((turn.start(), len(text)))
+    return spans
 
 
 def _inside(mention: Mention, spans: list[tuple[int, int]]) -> bool:

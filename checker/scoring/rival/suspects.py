@@ -1,15 +1,22 @@
 """Names the rival: the fact with another value that a claim clearly describes."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from checker.paper.claims import Claim
+from checker.scoring.matching import DECOYS
 from checker.scoring.rival.catalogue import Catalogue, are_kin
 from checker.scoring.rival.contest import Contest, Rank
 from checker.scoring.rival.facts import Fact
-from checker.scoring.rival.sentences import OWN
+from checker.scoring.rival.sentences import OWN, is_condition
 from checker.scoring.rival.values import Match, Reading
+from checker.scoring.rival.wording import are_parallel
+from checker.scoring.rival.words import SPREAD
 
 _MOST_CANDIDATES = 12
+# How many of a claim's decoys may find a source too, before the source is put down to chance.
+_CHANCE_SOURCES = 1
 
 
 class Suspicion(NamedTuple):
@@ -19,29 +26,39 @@ class Suspicion(NamedTuple):
     source: Match | None
 
 
-def suspect(contest: Contest, catalogue: Catalogue) -> Suspicion | None:
-    claim = contest.description.claim
-    described = _described(contest)
-    if described is None or claim.notation.bound or claim.notation.role.startswith("range"):
+def suspect(
+    contest: Contest, catalogue: Catalogue, row: Sequence[tuple[Claim, bool]]
+) -> Suspicion | None:
+    """`row` holds the other values of the claim's table row, and whether each is pinned."""
+    claim, reading = contest.description.claim, contest.reading
+    if claim.notation.bound or claim.notation.role.startswith("range") or is_condition(claim):
         return None
-    reading = contest.reading
-    if any(abs(described.value * f - claim.value) <= reading.step for f in reading.factors):
+    described = _described(contest)
+    if described is None:
+        return None
+    if any(abs(described.value * f - claim.value) <= 1.5 * reading.step for f in reading.factors):
         return None  # cut off, or rounded twice
-    sources = [
-        match
-        for match in reading.matches(claim.value, catalogue)
-        if _could_be_mistaken(match.fact, described)
-        and contest.standing(match.fact, claim.value, match.factor).rank is Rank.BEATEN
-    ]
-    source = min(sources, key=lambda m: len(m.fact.origin ^ described.origin), default=None)
+
+    def sources(value: float) -> list[Match]:
+        matches = reading.matches(value, catalogue)
+        return [match for match in matches if _could_be_mistaken(match.fact, described)]
+
+    found = sources(claim.value)
+    standings = [contest.standing(match.fact, claim.value, match.factor) for match in found]
+    if not found or any(standing.rank is not Rank.BEATEN for standing in standings):
+        return Suspicion(described, None)
+    found.sort(key=lambda match: len(match.fact.origin ^ described.origin))
+    moved = next((m for m in found if _moved_with_row(m.fact, row, catalogue)), None)
+    alone = bool(row) and all(pinned for _, pinned in row)
+    by_chance = sum(bool(sources(claim.value + k * reading.step)) for k in DECOYS)
+    source = moved or (found[0] if alone or by_chance <= _CHANCE_SOURCES else None)
+    if source and not (alone or _is_contrasted(contest, source.fact, described)):
+        source = None
     return Suspicion(described, source)
 
 
 def _described(contest: Contest) -> Fact | None:
-    best = next(contest.candidates(0), None)
-    if best is None:
-        return None
-    for fact in islice(contest.candidates(contest.fit(best) - 0.04), _MOST_CANDIDATES):
+    for fact in islice(contest.candidates(), _MOST_CANDIDATES):
         factor = 100.0 if 100 in contest.reading.factors and abs(fact.value) <= 1 else 1.0
         if contest.standing(fact, fact.value * factor, factor).rank is Rank.PINNED:
             return fact if _is_clear(contest, fact) else None
@@ -51,6 +68,8 @@ def _described(contest: Contest) -> Fact | None:
 def _is_clear(contest: Contest, fact: Fact) -> bool:
     """Whether the labels, or the rest of the table or sentence, leave no doubt of the quantity."""
     description = contest.description
+    if fact.calculation and fact.statistic == SPREAD:
+        return False
     if description.labels:
         mentions = [mention for label in description.labels for mention in label.mentions]
         confirmed = (*contest.company.column, *contest.company.row)
@@ -60,9 +79,36 @@ def _is_clear(contest: Contest, fact: Fact) -> bool:
     if any(Reading(other).gives(fact.value, other.value) for other in description.neighbours):
         return False
     own = [mention for mention, weight in description.near if weight >= OWN]
-    named = frozenset().union(*(mention.spellings for mention in own))
-    return not fact.quantity.isdisjoint(named) and sum(m.names(fact) for m in own) > 1
+    return any(mention.spellings & fact.quantity_spellings for mention in own)
+
+
+def _is_contrasted(contest: Contest, source: Fact, described: Fact) -> bool:
+    """Whether the claim's own words name what is described, and nothing only the source has."""
+    objection = contest.objection(source)
+    if (
+        objection
+        and objection.firm
+        and (contest.description.labels or source.quantity == described.quantity)
+    ):
+        return True
+    near = contest.description.near
+    named = any(w >= OWN and m.names(described) and not m.names(source) for m, w in near)
+    disputed = any(w >= OWN and m.names(source) and not m.names(described) for m, w in near)
+    same_record = source.entry.file == described.entry.file
+    return named and not disputed and (same_record or are_parallel(source, described))
 
 
 def _could_be_mistaken(source: Fact, described: Fact) -> bool:
-    return not source.setting and are_kin(source, described)
+    if source.setting or (source.calculation and source.statistic == SPREAD):
+        return False
+    return are_kin(source, described)
+
+
+def _moved_with_row(source: Fact, row: Sequence[tuple[Claim, bool]], catalogue: Catalogue) -> bool:
+    """Whether another cell of the row, also not pinned, has a value of the source's record."""
+    return any(
+        match.fact is not source and match.fact.origin == source.origin
+        for claim, pinned in row
+        if not pinned
+        for match in Reading(claim).matches(claim.value, catalogue)
+    )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from checker.paper.claims import Claim, Paper
+from checker.paper.claims import Claim, Paper, TablePlace
+from checker.paper.document import Block
 from checker.scoring.rival.descriptions import Description, Label, only, strongest
-from checker.scoring.rival.kinds import SPLITS, STATISTICS, STEPS
+from checker.scoring.rival.kinds import SPLITS, STATISTICS, STEPS, base
 from checker.scoring.rival.sentences import SENTENCE_END, background
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, OURS, SPREAD, name_terms
@@ -14,14 +15,20 @@ from checker.scoring.rival.words import MEAN, OURS, SPREAD, name_terms
 # In a longer table, a label is compared with this many labels on either side of it.
 _NEIGHBOURS = 100
 _UNIT = re.compile(r"[(\[](?:s|ms|sec|min|h|%|pp|[KMG]B?)[)\]]|\bmean\s*(?:±|\+/-)[\s\w.]*", re.I)
+
 _Labels = tuple[str, ...]
 
 
 def describe_table(
     paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary
 ) -> Iterator[Description]:
-    places = [claim.table for claim in claims if claim.table]
     block = claims[0].block
+    labelling = _in_labels(paper.blocks[block], claims)
+    yield from (Description(c, (), (), in_label=True) for c in claims if c.index in labelling)
+    claims = [claim for claim in claims if claim.index not in labelling]
+    places = [_with_text_cells(paper.blocks[block], claim.table) for claim in claims if claim.table]
+    if not places:
+        return
     rows = _labels("row", (place.row_labels for place in places), paper, block, vocabulary)
     columns = _labels("column", (place.column_labels for place in places), paper, block, vocabulary)
     in_labels = {
@@ -35,21 +42,46 @@ def describe_table(
         *background(paper, block, 0, vocabulary),
     )
     far = strongest((m, weight) for m, weight in around if m.term not in in_labels)
+    varied = {base(term) for term in in_labels if "#" in term}
+    captioned = {m.term for m in lead if m.term not in in_labels and base(m.term) not in varied}
     averaged = MEAN in name_terms(caption) - in_labels and not in_labels & STATISTICS
     for claim, place in zip(claims, places, strict=True):
         labels = rows[place.row_labels], columns[place.column_labels]
         own = [mention for label in labels for mention in label.mentions]
         terms = {mention.term for mention in own}
-        captioned = (m.term for m in lead if m.term not in in_labels)
+
         yield Description(
             claim,
             near=strongest((mention, 1.0) for mention in own),
             far=far,
             statistic=_statistic(paper, claim, terms, averaged),
             split=only(terms, SPLITS) or ("" if in_labels & SPLITS else only(captioned, SPLITS)),
-            numbered=frozenset(term for term in terms if "#" in term[1:]),
+            numbered=frozenset(term for term in terms | captioned if "#" in term[1:]),
             labels=labels,
         )
+
+
+def _in_labels(table: Block, claims: Sequence[Claim]) -> set[int]:
+    """The claims that stand in a header, or in a cell that labels a row."""
+    labels = {text for claim in claims if claim.table for text in claim.table.row_labels}
+    cells = [cell for row in table.rows for cell in row if cell.marks]
+    last = max((cell.column for cell in cells), default=0)
+    return {
+        mark.claim
+        for cell in cells
+        if cell.header
+        or (cell.column < last and any(f" {text}".endswith(f" {cell.text}") for text in labels))
+        for mark in cell.marks
+    }
+
+
+def _with_text_cells(table: Block, place: TablePlace) -> TablePlace:
+    """Add to a cell's row labels the cells before its row's values, such as a variant's name."""
+    row = table.rows[place.row] if place.row < len(table.rows) else ()
+    known = " ".join(place.row_labels)
+    first = min((cell.column for cell in row if cell.marks and cell.text not in known), default=0)
+    words = (c.text for c in row if c.column < first and c.text not in known)
+    return replace(place, row_labels=(*place.row_labels, *words))
 
 
 def _statistic(paper: Paper, claim: Claim, terms: set[str], averaged: bool) -> str:

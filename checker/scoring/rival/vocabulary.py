@@ -4,12 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from checker.paper.claims import Paper
+from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.facts import Fact, Terms
 from checker.scoring.rival.kinds import base
-from checker.scoring.rival.words import Word, initials, joined, number_term, split_words, stem
+from checker.scoring.rival.words import (
+    NO,
+    Word,
+    initials,
+    joined,
+    name_spellings,
+    number_term,
+    split_words,
+    stem,
+)
 
 _ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z-]{1,9})\)")
 _Words = tuple[Word, ...]
@@ -29,11 +38,12 @@ class Mention:
 
 
 class Vocabulary:
-    def __init__(self, paper: Paper, terms: Terms) -> None:
-        self._terms = terms
+    def __init__(self, paper: Paper, catalogue: Catalogue) -> None:
+        self._terms = terms = catalogue.terms
+        words = catalogue.words
         self._numbered = {base(term) for term in terms if "#" in term}
         self._by_start = defaultdict(list)
-        for term in terms:
+        for term in words:
             if term.isalpha():
                 self._by_start[term[:3]].append(term)
         labels = {
@@ -42,7 +52,7 @@ class Vocabulary:
             if claim.table
             for label in (*claim.table.row_labels, *claim.table.column_labels)
         }
-        self._label_terms = {word.term for label in labels for word in split_words(label)}
+        self._label_terms = {term for label in labels for term in name_spellings(label)}
         self._defined = dict(pair for b in paper.blocks for pair in _abbreviations(b.text))
         self._read: dict[tuple[str, bool], tuple[Mention, ...]] = {}
 
@@ -60,6 +70,8 @@ class Vocabulary:
                 term, spellings = self._number(text, words, position)
             else:
                 term, spellings = word.term, self._word(word) | compounds[position]
+                if position and words[position - 1].term == NO and "!" + term in self._terms:
+                    term, spellings = "!" + term, {"!" + term} | compounds[position]
             yield Mention(term, frozenset(spellings & self._terms), word.start, word.end)
 
     def _word(self, word: Word) -> set[str]:
@@ -68,11 +80,11 @@ class Vocabulary:
             spellings.add("^" + word.raw.lower())
         if full := self._defined.get(word.raw.lower()):
             spellings.add(joined(full))
-        if word.term not in self._terms:
-            others = self._by_start.get(word.term[:3], ())
-            similar = (other for other in others if _look_alike(word.term, other))
-            spellings.update(other for other in similar if other not in self._label_terms)
-        return spellings
+        alike = _is_cut_short if word.term in self._terms else _look_alike
+        similar = (
+            other for other in self._by_start.get(word.term[:3], ()) if alike(word.term, other)
+        )
+        return spellings | {other for other in similar if other not in self._label_terms}
 
     def _compounds(self, words: _Words, label: bool) -> dict[int, set[str]]:
         """For each word, the single words that it forms with its neighbours."""
@@ -83,6 +95,9 @@ class Vocabulary:
                 if any(word.is_number for word in part):
                     continue
                 forms, short = {joined(part)}, initials(part)
+                if label and size == 2:
+                    first, second = (word.raw.lower() for word in part)
+                    forms |= {first[:a] + second[:b] for a in (3, 4) for b in (3, 4)}
                 defined = short in self._defined and joined(self._defined[short]) in forms
                 if defined or (label and stem(short) not in self._label_terms):
                     forms.add(stem(short))
@@ -110,9 +125,15 @@ class Vocabulary:
         return word.term, values
 
 
+def _is_cut_short(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) >= 4 and len(long) >= len(short) + 4 and long.startswith(short)
+
+
 def _look_alike(one: str, other: str) -> bool:
     """Whether one word is the other cut short, or they differ only in their ending."""
-    shared, shorter = len(commonprefix([one, other])), min(len(one), len(other))
+    shorter = min(len(one), len(other))
+    shared = next((n for n in range(shorter) if one[n] != other[n]), shorter)
     return shared == shorter >= 3 or shared >= max(5, shorter - 2)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-MEAN, SPREAD, OURS = "mean", "std", "ours"
+MEAN, SPREAD, OURS, NO = "mean", "std", "ours", "no"
 
 _PIECE = re.compile(
     r"(?P<number>\d+(?:\.\d+)?(?:[eE]-\d{1,2}(?!\d))?)(?P<percent>\s?%)?"
@@ -35,7 +35,7 @@ _SYNONYMS = {
     "iteration": "iter iters",
     "max": "maximum highest peak",
     "min": "minimum lowest",
-    "no": "without w/o wo none non",
+    NO: "without w/o wo none non",
     "number": "num",
     "parameter": "param params",
     "percent": "pct perc percentage",
@@ -95,6 +95,8 @@ def split_words(text: str) -> tuple[Word, ...]:
             found.append(Word(term, piece["number"], start, end, bool(piece["percent"])))
         elif raw.lower() not in _FILLER or _is_a_name(text, raw, start, end):
             found.append(Word(stem(raw), raw, start, end))
+    if not found and text.isalpha():
+        return (Word(stem(text), text, 0, len(text)),)  # a class called "Other"
     return tuple(found)
 
 
@@ -108,10 +110,11 @@ def _is_a_name(text: str, raw: str, start: int, end: int) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def name_terms(name: str) -> frozenset[str]:
-    """The terms of a key or folder name. A number is bound to the word before it: `run#2`."""
+    """The terms of a name. A number is bound to its word (`run#2`), and so is "no" (`!mixup`)."""
     terms, previous = set(), ""
     for word in split_words(name):
-        terms.add(previous + word.term if word.is_number else word.term)
+        bound = previous if word.is_number else "!" * (previous == NO)
+        terms.add(bound + word.term)
         previous = "" if word.is_number else word.term
     return frozenset(terms)
 
@@ -120,7 +123,7 @@ def name_terms(name: str) -> frozenset[str]:
 def name_spellings(name: str) -> frozenset[str]:
     """A name's terms, and other ways to write them: bare numbers, joined words, ^initials."""
     words = split_words(name)
-    spellings = {*name_terms(name), *(word.term for word in words)}
+    spellings = {*name_terms(name), *(word.term for word in words if word.is_number)}
     for size in (2, 3, 4):
         for start in range(len(words) - size + 1):
             part = words[start : start + size]

@@ -1,0 +1,67 @@
+"""Which of two facts the words around a number favour."""
+
+from checker.scoring.rival.descriptions import Description
+from checker.scoring.rival.facts import Fact
+from checker.scoring.rival.sentences import OWN, SHARED
+from checker.scoring.rival.values import Reading
+
+_Naming = list[tuple[float, int]]  # the weight and offset of each word, strongest first
+
+
+def favoured(description: Description, fact: Fact, other: Fact, tabled: frozenset[Fact]) -> int:
+    """1 if the words favour `fact`, -1 if they favour `other`, 0 if they do not decide."""
+    own, others = _apart(description, fact, other), _apart(description, other, fact)
+    if description.labels:
+        return sign(len(own) - len(others))
+    if (by_order := _by_order(description, other, own, others)) is not None:
+        return by_order
+    strength, opposition = (naming[0][0] if naming else 0.0 for naming in (own, others))
+    if opposition < OWN:
+        reported = any(Reading(c).gives(other.value, c.value) for c in description.neighbours)
+        if (reported and not own) or (fact in tabled and other not in tabled):
+            return 1
+    if strength <= opposition < SHARED:
+        return 0  # Words that come later may support a fact, but are too loose to defeat one.
+    if min(strength, opposition) >= OWN and not are_parallel(fact, other):
+        in_table = (fact in tabled) - (other in tabled)
+        return in_table or sign(sum(w for w, _ in own) - sum(w for w, _ in others), 0.3)
+    return sign(strength - opposition)
+
+
+def are_parallel(one: Fact, other: Fact) -> bool:
+    """Whether two facts are recorded in the same way, as the results of one experiment are."""
+    return _layout(one) == _layout(other)
+
+
+def sign(difference: float, margin: float = 1e-9) -> int:
+    return 0 if abs(difference) < margin else 1 if difference > 0 else -1
+
+
+def _layout(fact: Fact) -> tuple[int, int, bool]:
+    return fact.entry.file.count("/"), len(fact.entry.context.keys), fact.from_log
+
+
+def _apart(description: Description, fact: Fact, other: Fact) -> _Naming:
+    near = description.near
+    return sorted(
+        ((w, m.start) for m, w in near if m.names(fact) and not m.names(other)), reverse=True
+    )
+
+
+def _by_order(description: Description, other: Fact, own: _Naming, others: _Naming) -> int | None:
+    """In "A and B reach 0.9 and 0.8", names and numbers come in the same order."""
+    series, claim = description.series, description.claim
+    if len(series) < 2:
+        return None
+    place = next(n for n, c in enumerate(series) if claim.index in (c.index, c.notation.partner))
+    taken = [
+        n for n, c in enumerate(series) if n != place and Reading(c).gives(other.value, c.value)
+    ]
+    if not own or not others:
+        return 1 if taken and (own or place > taken[0]) else None
+    named_first = own[0][1] < others[0][1]
+    if taken:
+        return 1 if named_first == (place < taken[0]) else -1
+    if place in (0, len(series) - 1) and named_first != (place == 0):
+        return -1
+    return None
