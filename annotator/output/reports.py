@@ -83,7 +83,9 @@ def _text_table(grid: Grid) -> Iterator[str]:
 
 
 def _text_cell(cell: Cell) -> str:
-    return " ".join(filter(None, (cell.value, cell.interval, cell.note and f"({cell.note})")))
+    return " ".join(
+        filter(None, (cell.value, cell.interval, f"({cell.note})" if cell.note else ""))
+    )
 
 
 def as_latex(report: Report) -> str:

@@ -20,6 +20,8 @@ AREAS = (
     "own",
     "guide",
     "adjudicate",
+    "results",
+    "lead",
 )
 
 

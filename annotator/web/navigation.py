@@ -16,6 +16,12 @@ LINKS = (
     Link("Label", "label.next_item"),
     Link("My labels", "own.labels"),
     Link("Adjudicate", "adjudicate.queue"),
+    Link("Rounds", "lead.rounds.overview"),
+    Link("Results", "results.overview"),
+    Link("Submissions", "lead.submissions.listing"),
+    Link("People", "lead.people.listing"),
+    Link("Guide", "lead.guide.edit"),
+    Link("Log", "lead.log.read"),
 )
 
 

@@ -103,7 +103,7 @@ class Outcomes:
             "uncertified_traceable": self.traceable & ~self.accepted,
         }
         for name in names:
-            yield row(name, np.count_nonzero(among[name]), **self.about, weighting="unweighted")
+            yield row(name, among[name].sum(), **self.about, weighting="unweighted")
 
 
 def interval_rows(outcomes: Outcomes) -> Iterator[Row]:

@@ -150,7 +150,7 @@ def _pairs(group: Ratings, which: str, labels: pd.DataFrame) -> Iterator[Pair]:
     blocks = (marks.T @ marks).tobsr(blocksize=(size, size))
     blocks.sort_indices()
     firsts = np.repeat(np.arange(len(names)), np.diff(blocks.indptr))
-    for first, second, matrix in zip(firsts, blocks.indices, blocks.data, strict=True):
+    for first, second, matrix in zip(firsts.tolist(), blocks.indices, blocks.data, strict=True):
         if first < second:
             yield Pair(names[first], names[second], which, group.scheme, matrix, group.about)
 

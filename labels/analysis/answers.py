@@ -8,6 +8,7 @@ import numpy as np
 from labels.analysis.accuracy import Outcomes
 from labels.analysis.rows import Estimate, Row, row
 from labels.analysis.subsets import ALL, CONFIRMATORY, EXPLORATORY
+from labels.errors import InputError
 
 YES, NO, NOT_YET = "yes", "no", "not yet"
 DEFAULT_TARGET = 0.9
@@ -95,6 +96,13 @@ class Answer:
             rows.append(row("more_labels", self.needed[0], **about))
             rows.append(row("more_submissions", self.needed[1], **about))
         return rows
+
+
+def require_target(target: float | None) -> None:
+    if target is not None and not 0 < target < 1:
+        raise InputError(
+            f"The target is {target:g}. Give a precision between 0 and 1, such as 0.9."
+        )
 
 
 def answer(outcomes: Outcomes, target: float, *, stated: bool = False) -> Answer:

@@ -171,4 +171,4 @@ def _kinds(counts: ArrayLike) -> tuple[Floats, Floats]:
     """The distinct rows that have two raters or more, and how many items have each."""
     table = np.asarray(counts, float)
     kinds = pd.DataFrame(table[table.sum(1) >= 2]).value_counts().sort_index()
-    return kinds.index.to_frame().to_numpy(float), kinds.to_numpy(float)
+    return kinds.index.to_frame().to_numpy(float), np.asarray(kinds, float)

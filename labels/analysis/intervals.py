@@ -135,7 +135,8 @@ class Sample:
     def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:
         drawn = (self.resamples @ np.stack([hits, totals], axis=1).astype(np.float32)).astype(float)
         with np.errstate(divide="ignore", invalid="ignore"):
-            return drawn[:, 0] / drawn[:, 1]
+            ratios: Floats = drawn[:, 0] / drawn[:, 1]
+        return ratios
 
     def bootstrap(self, statistic: Callable[[Floats], Any], values: ArrayLike) -> Estimate:
         """Any statistic of weighted column totals, with percentiles over resampled submissions.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from labels.analysis import methods
 from labels.analysis.agreement import Agreement, Ratings, measure_agreement
-from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent
+from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent, require_target
 from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.plots import confusion_plot
 from labels.analysis.rows import RESULT_COLUMNS, Report
@@ -105,8 +105,7 @@ def agreement_summary(found: Agreement) -> list[str]:
 def validation_report(
     scored: pd.DataFrame, points: Points, point: str | None, target: float, seed: int
 ) -> Report:
-    if not 0 < target < 1:
-        raise InputError(f"The target is {target}. Give a precision between 0 and 1, such as 0.9.")
+    require_target(target)
     chosen = read_points(points) if isinstance(points, str | PathLike) else points
     chosen = chosen or PUBLISHED_POINTS
     _check_scores(scored, chosen)

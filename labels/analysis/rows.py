@@ -116,3 +116,13 @@ class Report:
 
     def rows(self) -> list[Row]:
         return [{"table": part.name, **line} for part in self.sections for line in part.rows]
+
+
+def merge_reports(title: str, reports: Sequence[Report]) -> Report:
+    return Report(
+        title,
+        [section for report in reports for section in report.sections],
+        [paragraph for report in reports for paragraph in report.summary],
+        list(dict.fromkeys(paragraph for report in reports for paragraph in report.methods)),
+        [plot for report in reports for plot in report.plots],
+    )

@@ -192,7 +192,7 @@ class Validation:
 
     def _diagnosis(self, primary: Point) -> list[Section]:
         found = self.each(self.subsets, [self.points[primary]])
-        uncertified = []
+        uncertified: list[Row] = []
         for each in found:
             uncertified += each.counts("uncertified", "uncertified_traceable")
             uncertified += [

@@ -1,0 +1,1 @@
+"""From a study's store to its report. These modules load pandas, so import them when needed."""

@@ -1,0 +1,206 @@
+"""A round's items and labels as data frames. Practice items never leave the store."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from annotator.store.models import (
+    CURRENT_LABEL,
+    Assignment,
+    Draw,
+    Failure,
+    Item,
+    Label,
+    Rater,
+    Round,
+    Ruling,
+    Submission,
+)
+from labels.analysis.reference import (
+    ADJUDICATED,
+    RULES,
+    open_disagreements,
+    reference_labels,
+    reweight,
+)
+from labels.tables.ratings import FINAL, FIRST, RELABEL
+
+
+def frame(session: Session, query: Select[Any]) -> pd.DataFrame:
+    result = session.connection().execute(query)
+    return pd.DataFrame(list(map(tuple, result.all())), columns=list(result.keys()))
+
+
+@dataclass(frozen=True, eq=False)
+class RoundLabels:
+    """`id` is an item's key in the store, in every frame."""
+
+    round: Round
+    # The rule or the person that gives the reference labels.
+    reference: str
+    items: pd.DataFrame
+    # People's labels as id, rater, pass and label.
+    ratings: pd.DataFrame
+    # Models' current labels as id, rater and label.
+    model_labels: pd.DataFrame
+    rulings: "pd.Series[str]"
+    # The current labels of people that have a tag or name an entry.
+    remarks: pd.DataFrame
+    facts: dict[str, int]
+
+    @cached_property
+    def labelled(self) -> pd.DataFrame:
+        """Every item, with its reference label if it has one."""
+        if self.reference not in RULES and self.reference not in set(self.ratings["rater"]):
+            return self.items.assign(label=None)
+        labels = reference_labels(self.ratings, self.reference, self.rulings)
+        return self.items.assign(label=labels.reindex(self.items["id"]).to_numpy())
+
+    @cached_property
+    def _weighted(self) -> tuple["pd.Series[float]", pd.DataFrame]:
+        items = self.labelled
+        if self.round.subject != "claim":
+            # Criteria are drawn from strata that run across submissions.
+            items = items.assign(submission="")
+        drawn = items.groupby(["submission", "stratum"])["weight"].transform("sum")
+        sizes = drawn if self.round.imported else items["stratum_size"].astype(float).fillna(drawn)
+        found = reweight(items.assign(stratum_size=sizes))
+        return items["weight"] if self.round.imported else found.weights, found.uncovered
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        """The items that have a reference label, weighted to stand for their strata."""
+        return self.labelled.assign(weight=self._weighted[0]).dropna(subset="label")
+
+    @property
+    def uncovered(self) -> pd.DataFrame:
+        return self._weighted[1]
+
+    @cached_property
+    def open_disagreements(self) -> int:
+        return open_disagreements(self.ratings, self.rulings)
+
+    @cached_property
+    def unlabelled(self) -> int:
+        return len(self.items) - int(self.items["id"].isin(self.ratings["id"]).sum())
+
+
+def load_round(session: Session, round_: Round, reference: str | None) -> RoundLabels:
+    labels = _labels(session, round_)
+    people = labels[labels["kind"] == "person"]
+    own = people[people["repeat"] == 0]
+    current = labels[(labels["revision"] == labels["current"]) & (labels["repeat"] == 0)]
+    passes = {
+        FIRST: own[own["revision"] == 1],
+        FINAL: own[own["revision"] == own["current"]],
+        RELABEL: people[(people["repeat"] == 1) & (people["revision"] == 1)],
+    }
+    columns = ["id", "rater", "label"]
+    ratings = pd.concat([part[columns].assign(**{"pass": name}) for name, part in passes.items()])
+    facts = {
+        "labels": len(passes[FINAL]),
+        "revised": int((passes[FINAL]["revision"] > 1).sum()),
+        "not_blind": len(passes[FINAL]) - int(passes[FINAL]["blind"].sum()),
+        "repeats": len(passes[RELABEL]),
+        "deferred": _count_items(session, round_, Assignment, Assignment.state == "deferred"),
+        "model_failures": _count_items(session, round_, Failure),
+    }
+    return RoundLabels(
+        round_,
+        reference or round_.reference or ADJUDICATED,
+        _items(session, round_),
+        ratings.reset_index(drop=True),
+        current.loc[current["kind"] == "model", columns],
+        _rulings(session, round_),
+        _remarks(session, round_),
+        facts,
+    )
+
+
+def _of_round(round_: Round) -> Any:
+    return (Item.round_id == round_.id) & ~Item.practice
+
+
+def _given(round_: Round, *columns: Any) -> Select[Any]:
+    return (
+        select(*columns)
+        .select_from(Label)
+        .join(Assignment, Label.assignment_id == Assignment.id)
+        .join(Item, Assignment.item_id == Item.id)
+        .join(Rater, Assignment.rater_id == Rater.id)
+        .where(_of_round(round_))
+    )
+
+
+def _labels(session: Session, round_: Round) -> pd.DataFrame:
+    query = _given(
+        round_,
+        Item.id,
+        Rater.name.label("rater"),
+        Rater.kind,
+        Assignment.repeat,
+        Assignment.revision.label("current"),
+        Label.revision,
+        Label.label,
+        Label.blind,
+    )
+    return frame(
+        session, query.where(Label.counts | (Assignment.repeat > 0) | (Rater.kind == "model"))
+    )
+
+
+def _items(session: Session, round_: Round) -> pd.DataFrame:
+    query = (
+        select(Item.id, Item.claim_id, Submission.name.label("submission"), Submission.agent)
+        .add_columns(Draw.stratum, Draw.stratum_size, Draw.weight, Draw.split)
+        .join_from(Item, Draw)
+        .outerjoin(Submission, Item.submission_id == Submission.id)
+        .where(_of_round(round_))
+        .order_by(Item.position)
+    )
+    items = frame(session, query)
+    # A model's labels are no reference, so seeing them before a freeze tells nothing about it.
+    first = _given(round_, Draw.split, func.min(Label.created_at)).join(
+        Draw, Draw.item_id == Item.id
+    )
+    began = session.execute(first.where(Rater.kind == "person").group_by(Draw.split))
+    times = pd.Series({split or "": when for split, when in began}, dtype="datetime64[us, UTC]")
+    names = {name: items[name].astype(object).fillna("") for name in ("stratum", "split")}
+    return items.assign(
+        **names,
+        round=round_.name,
+        submission=items["submission"].astype(object).fillna("(no submission)"),
+        weight=items["weight"].astype(float).fillna(1.0),
+        labelled_at=times.reindex(names["split"]).array,
+    )
+
+
+def _rulings(session: Session, round_: Round) -> "pd.Series[str]":
+    query = select(Ruling.item_id, Ruling.label).join(Item).where(_of_round(round_))
+    latest = dict(session.execute(query.order_by(Ruling.id)).all())
+    return pd.Series(latest, dtype=object)
+
+
+def _remarks(session: Session, round_: Round) -> pd.DataFrame:
+    query = _given(
+        round_, Item.id, Rater.name.label("rater"), Label.label, Label.tags, Label.detail
+    )
+    said_more = (Label.detail != "") | (Label.tags != [])
+    return frame(
+        session, query.where(CURRENT_LABEL, Label.counts, Rater.kind == "person", said_more)
+    )
+
+
+def _count_items(session: Session, round_: Round, model: Any, *conditions: Any) -> int:
+    query = select(func.count(model.item_id.distinct())).join_from(model, Item)
+    return session.scalar(query.where(_of_round(round_), *conditions)) or 0
+
+
+def describe_models(session: Session, round_: Round) -> list[tuple[str, str | None, str | None]]:
+    """Each model rater of the round, with each model and prompt version that it used."""
+    query = _given(round_, Rater.name, Label.model, Label.prompt_version).distinct()
+    return sorted(map(tuple, session.execute(query.where(Rater.kind == "model"))), key=str)

@@ -1,0 +1,91 @@
+"""Trying thresholds on the tune split. No other label is read into a result here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from annotator.errors import StudyError
+from annotator.store.database import Study
+from annotator.store.models import Draw, Item, Round
+from annotator.study import seals
+from annotator.study.reporting.claims import load_claims
+from annotator.study.reporting.frames import load_round
+from annotator.study.roles import Person
+from checker.scoring.registry import DEFAULT_SCORER, SCORERS
+from labels.analysis.accuracy import Outcomes
+from labels.analysis.answers import DEFAULT_TARGET, Answer, answer, require_target
+from labels.analysis.intervals import DEFAULT_SEED
+from labels.analysis.plots import tuning_plot
+from labels.analysis.rows import Plot
+from labels.analysis.rules import Point, point_rule
+from labels.analysis.subsets import TUNE, subset_of
+from labels.analysis.tuning import best_point, threshold_curve, tune_split
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """With `search`, the thresholds give way to those with the most recall at `target`."""
+
+    scorer: str | None = None
+    tau: float | None = None
+    rho: float | None = None
+    target: float | None = None
+    search: bool = False
+
+
+@dataclass(frozen=True)
+class Tuning:
+    scorers: Sequence[str]
+    point: Point
+    # The one version that scored these claims; None if they differ.
+    version: str | None
+    answer: Answer
+    plot: Plot
+    claims: int
+    # A search was asked for, and no point reaches the target.
+    out_of_reach: bool
+
+
+def tune(study: Study, attempt: Attempt, by: Person | None = None) -> Tuning | None:
+    """None while no scored claim of a tune split, in a round that `by` may see, has a label."""
+    require_target(attempt.target)
+    sealed = seals.sealed_rounds(study, by)
+    with study.reading() as session:
+        split = select(Item.round_id).join(Draw).where(Draw.split == TUNE)
+        query = select(Round).where(Round.id.in_(split), Round.subject == "claim")
+        query = query.where(Round.kind != "triage", Round.name.not_in(sealed)).order_by(Round.id)
+        rounds = [load_round(session, round_, None) for round_ in session.scalars(query).all()]
+        if not (rounds := [each for each in rounds if len(tune_split(each.sample))]):
+            return None
+        claims = load_claims(session, rounds)
+    if not claims.versions:
+        return None
+    table, target = tune_split(claims.table), attempt.target or DEFAULT_TARGET
+    point = _point(attempt, list(claims.versions))
+    best = best_point(table, point.scorer, target) if attempt.search else None
+    point = best or point
+    subset = subset_of(table, TUNE, table["split"] == TUNE, DEFAULT_SEED)
+    found = answer(Outcomes(subset, point_rule(table, point)), target)
+    versions = claims.versions[point.scorer]
+    return Tuning(
+        list(claims.versions),
+        point,
+        versions[0] if len(versions) == 1 else None,
+        found,
+        tuning_plot(threshold_curve(table, point.scorer), found.precision, found.recall, target),
+        int(subset.real.sum()),
+        attempt.search and best is None,
+    )
+
+
+def _point(attempt: Attempt, scorers: Sequence[str]) -> Point:
+    scorer = attempt.scorer or (DEFAULT_SCORER if DEFAULT_SCORER in scorers else scorers[0])
+    if scorer not in scorers:
+        raise StudyError(f"These claims have no such scores. Choose one of: {', '.join(scorers)}.")
+    usual = SCORERS[scorer].points["strict"] if scorer in SCORERS else (0.0, 0.1)
+    tau = usual[0] if attempt.tau is None else attempt.tau
+    rho = usual[1] if attempt.rho is None else attempt.rho
+    if not (0 <= tau <= 1 and 0 < rho <= 1):
+        raise StudyError("τ must be from 0 to 1, and ρ above 0 and at most 1.")
+    return Point("this point", scorer, tau, rho)
