@@ -33,7 +33,7 @@ COLUMNS = {
 
 # A suspected claim is an unattributed one for which the scorer names a rival.
 STATUSES = {
-    "suspected": "Another value is recorded for what the paper describes. A lead to review.",
+    "suspected": "Unattributed, and the files give another value for what is described: review it.",
     "untraced": "No result has the value, bulk data aside. It may be derived, cited or a setting.",
     "unattributed": "The value occurs, but nothing ties it to what the paper describes.",
     "certified": "An entry has the value and fits the description better than the decoys do.",

@@ -47,7 +47,9 @@ class Redactor:
 
     def __init__(self, secrets: Iterable[str]) -> None:
         names = {secret.strip() for secret in secrets if secret}
-        names |= {agent for agent in AGENTS if any(_mentions(name, agent) for name in names)}
+        # A folder called run-claude-3 gives its agent away, even if the paper studies Claude too.
+        given = " | ".join(names.difference(AGENTS))
+        names |= {agent for agent in AGENTS if _mentions(given, agent)}
         self.names = sorted(filter(_is_telling, names), key=lambda name: (-len(name), name))
         self._secret = re.compile("|".join([_EMAIL, *map(_pattern, self.names)]), re.I)
         self._signs = {"@", *map(_squeezed, self.names)}

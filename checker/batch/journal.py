@@ -18,25 +18,31 @@ class Journal:
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
-        self._paths: dict[Job, Path] = {}
+        self._states: dict[Job, str] = {}
 
     def recall(self, job: Job) -> Outcome | None:
-        state = [version("whichrun"), repr(job), sorted(file_states(job.folder))]
-        path = self._directory / f"{hashlib.sha256(json.dumps(state).encode()).hexdigest()}.json"
-        self._paths[job] = path
+        self._states[job] = _digest([version("whichrun"), sorted(file_states(job.folder))])
         try:
-            return load_record(Outcome, json.loads(path.read_bytes()))
+            state, outcome = json.loads(self._path(job).read_bytes())
         except (OSError, ValueError):  # Not there, or cut off by the stop.
             return None
+        return load_record(Outcome, outcome) if state == self._states[job] else None
 
     def keep(self, job: Job, outcome: Outcome) -> None:
         self._directory.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self._paths[job].write_text(json.dumps(asdict(outcome)), encoding="utf-8")
+        self._path(job).write_text(json.dumps([self._states[job], asdict(outcome)]), "utf-8")
 
     def clear(self) -> None:
-        for path in self._paths.values():
+        for job in self._states:
             with suppress(OSError):
-                path.unlink()
+                self._path(job).unlink()
+
+    def _path(self, job: Job) -> Path:
+        return self._directory / f"{_digest(job)}.json"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def file_states(folder: Path) -> Iterator[tuple[str, int, int]]:

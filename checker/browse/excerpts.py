@@ -1,10 +1,10 @@
 """An entry with what surrounds it, as plain data for a page."""
 
 import hashlib
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -178,7 +178,7 @@ def number_text(value: float, digits: int) -> str:
 def _without_shared_ends(names: list[str]) -> list[str]:
     """`final_info_seed_1.json` beside `final_info_seed_2.json` becomes `…seed_1`."""
     pieces = [re.split(r"(?<=[_ -])", re.sub(r"(\.[a-z]{2,5})+$", "", name)) for name in names]
-    shared = len(os.path.commonprefix(pieces))
+    shared = len(list(takewhile(lambda same: len(set(same)) == 1, zip(*pieces, strict=False))))
     # The word before a number says what is counted.
     if any(not piece[shared:] or not piece[shared][:1].isalpha() for piece in pieces):
         shared -= 1

@@ -1,0 +1,50 @@
+"""A submission as a study holds it, without the database."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotator.study.folders import SubmissionFolder, fingerprint
+from annotator.study.snapshots import store_paper, take_snapshots
+from checker import check_submission
+from checker.checking import Checked
+
+
+@dataclass
+class Added:
+    checked: Checked
+    paper: dict
+    files: list
+    indexes: Path
+    secrets: list
+
+    @property
+    def folder(self):
+        return SubmissionFolder(self.checked.folder, self.files, self.indexes, self.secrets)
+
+    def snapshots(self, text):
+        best = {
+            claim.index: [s[claim.index].entry for s in self.checked.scores.values()]
+            for claim in self.checked.paper.claims
+            if claim.text == text
+        }
+        cited = {number: list(filter(None, entries)) for number, entries in best.items()}
+        return list(take_snapshots(self.paper, self.folder, cited).values())
+
+    def hits(self, query):
+        return [(entry["file"], entry["value"]) for entry in self.folder.search(query)["entries"]]
+
+    def view(self, path, **place):
+        file = next(file for file in self.folder.list_files() if file["path"] == path)
+        return self.folder.view_file(file["id"], **place)
+
+
+def added(folder, indexes, secrets=()):
+    checked = check_submission(folder, scorers=["published", "rival"])
+    stored = [store_paper(checked.paper), fingerprint(folder, checked.files)]
+    paper, files = json.loads(json.dumps(stored))
+    return Added(checked, paper, files, indexes, [folder.name, *secrets, *paper["secrets"]])
+
+
+def pairs(items):
+    return {item["name"]: item["value"] for item in items}
