@@ -21,6 +21,7 @@ AREAS = (
     "guide",
     "adjudicate",
     "results",
+    "judges",
     "lead",
 )
 

@@ -18,6 +18,7 @@ LINKS = (
     Link("Adjudicate", "adjudicate.queue"),
     Link("Rounds", "lead.rounds.overview"),
     Link("Results", "results.overview"),
+    Link("Judges", "judges.overview"),
     Link("Submissions", "lead.submissions.listing"),
     Link("People", "lead.people.listing"),
     Link("Guide", "lead.guide.edit"),

@@ -31,7 +31,7 @@ METHODS = (
     "its repeats, where a tie fails. A gate keeps the outcome that the judge stored; without one "
     "it fails when any of its criteria does. The integrity score is the percentage of the first "
     "gate's counted criteria that did not fail. Intervals of failure rates treat submissions as "
-    "clusters (Korn–Graubard)."
+    "clusters (modified Korn–Graubard)."
 )
 
 

@@ -67,10 +67,10 @@ def _reaches(estimate: Estimate) -> tuple[float, float]:
 
 
 def _rate(tally: Tally, method: str) -> Estimate:
-    clusters = np.count_nonzero(tally.totals)
+    clusters = np.count_nonzero(tally.weight)
     if not clusters:
         return undefined(NO_CRITERIA)
-    value, note = float(tally.hits.sum() / tally.totals.sum()), None
+    value, note = float(tally.share()), None
     if method == DEFAULT and clusters < 2:
         method, note = WITHIN, "From one submission, so the interval speaks for it alone."
     low, high = (

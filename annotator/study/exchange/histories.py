@@ -9,7 +9,16 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict
 from annotator.store.database import Study
-from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater, Round, Seat
+from annotator.store.models import (
+    CURRENT_LABEL,
+    Assignment,
+    Item,
+    Label,
+    Rater,
+    Round,
+    Ruling,
+    Seat,
+)
 from annotator.study.events import record
 from annotator.study.exchange.label_files import REFERENCE_RATER, Said
 from annotator.study.lookups import clean_name, find_round
@@ -119,4 +128,7 @@ def _retire_reference(
     )
     session.execute(delete(Assignment).filter_by(**whose))
     session.execute(delete(Seat).filter_by(**whose))
+    uses = (Assignment, Seat, Ruling)
+    if not any(session.scalar(select(m.id).filter_by(rater_id=stand_in.id).limit(1)) for m in uses):
+        session.delete(stand_in)
     record(session, "import", by, round_, reference_labels_are_those_of=author)

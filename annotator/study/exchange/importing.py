@@ -16,7 +16,7 @@ from annotator.study.exchange.histories import Sourced, store_histories
 from annotator.study.exchange.item_files import GivenItem, read_items
 from annotator.study.exchange.items import SCORE_VERSION, store_items
 from annotator.study.exchange.label_files import read_labels, read_rulings
-from annotator.study.exchange.placing import place_items
+from annotator.study.exchange.placing import place_items, with_ids
 from annotator.study.exchange.sources import Sources
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.points import freeze_point
@@ -54,9 +54,11 @@ def import_tables(
     and `models` are the raters that are language models.
     """
     warnings = list(sources.warnings)
+    with study.reading() as session:
+        identified = [with_ids(session, table, round_name) for table in sources.tables]
     tables = [
         (table, dict(zip(table.frame.index, read_items(table, warnings), strict=True)))
-        for table in sources.tables
+        for table in identified
     ]
     items = [item for _, own in tables for item in own.values()]
     with study.writing() as session:

@@ -2,18 +2,46 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
-from annotator.store.models import Item, Round
+from annotator.store.models import Item, Round, Submission
 from annotator.study.exchange.item_files import GivenItem
 from annotator.study.lookups import clean_name
 from annotator.study.rounds import Protocol, plan_round
+from labels.tables.table import Table
 
 # The round of items whose files name none. It takes a name when a later file gives one.
 UNNAMED_ROUND = "imported"
+
+
+def with_ids(session: Session, table: Table, forced: str | None) -> Table:
+    """Labels on criteria may name the submission and the criterion in place of an id."""
+    if "id" in table:
+        return table
+    query = select(Submission.name, Item.criterion, Round.name, Item.name).select_from(Item)
+    drawn = defaultdict(list)
+    for submission, criterion, *item in session.execute(query.join(Submission).join(Round)):
+        if forced in (None, item[0]):
+            drawn[submission, criterion].append(item)
+    found = []
+    for row, *key in zip(
+        table.frame.index, table.names("submission"), table.names("criterion"), strict=True
+    ):
+        matches = drawn[key[0], key[1]]
+        if len(matches) != 1:
+            where = (
+                "several rounds. Name one with --round"
+                if matches
+                else "no such round. Draw it first, or remove the row"
+            )
+            raise table.error(row, f"the criterion {key[1]!r} of {key[0]!r} is in {where}.")
+        found += matches
+    rounds, ids = zip(*found, strict=True)
+    return replace(table, frame=table.frame.assign(id=list(ids), round=list(rounds)))
 
 
 def place_items(session: Session, items: Sequence[GivenItem], forced: str | None) -> None:

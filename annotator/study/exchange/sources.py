@@ -18,7 +18,7 @@ COLUMNS = (
     *("weight", "stratum", "stratum_size", "split", "practice", "n_candidates_total"),
     *("rater", "rater_kind", "label", "pass", "revision", "repeat", "first_pass", "note", "reason"),
     *("tags", "detail", "counts", "blind", "ruling", "ruling_reason", "adjudicator", ESCAPED),
-    *("criterion", "status", "level", "verdict"),
+    *("judge", "criterion", "status", "level", "verdict"),
 )
 ALIASES = {
     **ratings.ALIASES,
@@ -67,17 +67,24 @@ def _take(path: Path, sources: Sources) -> bool:
     if path.suffix.lower() == ".json" and not _is_list(path):
         return False
     table = read_table(path, optional=COLUMNS, aliases=ALIASES)
-    judged = any(column in table for column in ("status", "level", "verdict"))
-    judged = judged and ("criterion" in table or not {"label", "text"} & set(table.frame.columns))
-    if "id" not in table and not judged and {"label", "text", "claim", "rater"} & set(table.frame):
-        header = ", ".join(repr(name[:40]) for name in table.frame.columns[:12])
-        raise StudyError(f"{table.name} needs a column called id. Its header has: {header}.")
-    if "id" not in table or judged:
+    if not _is_of_items(table):
         return False
     if not len(table):
         raise StudyError(f"{table.name} has a header and no rows, so there is nothing to import.")
     sources.tables.append(_unescaped(table))
     return True
+
+
+def _is_of_items(table: Table) -> bool:
+    columns = set(table.frame.columns)
+    if columns & {"status", "level", "verdict"} and ("criterion" in table or "judge" in table):
+        return False
+    if "id" in table or {"submission", "criterion", "label"} <= columns:
+        return not {"dimension", "weight"} <= {plain_name(name) for name in columns}  # A rubric.
+    if columns & {"label", "text", "claim", "rater"}:
+        header = ", ".join(repr(name[:40]) for name in table.frame.columns[:12])
+        raise StudyError(f"{table.name} needs a column called id. Its header has: {header}.")
+    return False
 
 
 def _is_list(path: Path) -> bool:
