@@ -57,10 +57,26 @@ def barred_table(lines: list[Text], plain: Callable[[Text], Text] = Text.tidy) -
     return Draft("table", rows=rows)
 
 
+def delimited_table(text: Text, delimiter: str) -> Draft:
+    """Lines of cells divided by commas or tabs, the first of them the header."""
+    divider = re.compile(rf'"[^"]{{0,500}}"|({delimiter})')
+    rows = []
+    for line in text.split(LINE_END):
+        cuts = [match.start() for match in divider.finditer(line.string) if match[1]]
+        if line.string.strip():
+            cells = [DraftCell(cell.tidy()) for cell in _cut(line, cuts)]
+            rows.append(DraftRow(cells, header=not rows))
+    return Draft("table", rows=rows)
+
+
+def _cut(line: Text, cuts: list[int]) -> list[Text]:
+    edges = zip([-1, *cuts], [*cuts, len(line.string)], strict=True)
+    return [line[left + 1 : right] for left, right in edges]
+
+
 def _split_at_bars(line: Text, width: int) -> list[Text]:
     def split(bars: list[int]) -> list[Text]:
-        edges = zip([-1, *bars], [*bars, len(line.string)], strict=True)
-        cells = [line[left + 1 : right] for left, right in edges]
+        cells = _cut(line, bars)
         return cells[not cells[0] : len(cells) - (not cells[-1])]
 
     cells = split([match.start() for match in _BAR.finditer(line.string)])

@@ -10,7 +10,7 @@ from checker.paper.document import Block, Cell, Mark
 from checker.paper.drafts import Draft
 from checker.paper.grid import Grid, GridCell
 from checker.paper.identity import mark_identity
-from checker.paper.notation import Reading, read_claims, with_unit
+from checker.paper.notation import Reading, is_unit_or_scale, read_claims, with_unit
 from checker.paper.sentences import sentence_starts
 from checker.paper.sources import Sources
 from checker.paper.tables import TableLabels
@@ -22,7 +22,6 @@ _LONGEST_CAPTION = 2000
 _PERCENT_LABEL = re.compile(r"(?i)(?<![\d.])(?<!\d[ \u202f])%|\bpercent(?!ile)|\bpct\b|\(pp\)")
 _PERCENT_CAPTION = re.compile(r"(?i)[(\[]%|, %\)|\bin %|\b(?:in|are|as) percent(?:ages?)?\b")
 _LABEL_UNIT = re.compile(r"[(\[]([^\d()\[\]]{1,12})[)\]]\W*$")
-_UNIT_OR_SCALE = re.compile(r"[mµμn]?s|secs?|seconds|mins?|h|hours|[KMG]i?B|[kKMBG]|\w+/\w+")
 _BRACKETED_SPREADS = re.compile(
     r"(?i)\((?:std|s\.?[de]\b|standard (?:dev|err))"
     r"|(?:deviations?|errors?|std\.?)(?: \w+){0,3} in (?:parenthes|bracket)"
@@ -31,15 +30,18 @@ _SECTION_NUMBER = re.compile(r"[1-9]\d?(?:\.\d{1,2})+\.?(?= +[^\W\d_a-z]|:)")
 
 
 def assemble(drafts: list[Draft], sources: Sources) -> tuple[tuple[Block, ...], tuple[Claim, ...]]:
-    assembly = _Assembly(sources)
+    assembly = _Assembly(
+        sources, {draft.text.string for draft in drafts if draft.kind == "heading"}
+    )
     for draft in mark_identity([draft for draft in drafts if draft.text or draft.rows]):
         assembly.add(draft)
     return tuple(assembly.blocks), tuple(assembly.claims)
 
 
 class _Assembly:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, headings: set[str]) -> None:
         self._sources = sources
+        self._headings = headings
         self._section = ""
         self.blocks: list[Block] = []
         self.claims: list[Claim] = []
@@ -66,7 +68,8 @@ class _Assembly:
 
     def _prose(self, draft: Draft) -> tuple[Mark, ...]:
         text = draft.text
-        if draft.kind in ("heading", "item") and (own := _SECTION_NUMBER.match(text.string)):
+        # A table of contents repeats the headings, numbers and all.
+        if text.string in self._headings and (own := _SECTION_NUMBER.match(text.string)):
             text = Text(text.string, Text.made_up(own[0]).origins + text.origins[own.end() :])
         starts = sentence_starts(text.string)
         marks = []
@@ -117,7 +120,7 @@ class _Assembly:
         labels = (*place.row_labels, *place.column_labels)
         spreads = spreads or any(map(_BRACKETED_SPREADS.search, labels))
         units = (match[1] for match in map(_LABEL_UNIT.search, reversed(labels)) if match)
-        unit = next(filter(_UNIT_OR_SCALE.fullmatch, units), "")
+        unit = next(filter(is_unit_or_scale, units), "")
         percent = (percent and not unit) or any(map(_PERCENT_LABEL.search, labels))
         context = " | ".join(filter(None, [*labels, place.caption]))
         readings = read_claims(text.string, cell=True, bracketed_spreads=spreads)

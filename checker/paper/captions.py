@@ -13,7 +13,7 @@ CAPTION = re.compile(
 def attach_captions(drafts: list[Draft]) -> list[Draft]:
     """Give each table the "Table 2: …" above it or, if that is missing, the one below it."""
     for draft in drafts:
-        may_be_caption = draft.kind in ("paragraph", "caption", "table")
+        may_be_caption = draft.kind in ("paragraph", "caption", "table", "heading")
         if may_be_caption and (match := CAPTION.match(draft.text.string)):
             draft.kind = "table" if draft.rows else "caption"
             draft.name, draft.text = match["name"].capitalize(), draft.text[match.end() :]

@@ -48,6 +48,7 @@ class _Candidate:
     naming: int
     # Among equals the larger is the paper, and the smaller a stub or an early draft.
     smallness: int
+    depth: int
     name: str
 
 
@@ -71,6 +72,14 @@ def choose_paper(sources: Sources) -> Path:
             "To check another, use --paper FILE."
         )
     return folder / best.name
+
+
+def warn_of_supplements(path: Path, sources: Sources) -> None:
+    """Name the appendices beside a paper that it does not include."""
+    for other in sorted(path.parent.glob(f"*{path.suffix}")):
+        if _SUPPLEMENT.search(other.stem.lower()) and sources.name_of(other) not in sources.names:
+            name = sources.name_of(other)
+            sources.warn(f"{name} is no part of the paper and is not checked. Use --paper {name}.")
 
 
 def named_paper(folder: Path, paper: Path) -> Path:
@@ -107,7 +116,7 @@ def _documents(folder: Path) -> Iterator[Path]:
 def _rank(folder: Path, path: Path) -> _Candidate:
     relative = path.relative_to(folder)
     if not is_file_inside(folder, path):
-        return _Candidate(_UNLIKELY, 0, 0, f"{relative.as_posix()} [no ordinary file inside it]")
+        return _Candidate(_UNLIKELY, 0, 0, 0, f"{relative.as_posix()} [no ordinary file inside it]")
     stem = " ".join(re.findall(r"[a-z]+", path.stem.lower()))
     folders = [part.lower() for part in relative.parts[:-1]]
     if stem in _PAPER_NAMES or stem.removeprefix("final ") in _PAPER_NAMES:
@@ -122,7 +131,7 @@ def _rank(folder: Path, path: Path) -> _Candidate:
     if any(map(_OTHER_WORK.search, folders)):
         tier = max(tier, 8) if naming < 2 and path.suffix.lower() != ".pdf" else _UNLIKELY
     size = path.stat().st_size
-    return _Candidate(tier if size else _UNLIKELY, naming, -size, relative.as_posix())
+    return _Candidate(tier if size else _UNLIKELY, naming, -size, len(folders), relative.as_posix())
 
 
 def _tier(path: Path, stem: str, *, well_named: bool) -> int:
@@ -131,7 +140,8 @@ def _tier(path: Path, stem: str, *, well_named: bool) -> int:
         case "latex" if _is_whole_document(path):
             return 7 if is_aside else 0
         case _ if is_aside:
-            return _UNLIKELY
+            # "task_planning_paper" is a paper, and "paper_review" is not.
+            return 7 if stem.endswith((" paper", " manuscript")) else _UNLIKELY
         case "latex":
             return 2 if stem in _PAPER_NAMES else _UNLIKELY
         case "markdown":

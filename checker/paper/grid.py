@@ -128,9 +128,14 @@ class Grid:
         if under_spans and not self.rows[row].ruled:
             return True
         words = [cell for cell in self.filled(row) if cell.column and not is_missing(cell.string)]
+        units = all(cell.string.startswith("(") for cell in words)
         values_follow = any(map(self.has_values, range(row + 1, min(row + 3, len(self.rows)))))
         looks_like_header = (
-            under_spans or unlabelled or rule_follows or not all(cell.text for cell in above[1:])
+            under_spans
+            or unlabelled
+            or rule_follows
+            or units
+            or not all(cell.text for cell in above[1:])
         )
         return bool(words) and values_follow and looks_like_header
 

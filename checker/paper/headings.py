@@ -3,10 +3,11 @@
 import re
 
 from checker.paper.identity import is_closing_heading
+from checker.paper.notation import is_unit_or_scale
 
 _NUMBERED = re.compile(
     r"(?P<number>[1-9]\d?(?:\.\d{1,2}){0,3}|[A-H](?:\.\d{1,2}){1,3})\.? +"
-    r"(?!(?:[KMGT]i?B|[KMB]|GHz)\b)[A-Z][^=]{2,90}"
+    r"(?P<word>[A-Z]\w*)[^=]{1,90}"
 )
 _NAMED = re.compile(
     r"(?i)(?:abstract|introduction|methods?|results|discussion|conclusions?"
@@ -19,6 +20,11 @@ def plain_heading_level(line: str) -> int:
     if _NAMED.fullmatch(line) or is_closing_heading(line):
         return 1
     match = _NUMBERED.fullmatch(line)
-    if match and line[-1] not in ".,;:" and not re.search(r"\d\.\d|: .*\d", line[match.end(1) :]):
+    if (
+        match
+        and not is_unit_or_scale(match["word"])
+        and line[-1] not in ".,;:"
+        and not re.search(r"\d\.\d|: .*\d", line[match.end(1) :])
+    ):
         return match["number"].count(".") + 1
     return 0

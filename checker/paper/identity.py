@@ -32,6 +32,11 @@ _BYLINE = re.compile(
     r"(?:generated|written|prepared|authored) (?:\w+ly |on [\w, -]{6,24} )?(?:by|with)\b"
     r"|[\w.}]@[a-z][\w-]*\.[a-z]{2,})"
 )
+_SIGNED = re.compile(r"(?:(?:[A-Z][a-z]+ed )?[Bb]y|Authors?:) [A-Z][^%]{0,80}$")
+_AUTHOR_LABEL = re.compile(r"(?i)(?:authors?|author\(s\)|affiliations?|prepared by|e-?mail):?")
+_ABSTRACT = re.compile(r"(?i)(?:\d\.? )?(?:title and )?abstract\b")
+_THANKS = re.compile(r"(?i)thank|grateful|grant|fund|support|acknowledg|generated|written")
+_CITED_WORK = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\d%]|\.\d)|^\[\d+\]|et al\.")
 _FRONT_MATTER_BLOCKS = 12
 _LONGEST_AUTHOR_LINE = 300
 
@@ -48,37 +53,52 @@ def mark_identity(drafts: list[Draft]) -> list[Draft]:
 
 
 def _mark_sections(drafts: list[Draft]) -> None:
+    """A heading alone does not decide: results may float into these sections or follow them."""
     credits = references = False
     for draft in drafts:
+        text = draft.text.string
         if draft.kind == "heading":
-            credits = bool(_CREDIT_HEADING.fullmatch(draft.text.string))
-            references = bool(_REFERENCES_HEADING.fullmatch(draft.text.string))
-        # A table or figure can float into either section, and still holds results.
-        if draft.kind not in ("table", "caption"):
-            draft.identifying |= credits
-            draft.claims &= not references
+            credits = bool(_CREDIT_HEADING.fullmatch(text))
+            references = bool(_REFERENCES_HEADING.fullmatch(text))
+        if draft.kind == "table":
+            draft.identifying |= _lists_authors(draft)
+        elif credits and draft.kind != "caption":
+            draft.identifying |= bool(_THANKS.search(text)) or not read_claims(text)
+        elif references and draft.kind != "caption":
+            draft.claims &= not _CITED_WORK.search(text)
+
+
+def _lists_authors(table: Draft) -> bool:
+    texts = [[cell.text.string for cell in row.cells] for row in table.rows]
+    labels = [*texts[0], *(row[0] for row in texts if row)] if texts else []
+    names_authors = any(_AUTHOR_LABEL.fullmatch(label) for label in labels)
+    return names_authors and not any(read_claims(text) for row in texts for text in row)
 
 
 def _mark_front_matter(drafts: list[Draft]) -> None:
-    """Between the title and the text proper, short lines that are no sentences name people."""
+    """Before the text proper, short lines that are no title and no sentences name people."""
     front = drafts[:_FRONT_MATTER_BLOCKS]
-    title = next((n for n, draft in enumerate(front) if draft.kind == "title"), len(front))
-    for place, draft in enumerate(front[title + 1 :], title + 1):
+    abstract = next((n for n, d in enumerate(front) if _ABSTRACT.match(d.text.string)), 0)
+    title = next((n for n, draft in enumerate(front) if draft.kind == "title"), None)
+    if title is None and not abstract:
+        return
+    for place, draft in enumerate(front[: abstract or None]):
         text = draft.text.string
-        if draft.identifying:
+        if draft.identifying or place == title or (title is None and draft.kind == "heading"):
             continue
-        if draft.kind == "heading":
-            following = " ".join(d.text.string[:8].lower() for d in front[place + 1 : place + 2])
-            is_name = draft.level > 2 and following == "abstract"
-            draft.identifying = is_name or text.lower().startswith("by ")
-            if draft.identifying:
-                continue
-        if draft.kind not in ("paragraph", "item") or len(text) > _LONGEST_AUTHOR_LINE:
+        if _SIGNED.match(text):
+            draft.identifying = True
+        elif draft.kind == "heading" and abstract:
+            draft.identifying = draft.level > 2
+        elif draft.kind in ("paragraph", "item") and _may_name_authors(text):
+            draft.identifying = True
+        elif not abstract:
             return
-        is_sentence = text.endswith((".", ":")) and len(re.findall(r"\b[a-z]{2,}", text)) > 2
-        if is_sentence or text.lower().startswith("abstract") or read_claims(text):
-            return
-        draft.identifying = True
+
+
+def _may_name_authors(text: str) -> bool:
+    is_sentence = text.endswith((".", ":")) and len(re.findall(r"\b[a-z]{2,}", text)) > 1
+    return len(text) <= _LONGEST_AUTHOR_LINE and not is_sentence and not read_claims(text)
 
 
 def _split_off_bylines(draft: Draft) -> Iterator[Draft]:
@@ -86,7 +106,7 @@ def _split_off_bylines(draft: Draft) -> Iterator[Draft]:
     text = draft.text.string
     if draft.identifying or draft.kind not in ("paragraph", "item", "heading"):
         yield draft
-    elif _CREDIT_LINE.match(text) and not read_claims(text):
+    elif _CREDIT_LINE.match(text) and (_SIGNED.match(text) or not read_claims(text)):
         yield replace(draft, identifying=True)
     else:
         done, starts = 0, sentence_starts(text)

@@ -25,6 +25,7 @@ _SPREAD_SIGN = re.compile(rf"{_PLUS_MINUS}\s*$")
 _NAMED_SPREAD_GAP = re.compile(r",?\s*\(?(?i:s\.?[de]\.?|sem|std\.?|σ)\s*[=:]?\s*")
 _RANGE_GAP = re.compile(r"\s*(?:[-–−‑~∼]|--)\s*\+?| to \+?")
 _RANGING = re.compile(r"\b(?:rang|var[yi]|span)\w* (?:\w+ ){0,2}from $")
+_BETWEEN = re.compile(r"(?i)between (?:about |roughly |approximately |[~≈∼] ?)?\+?$")
 _INTERVAL_START = re.compile(r"(?:\[|(?:CI|interval|range)[ :=]*\()\s*\+?$")
 _SHARED_SUFFIX = re.compile(rf"[)\]](?:{POWER})?{PERCENT}?")
 _BOUND = re.compile(r"(<=|>=|[<≤⩽≪>≥⩾≫≈~∼≃])\s*\+?$")
@@ -95,7 +96,7 @@ def _roles(text: str, first: Reading, second: Reading, bracketed: bool) -> tuple
         return None  # A change from one result to another.
     is_range = (
         _RANGE_GAP.fullmatch(gap)
-        or (gap == " and " and before.lower().endswith("between "))
+        or (gap == " and " and _BETWEEN.search(before))
         or (gap.strip(" +") in list(",;") and closed and _INTERVAL_START.search(before))
     )
     if not is_range or not _is_ordered(first, second) or _is_a_count(first, second, gap):
@@ -135,6 +136,10 @@ def _pair(text: str, first: Reading, second: Reading, roles: tuple[Role, Role]) 
         )
     first.notation = replace(first.notation, role=roles[0])
     second.notation = replace(second.notation, role=roles[1], bound="")
+
+
+def is_unit_or_scale(text: str) -> bool:
+    return text in _SCALES or bool(re.fullmatch(rf"(?:{_UNITS})(?:/\w+)?|\w+/s", text))
 
 
 def with_unit(notation: Notation, unit: str) -> Notation:

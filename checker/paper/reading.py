@@ -4,7 +4,7 @@ from pathlib import Path
 
 from checker.errors import CheckError
 from checker.paper.assembly import assemble
-from checker.paper.choosing import FORMATS, choose_paper, named_paper
+from checker.paper.choosing import FORMATS, choose_paper, named_paper, warn_of_supplements
 from checker.paper.claims import Paper
 from checker.paper.latex import read_latex
 from checker.paper.markdown import read_markdown
@@ -26,5 +26,6 @@ def read_paper(folder: Path, paper: Path | None = None) -> Paper:
     path = choose_paper(sources) if paper is None else named_paper(sources.folder, paper)
     paper_format = FORMATS.get(path.suffix.lower(), "markdown")
     blocks, claims = assemble(_READERS[paper_format](path, sources), sources)
+    warn_of_supplements(path, sources)
     name = sources.name_of(path)
     return Paper(name, paper_format, blocks, claims, sources.names, sources.warnings)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from checker.paper.grid import Grid, GridCell, is_missing, is_numeric
 
@@ -9,6 +10,11 @@ _CITATION = re.compile(r" ?\[\d+(?:, ?\d+)*\]")
 _TICKS = frozenset(["✓", "✔", "✔️", "✅", "☑", "√", "yes", "Yes"])
 _CROSSES = frozenset(["✗", "✘", "×", "❌", "✕", "no", "No"])
 _DITTO = frozenset(["", '"', "”", "〃"])
+_INDEX = re.compile(r"(?i)|#|rank|index|no\.")
+_SETTING = re.compile(
+    r"(?i)#? ?(?:seed|epochs?|steps?|lr|learning rate|batch(?: size)?|variant|setting|sparsity|noise"
+    r"|temperature|threshold|dropout|depth|width|layers?|shots?|run|fold|[αβλτεηγk])"
+)
 _LONGEST_LABEL = 200
 
 
@@ -41,7 +47,7 @@ class TableLabels:
 
     def column_labels(self, cell: GridCell) -> tuple[str, ...]:
         if cell.row < self._grid.header_rows:
-            return _distinct(_label(line[cell.column]) for line in self._grid.at[: cell.row])
+            return _distinct(_label(line[cell.column]) for line in self._grid.at[: cell.row + 1])
         columns = self._columns[cell.row][cell.column : cell.column + cell.column_span]
         shared = [label for label in columns[0] if all(label in other for other in columns)]
         return tuple(shared) or _distinct(label for column in columns for label in column)
@@ -53,7 +59,9 @@ class TableLabels:
         end = min(
             (c for c in stubs if c > cell.column and self._restarts(c)), default=len(self._top)
         )
-        own = (label for c, label in stubs.items() if start <= c < end and c != cell.column)
+        own = (label for c, label in stubs.items() if start <= c < end)
+        if cell.row >= self._grid.header_rows and self._grid.is_group_row(cell.row):
+            return (_label(cell),)
         return _distinct([self._groups.get(cell.row, ""), *own])
 
     def _restarts(self, column: int) -> bool:
@@ -86,7 +94,11 @@ class TableLabels:
             return [last_value + 1]
         if grid.width == 1:
             return []
-        columns = sorted({*words, *([] if self._holds_results(0) else [0])})
+        # A rank or a data frame's index says nothing that the names beside it do not.
+        is_index = (
+            self._numeric[0] and words[:1] == [1] and _INDEX.fullmatch(" ".join(self._top[0]))
+        )
+        columns = sorted({*words, *([] if is_index or self._holds_results(0) else [0])})
         for column in range(min(last_value, 4)):
             if column not in columns and self._tells_rows_apart(columns, column):
                 columns = sorted([*columns, column])
@@ -104,14 +116,20 @@ class TableLabels:
         return 2 * fine > len(texts) or (len(texts) == 1 and "." in texts[0])
 
     def _tells_rows_apart(self, columns: list[int], column: int) -> bool:
+        """Whether a column of numbers is a setting that varies between rows of the same name."""
         if self._holds_results(column) or not columns:
             return False
-        keys = list(zip(*map(self._strings, columns), strict=True))
-        values = self._strings(column)
-        grouped = len(self._body) < len(self._grid.rows) - self._grid.header_rows
-        finer = len(set(zip(keys, values, strict=True))) > len(set(keys))
-        whole = not any("." in value for value in values)
-        return finer and not grouped and (whole or len(set(values)) < len(values))
+        if self._top[column] and _INDEX.fullmatch(self._top[column][-1]):
+            return False
+        if _SETTING.fullmatch(" ".join(self._top[column][-1:])):
+            return True
+        # Rows in different groups differ by the number of rows left out of the body above them.
+        groups = [row - place for place, row in enumerate(self._body)]
+        names = (accumulate(self._strings(c), lambda above, own: own or above) for c in columns)
+        rows = set(zip(self._strings(column), groups, *names, strict=True))
+        # A line of spreads under a row is no row of its own.
+        rows = {row for row in rows if not row[0].startswith(("(", "[", "±"))}
+        return len(rows) > len({row[1:] for row in rows})
 
     def _walk(self) -> None:
         grid, columns = self._grid, self._top

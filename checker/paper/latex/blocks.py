@@ -11,10 +11,11 @@ from checker.paper.latex.floats import attach_captions
 from checker.paper.latex.inline import InlinePrinter
 from checker.paper.latex.tabular import read_rows
 from checker.paper.latex.tokens import Token
-from checker.paper.latex.tree import Cursor, Group, Node, source_of
+from checker.paper.latex.tree import Cursor, Group, Node, command_name, source_of
 from checker.paper.text import Text, join
 
 _CITATION = re.compile(r"(?:[a-z]*c|C)ite[a-zA-Z]*")
+_BYLINE = re.compile(r"(?:[\s{]|\\[a-z]++|\[[\w.]+\])*+(?:[A-Z][a-z]+ )?[Bb]y ")
 
 
 class BlockPrinter(InlinePrinter):
@@ -128,13 +129,7 @@ class BlockPrinter(InlinePrinter):
         if name in words.HEADINGS or name in words.RUN_IN_HEADINGS:
             self._heading(name, cursor)
         elif name in words.CREDITS:
-            cursor.skip("o")
-            nodes = cursor.argument()
-            cursor.skip("m" if name.startswith("icml") else "")
-            first = len(self._drafts)
-            self._footnotes.append(Draft("paragraph", self.text_of(nodes), identifying=True))
-            for draft in self._drafts[first:]:
-                draft.identifying = True
+            self._credit(name, cursor)
         elif name in words.REFERENCES:
             self._reference(name, cursor)
         elif _CITATION.fullmatch(name) and name not in words.SILENT:
@@ -149,8 +144,7 @@ class BlockPrinter(InlinePrinter):
         match name:
             case "title" | "icmltitle":
                 cursor.skip("o")
-                title = Draft("title", self.text_of(cursor.argument()))
-                self._drafts.append(title)
+                self._title(cursor.argument())
             case "caption" | "captionof" | "subcaption":
                 self._caption(name, cursor)
             case "label":
@@ -169,6 +163,28 @@ class BlockPrinter(InlinePrinter):
                 self._end_block("formula" if name == "[" else "paragraph")
             case _:
                 super()._construct(name, cursor)
+
+    def _title(self, nodes: list[Node]) -> None:
+        """A later line in smaller type is a byline."""
+        ends = (
+            place
+            for place, node in enumerate(nodes)
+            if command_name(node) == "\\" and _BYLINE.match(source_of(nodes[place + 1 : place + 9]))
+        )
+        end = next(ends, len(nodes))
+        self._drafts.append(Draft("title", self.text_of(nodes[:end])))
+        self._drafts.append(Draft("paragraph", self.text_of(nodes[end:]), identifying=True))
+
+    def _credit(self, name: str, cursor: Cursor) -> None:
+        cursor.skip("o")
+        nodes = cursor.argument()
+        if name.startswith("icml"):
+            nodes = [*nodes, Token("space", " ", 0, 0), *cursor.argument()]
+        blocks, notes = len(self._drafts), len(self._footnotes)
+        credit = Draft("paragraph", self.text_of(nodes))
+        self._footnotes.insert(notes, credit)
+        for draft in self._drafts[blocks:] + self._footnotes[notes:]:
+            draft.identifying = True
 
     def _heading(self, name: str, cursor: Cursor) -> None:
         numbered = not cursor.take("*") and name in words.HEADINGS

@@ -103,8 +103,9 @@ class InlinePrinter:
         earlier = cursor.nodes[max(0, cursor.place - 3) : cursor.place - 1]
         earlier = [node for node in earlier if isinstance(node, Group) or node.kind != "space"]
         opens = not earlier or is_sign(earlier[-1], "$") or command_name(earlier[-1]) == "("
-        before = "".join(part.string[-2:] for part in self._parts[-3:]).rstrip()[-1:]
-        subtracts = not opens and (before.isalnum() or before in list(")]|%"))
+        before = "".join(part.string[-2:] for part in self._parts[-3:]).rstrip()
+        follows_term = before[-1:].isalnum() or before.endswith((")", "]", "|", "%"))
+        subtracts = follows_term and not opens and not re.search("[0-9][eE]$", before)
         minus = Text.standing_for("−", token.start, token.end)
         self._add(join([Text(), minus, Text()], " ") if subtracts else minus)
         cursor.skip_spaces()
@@ -220,4 +221,8 @@ def skip_row_spacing(cursor: Cursor) -> None:
 
 
 def _bracketed(text: Text) -> Text:
-    return join([Text.made_up("("), text, Text.made_up(")")]) if " " in text.string else text
+    return (
+        join([Text.made_up("("), text, Text.made_up(")")])
+        if re.search("[ +]", text.string)
+        else text
+    )

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     r"|\\(?:url|path|nolinkurl|doi)\{(?P<address>[^{}\r\n]{0,2000})\}"
     r"|(?P<comment_link>\\href\{[^{}\r\n]{0,2000}\})"
     r"|\\(?P<command>[A-Za-z][A-Za-z@]*|@[A-Za-z@]+|[\s\S])"
-    r"|(?P<parameter>\#+[1-9])"
+    r"|(?P<parameter>\#{1,4}[1-9])"
     r"|(?P<sign>---?|``|''|\$\$|[\s\S])"
 )
 _LOST_TEXT = re.compile(r"%[ ,.;)]+[^\r\n]*\w")

@@ -135,7 +135,7 @@ class Cursor:
 
     def argument(self) -> list[Node]:
         self.skip_spaces()
-        if not self:
+        if not self or getattr(self.peek(), "kind", "") == "par":
             return []
         node = self.pop()
         return node.nodes if isinstance(node, Group) and not node.name else [node]

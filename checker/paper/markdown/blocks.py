@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from checker.paper.aligned import barred_table, has_bar, is_rule, read_printout
+from checker.paper.aligned import barred_table, delimited_table, has_bar, is_rule, read_printout
 from checker.paper.captions import CAPTION
 from checker.paper.document import BlockKind
 from checker.paper.drafts import Draft
@@ -24,6 +24,8 @@ _ONLY_BOLD = re.compile(r"\*\*[^*]+\*\*:?|__[^_]+__:?")
 _LINK_DEFINITION = re.compile(r"\[[^\]^]{1,200}\]: *\S+(?: +[\"'(].*)?")
 _ENVIRONMENT = re.compile(r"\\begin\{(table|tabularx?|longtable|equation|align|gather)(\*?)\}")
 _HTML_TABLE = re.compile(r"(?i)(?:<(?:div|center|figure)[^<>]*>\s*)*<table\b")
+_GAP = re.compile(r"\S(?:  |\t)")
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
 _OUTPUT_LANGUAGES = frozenset(["", "text", "txt", "plain", "plaintext", "output", "log", "json"])
 
 
@@ -46,6 +48,8 @@ class BlockReader:
         # Where the open paragraph starts and ends.
         self._paragraph: tuple[int, int] | None = None
         self._kind: BlockKind = "paragraph"
+        # What has been searched for in vain, so that no line is scanned again and again.
+        self._tried_until = 0
         self._unclosed: set[str] = set()
         self._marks_headings = sum(line.startswith("#") for line in self._lines) > 2
 
@@ -126,15 +130,15 @@ class BlockReader:
             number + 1, marks, lambda line: line.startswith(marks) and not line.strip("`~")
         )
         if language in ("markdown", "md") and end > 0:
-            # The fence wraps part of the paper. A longer one may close further on.
-            if not any(_FENCE.fullmatch(line) for line in self._lines[number + 1 : end]):
-                self._lines[end] = ""
+            self._blank_closing_fence(number, end)
         if end < 0 or language in ("markdown", "md"):
             self._end_paragraph()
             return number + 1
         content = self._text[self._ends[number] : self._starts[end]]
         if language in ("latex", "tex") or "\\begin{tabular" in content.string:
             self._add(*read_fragment(content, self._sources))
+        elif language in _DELIMITERS:
+            self._add(delimited_table(content, _DELIMITERS[language]))
         elif language == "math":
             self._add(Draft("formula", read_maths(content, self._sources)))
         elif language == "html" and "<table" in content.string:
@@ -142,6 +146,11 @@ class BlockReader:
         else:
             self._add(*read_printout(content, is_code=language not in _OUTPUT_LANGUAGES))
         return end + 1
+
+    def _blank_closing_fence(self, number: int, end: int) -> None:
+        """A Markdown fence only wraps part of the paper, unless `end` closes a fence inside it."""
+        if not any(map(_FENCE.fullmatch, (self._lines[n] for n in range(number + 1, end)))):
+            self._lines[end] = ""
 
     def _html_table(self, number: int) -> int:
         end = self._find(number, "</table>")
@@ -160,12 +169,35 @@ class BlockReader:
         underlined = has_bar(line) and is_rule(following) and has_bar(following)
         framed = all(each[:1] in list("|+│┌") and each[-1] in "|+│┐" for each in (line, following))
         if not (underlined or (framed and has_bar(following) and len(line) > 2)):
-            return 0
+            return self._spaced_table(number)
         end = number + 2
         while end < len(self._lines) and self._continues_table(end):
             end += 1
         lines = [self._span(n, n) for n in range(number, end) if self._lines[n]]
         self._add(barred_table(lines, self._plain))
+        return end
+
+    def _spaced_table(self, number: int) -> int:
+        """Read a table that is lined up with tabs or spaces."""
+        if number < self._tried_until or not _GAP.search(self._lines[number]):
+            return 0
+        end = number
+        while end < len(self._lines) and (_GAP.search(line := self._lines[end]) or is_rule(line)):
+            end += 1
+        self._tried_until = end
+        if end < number + 2:
+            return 0
+        start = self._ends[number - 1] if number else 0
+        text = self._text[start : self._ends[end - 1]]
+        if all("\t" in line for line in self._lines[number:end]) and not _ITEM.match(
+            self._lines[number]
+        ):
+            self._add(delimited_table(text, "\t"))
+            return end
+        drafts = [] if _ITEM.match(self._lines[number]) else read_printout(text, is_code=False)
+        if [draft.kind for draft in drafts] != ["table"]:
+            return 0
+        self._add(*drafts)
         return end
 
     def _continues_table(self, number: int) -> bool:
@@ -192,6 +224,8 @@ class BlockReader:
             and line[-1] != "."
         ):
             self._add(Draft("heading", self._plain(text), 1 if following[0] == "=" else 2))
+        elif line.startswith(": ") and not self._paragraph:
+            self._add(Draft("caption", self._plain(text[2:]), name="Table"))
         elif not self._unmarked_heading(number):
             self._prose(number)
         return number + 1

@@ -25,7 +25,7 @@ _MARKUP = re.compile(
     r"|\{(?:width|height)=[^{}]{1,100}\})"
     rf"|\[(?P<link>[^\[\]]*+)\]{_TARGET}"
     r"|<(?P<tag>su[bp])>(?P<script>[^<>]{0,100})</su[bp]>"
-    rf"|(?P<html></?(?i:{_TAGS})(?:\s[^<>]*+)?/?>)"
+    rf"|(?P<html></?(?i:{_TAGS})(?:\s(?=[^<>]*=|\s*/?>|open>)[^<>]*+)?/?>)"
     r"|(?P<entity>&#?\w{1,10};)"
     r"|\\(?P<command>[A-Za-z]+)"
     r"|\\(?P<escaped>[!-/:-@\[-`{-~])"

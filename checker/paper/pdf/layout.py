@@ -28,7 +28,7 @@ def lay_out(pages: list[list[Line]]) -> list[Draft]:
     while place < len(lines):
         end = _table_end(lines, place)
         is_table = _is_table(lines[place:end])
-        level = plain_heading_level(lines[place].text.string)
+        level = _heading_level(lines[place], paragraph)
         if paragraph and (is_table or level or _breaks(paragraph, lines[place])):
             drafts.append(_paragraph(paragraph))
             paragraph = []
@@ -41,6 +41,16 @@ def lay_out(pages: list[list[Line]]) -> list[Draft]:
             paragraph += lines[place:end]
         place = end
     return attach_captions([*drafts, _paragraph(paragraph)])
+
+
+def _heading_level(line: Line, paragraph: list[Line]) -> int:
+    """A line in the middle of a sentence is no heading, whatever it begins with."""
+    runs_on = paragraph and paragraph[-1].baseline > line.baseline and not _breaks(paragraph, line)
+    if runs_on and not paragraph[-1].text.string.endswith("."):
+        return 0
+    if len(line.fields) == 2 and re.fullmatch("[A-H]", line.fields[0].text.string):
+        return int(line.fields[1].text.string[0].isupper())
+    return plain_heading_level(line.text.string)
 
 
 def _without_line_numbers(page: list[Line]) -> list[Line]:

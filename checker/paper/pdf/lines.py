@@ -68,7 +68,8 @@ def _read_page(
         string = "".join(map(_character, codes))
         source = sources.add(name, string, size=count, page=number + 1)
         text = Text.copied(string, source.base)
-        return _gather([_word(textpage, text, match) for match in _WORD.finditer(string)])
+        words = (match for match in _WORD.finditer(string) if _is_upright(textpage, match.start()))
+        return _gather([_word(textpage, text, match) for match in words])
 
 
 def _character(code: int) -> str:
@@ -76,6 +77,14 @@ def _character(code: int) -> str:
         return BROKEN_WORD
     is_control = code < 32 and chr(code) not in "\r\n\t" + BROKEN_WORD
     return "\ufffd" if is_control or 0xD800 <= code < 0xE000 or code > 0x10FFFF else chr(code)
+
+
+def _is_upright(textpage: pypdfium2.PdfTextPage, index: int) -> bool:
+    """Text that runs diagonally is a watermark."""
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(textpage.raw, index, matrix)
+    along, across = sorted([abs(matrix.a), abs(matrix.b)], reverse=True)
+    return bool(across <= 0.1 * along)
 
 
 def _baseline(textpage: pypdfium2.PdfTextPage, index: int) -> float:
