@@ -10,6 +10,7 @@ import click
 from rich.console import Console
 
 from annotator.cli.console import progress_bar, tell
+from annotator.cli.shares import share
 from annotator.output import check_rows, check_terminal
 from annotator.output.cells import one_line
 from annotator.output.check_rows import Result, percent, summary_rows
@@ -23,18 +24,6 @@ STRESSED_SCORERS = ("published", "rival")
 UNGROUPED = "(none)"
 # Output that is piped or saved has no window to fit.
 FILE_WIDTH = 130
-
-
-def _share(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        share = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        share = -1
-    if not 0 <= share <= 1:
-        raise click.BadParameter(f"{text!r} is not a share. Give one like 0.8 or 80%.")
-    return share
 
 
 @click.command("check")
@@ -74,7 +63,7 @@ def _share(context: click.Context, option: click.Parameter, text: str | None) ->
 @click.option(
     "--min-certified",
     metavar="SHARE",
-    callback=_share,
+    callback=share,
     help="Exit with status 1 unless each submission has this share of its claims certified.",
 )
 @click.option(

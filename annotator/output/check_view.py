@@ -44,7 +44,7 @@ def paper_view(
 ) -> Json:
     """Without a usable folder, each claim shows only the entries that the scorer cites."""
     try:
-        evidence = folder and _Evidence(folder.index, folder.path, whole=True)
+        evidence = _Evidence(folder.index, folder.path, whole=True) if folder else None
     except FolderUnavailable:
         evidence = None
     return _view(paper, scores, point, evidence, "c")
@@ -132,9 +132,8 @@ def _other_matches(claim: Claim, best: Entry | None, evidence: _Evidence | None)
     selection = select_entries(index, evidence.folder, claim, [best] if best else [])
     shown = best and find_position(index, evidence.folder, best)
     others = [position for position in selection.positions if position != shown]
-    counts = {"matches": selection.matches, "bulk_matches": selection.bulk_matches}
     excerpts = Excerpts(index).describe(others, claim.context, claim_digits(claim))
-    return {"others": excerpts, **(counts if evidence.whole else {})}
+    return {"others": excerpts, **(selection.counts() if evidence.whole else {})}
 
 
 def _excerpt(entry: Entry, claim: Claim, evidence: _Evidence | None) -> Json:

@@ -1,6 +1,7 @@
 """A paper's blocks in the form that pages draw: runs of text, of which some are claims."""
 
 from collections.abc import Callable, Container, Sequence
+from itertools import takewhile
 from typing import Any
 
 from checker.paper.document import Block, Cell, Mark
@@ -30,6 +31,7 @@ def block_view(
         "name": clean(block.name),
         "level": block.level,
         "parts": text_parts(block.text, block.marks, marked, clean),
+        "head_rows": _head_rows(block),
         "rows": [[cell_view(cell) for cell in row] for row in block.rows],
     }
 
@@ -70,6 +72,13 @@ def block_text(view: Json) -> str:
 
 def _parts_text(parts: list[Json]) -> str:
     return "".join(f"[[{part['text']}]]" if "claim" in part else part["text"] for part in parts)
+
+
+def _head_rows(block: Block) -> int:
+    """How many rows at the top are all header. None, if one of their cells reaches further down."""
+    head = list(takewhile(lambda row: all(cell.header for cell in row), block.rows[:-1]))
+    reaches = (top + cell.row_span for top, row in enumerate(head) for cell in row)
+    return len(head) if max(reaches, default=0) <= len(head) else 0
 
 
 def _labels(cell: Cell, focus: Cell) -> bool:

@@ -28,8 +28,6 @@ Json = dict[str, Any]
 
 HITS_ON_A_PAGE = 10
 QUERY_LENGTH = 200
-# A browser stalls on a line of megabytes. Search still finds every number in it.
-VIEWED_LINE_LENGTH = 20_000
 
 _building: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
@@ -65,7 +63,9 @@ class SubmissionFolder:
     ) -> None:
         self.path = path
         self.redact = Redactor(secrets)
-        self._hashes = {file["path"]: file["sha256"] for file in files if file["sha256"]}
+        self._hashes: dict[str, str] = {
+            file["path"]: file["sha256"] for file in files if file["sha256"]
+        }
         self._shown = [file for file in files if _may_be_shown(file)]
         self._index_dir = index_dir
 
@@ -136,7 +136,7 @@ class SubmissionFolder:
             raise FolderUnavailable
         shown = read_page(self.index, self.path, file, page, line)
         lines = [
-            {"number": number, "text": self._viewed(text), "hit": number == shown.hit}
+            {"number": number, "text": self.redact(text), "hit": number == shown.hit}
             for number, text in shown.lines
         ]
         return {
@@ -171,13 +171,6 @@ class SubmissionFolder:
     def _label(self, file: IndexedFile) -> Json:
         path = self.redact(file.path)
         return {"id": self.excerpts.file_id(file), "path": path, "role": file.surveyed.role}
-
-    def _viewed(self, text: str) -> str:
-        if len(text) <= VIEWED_LINE_LENGTH:
-            return self.redact(text)
-        # The margin keeps the cut from falling inside a name before it is withheld.
-        kept = self.redact(text[: VIEWED_LINE_LENGTH + 1000])[:-1000]
-        return f"{kept} … (the line has {len(text):,} characters; search finds all its numbers)"
 
 
 def _may_be_shown(file: Json) -> bool:

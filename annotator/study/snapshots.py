@@ -63,6 +63,7 @@ def text_snapshot(
         "entries": [_text_entry(number, entry) for number, entry in enumerate(entries, 1)],
         "matches": None,
         "bulk_matches": None,
+        "rescaled": False,
     }
 
 
@@ -81,7 +82,8 @@ def snapshot_text(snapshot: Json) -> str:
         first, *rest = _entry_lines(entry) or [""]
         lines += [f"{number}. {first}", *(f"   {line}" for line in rest)]
     if snapshot["matches"]:
-        lines.append(f"Matches in all: {snapshot['matches']} ({snapshot['bulk_matches']} bulk)")
+        scale = ", taking shares and percentages as alike" if snapshot["rescaled"] else ""
+        lines.append(f"Matches: {snapshot['matches']} ({snapshot['bulk_matches']} bulk){scale}")
     elif not snapshot["entries"]:
         lines.append("No entry holds this value." if snapshot["matches"] == 0 else "None given.")
     return "\n".join(lines)
@@ -105,7 +107,7 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
         "text": claim.text,
         "value": claim.value,
         "kind": claim.kind,
-        "where": redact(", ".join(filter(None, [block.section, block.name]))),
+        "where": redact(", ".join(filter(None, [block.section.rstrip("."), block.name]))),
         "sentence": "".join(part["text"] for part in parts),
         "start": start,
         "end": start + claim.end - claim.start,
@@ -116,8 +118,7 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
         "entries": folder.excerpts.describe(
             selection.positions, topic, claim_digits(claim), all_runs=len(selection.positions) == 1
         ),
-        "matches": selection.matches,
-        "bulk_matches": selection.bulk_matches,
+        **selection.counts(),
     }
 
 

@@ -17,7 +17,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[tuple[Job, Ou
     except ImportError:
         raise CheckError("--scheduler needs Dask. Install whichrun's `cluster` extra.") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise CheckError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler` "
@@ -32,7 +32,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[tuple[Job, Ou
             ) from None
         # A Dask worker is a daemon process, and those may not start processes of their own.
         futures = {client.submit(run_job, job, 1, pure=False): job for job in jobs}
-        for future in as_completed(futures, loop=client.loop):
+        for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
             job = futures.pop(future)
             try:
                 yield job, future.result()

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import string
 import tempfile
 import zlib
 from array import array
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from checker.browse.index import COLUMNS, DATABASE, PAGE_LINES, WORD_BYTES, has_lines
+from checker.browse.index import COLUMNS, DATABASE, LINE_LENGTH, PAGE_LINES, WORD_BYTES, has_lines
 from checker.browse.words import indexed_words, natural_order, words
 from checker.evidence import Batch, SurveyedFile, read_batches, read_lines
 from checker.evidence.batches import Indices
@@ -119,7 +120,7 @@ class _Writer:
         return {word.encode()[:WORD_BYTES] for word in indexed_words(self._clean(text))}
 
     def _add_pages(self, number: int, folder: Path, file: SurveyedFile) -> int:
-        lines, count = iter(read_lines(folder, file)), 0
+        lines, count = map(_cut, read_lines(folder, file)), 0
         while page := list(islice(lines, PAGE_LINES)):
             packed = zlib.compress("\n".join(page).encode(errors="replace"), 1)
             row = (number, count // PAGE_LINES, packed)
@@ -133,6 +134,14 @@ class _Writer:
         texts = enumerate((self._clean(line.strip()) for line in page), first)
         rows = ((number, at, text, f" {' '.join(words(text))} ") for at, text in texts if text)
         self._database.executemany("INSERT INTO notes VALUES (?, ?, ?, ?)", rows)
+
+
+def _cut(line: str) -> str:
+    if len(line) <= LINE_LENGTH:
+        return line
+    # Half of a name would get past whatever withholds the whole.
+    kept = line[:LINE_LENGTH].rstrip(string.ascii_letters + "-_./")
+    return f"{kept} … (cut here from {len(line):,} characters; search finds all its entries)"
 
 
 def _count(batch: Batch, before: int) -> Indices:

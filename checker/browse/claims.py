@@ -19,11 +19,16 @@ class Selection:
     positions: list[int]
     matches: int
     bulk_matches: int
+    # Some matches are a hundred times smaller or larger than the printed value.
+    rescaled: bool
+
+    def counts(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in ("matches", "bulk_matches", "rescaled")}
 
 
 def select_entries(index: Index, folder: Path, claim: Claim, cited: Iterable[Entry]) -> Selection:
     """The cited entries, then the matches that share most words with the claim."""
-    matches = find_matches(index, claim)
+    matches, rescaled = find_matches(index, claim)
     found = (find_position(index, folder, entry) for entry in cited)
     chosen = sorted({position for position in found if position is not None})
     ranked = closest_in_words(index, matches, claim.context)[:_RANKED].tolist()
@@ -32,7 +37,7 @@ def select_entries(index: Index, folder: Path, claim: Claim, cited: Iterable[Ent
         seen = {_likeness(index, at) for at in chosen}
         chosen.append(min(ranked, key=lambda at: (index.bulk[at], _likeness(index, at) in seen)))
     chosen.sort(key=lambda at: (index.bulk[at], at))
-    return Selection(chosen, len(matches), int(index.bulk[matches].sum()))
+    return Selection(chosen, len(matches), int(index.bulk[matches].sum()), rescaled)
 
 
 def claim_digits(claim: Claim) -> int:

@@ -23,6 +23,8 @@ from checker.evidence.entries import Context
 LAYOUT = 1
 DATABASE = "text.sqlite"
 PAGE_LINES = 200
+# A browser stalls on a line of megabytes, so only its start is kept. Its entries all are.
+LINE_LENGTH = 20_000
 WORD_BYTES = 20
 COLUMNS = {
     # For each entry. In a format without lines, `lines` counts the file's entries instead.

@@ -64,11 +64,22 @@ def find_entries(index: Index, query: Query) -> Indices:
     return _bulk_last(index, found)
 
 
-def find_matches(index: Index, claim: Claim) -> Indices:
-    """Positions of the entries that round to the claim's value, bulk data last."""
-    scales = (1.0, 0.01) if claim.percent else (1.0,)
-    scales += (claim.notation.scale,) if claim.notation.scale != 1 else ()
-    return _bulk_last(index, _within(index, _rounding(claim.value, claim.decimals, scales)))
+def find_matches(index: Index, claim: Claim) -> tuple[Indices, bool]:
+    """Positions of the entries that round to the claim's value, bulk data last.
+
+    Tables often print percentages without saying so. Where only bulk data has the value as
+    printed, or nothing does, those are looked for too, and the flag says that some were found.
+    """
+    scales = {1.0, claim.notation.scale, 0.01 if claim.percent else 1.0}
+    found = _within(index, _rounding(claim.value, claim.decimals, scales))
+    rescaled = False
+    if not claim.percent and not (found & ~index.bulk).any():
+        scales = {_other_scale(claim.value, claim.decimals)}
+        # A spread or difference beside percentages is often below 1.
+        scales |= {0.01} if claim.table and abs(claim.value) <= 1 else set()
+        more = _within(index, _rounding(claim.value, claim.decimals, scales)) & ~index.bulk
+        found, rescaled = found | more, bool(more.any())
+    return _bulk_last(index, found), rescaled
 
 
 def closest_in_words(index: Index, positions: Indices, text: str) -> Indices:
@@ -109,10 +120,15 @@ def _typed_intervals(term: str) -> list[Interval]:
         return []
     value = float(digits)
     decimals = len(number["decimals"] or "") - int(number["exponent"] or 0)
-    # Papers and files disagree about shares and percentages all the time, so both are found.
-    if term.endswith("%") or (decimals > 0 and 1 < abs(value) <= 100):
-        return _rounding(value, decimals, (1.0, 0.01))
-    return _rounding(value, decimals, (1.0, 100.0) if decimals > 2 and abs(value) <= 1 else (1.0,))
+    scale = 0.01 if term.endswith("%") else _other_scale(value, decimals)
+    return _rounding(value, decimals, {1.0, scale})
+
+
+def _other_scale(value: float, decimals: int) -> float:
+    """85.3 may be recorded as 0.853, and 0.853 as 85.3."""
+    if decimals > 0 and 1 < abs(value) <= 100:
+        return 0.01
+    return 100.0 if decimals > 2 and abs(value) <= 1 else 1.0
 
 
 def _rounding(value: float, decimals: int, scales: Iterable[float]) -> list[Interval]:

@@ -52,7 +52,7 @@ def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Si
                 break
         # Runs that are copies of one another, or unrelated files, would only take up room.
         if len({float(index.values[at]) for at in found.values()}) > 1 or len(found) > 2:
-            left_out = len(names) - count if len(found) == SHOWN else 0
+            left_out = len(family) - count if len(found) == SHOWN else 0
             yield Siblings(dict(sorted(found.items(), key=lambda x: natural_order(x[0]))), left_out)
 
 
@@ -175,5 +175,6 @@ def _by_interest(names: list[str], own: str, topic: Set[str]) -> list[str]:
     ranks = [
         (name != own, -len(topic & set(words(name))) if topic else 0, abs(at - place), name)
         for at, name in enumerate(names)
+        if abs(at - place) <= NEARBY_CANDIDATES
     ]
     return [rank[-1] for rank in sorted(ranks)]

@@ -152,3 +152,9 @@ def test_a_damaged_index_is_built_again(submission):
     held.folder.prepare()
     next(held.indexes.glob("*/text.sqlite")).unlink()
     assert held.hits("accuracy") == [("r.json", "0.853")]
+
+
+def test_a_very_long_line_is_cut_openly_and_its_entries_are_still_found(submission):
+    held = submission({"train.log": "loss 2.5 " * 5000 + "accuracy 0.853\n"})
+    assert "cut here from 45,014 characters" in held.view("train.log")["lines"][0]["text"]
+    assert held.hits("0.853") == [("train.log", "0.853")]

@@ -124,3 +124,15 @@ def test_an_imported_claim_is_marked_by_its_offsets(text, start, end, shown):
     snapshot = text_snapshot(text, start, end, ["f1: 0.912"])
     assert shown in snapshot_text(snapshot)
     assert "f1: 0.912" in screen(snapshot)
+
+
+def test_a_percentage_printed_without_its_sign_still_gets_its_entry(submission):
+    files = {
+        "paper.md": "# T\n\nIt scores 79.30 in 12.50 seconds.",
+        "r.json": {"a": 0.793, "b": 12.5, "c": 0.125},
+    }
+    held = submission(files)
+    (score,), (time,) = held.snapshots("79.30"), held.snapshots("12.50")
+    assert [entry["value"] for entry in score["entries"]] == ["0.793"]
+    assert "taking shares and percentages as alike" in screen(score)
+    assert (time["matches"], time["rescaled"]) == (1, False)
