@@ -63,6 +63,8 @@ def _line_columns(section: Section) -> list[str]:
     taken = {*RESULT_COLUMNS, *section.across, *section.hidden}
     down = [name for name in {key: 0 for row in section.rows for key in row} if name not in taken]
     places = {_key(row, [*down, *section.across]) for row in section.rows}
+    # A metric that names lines goes last, after what it is about.
+    down.sort(key=lambda name: name == "metric")
     return down if len(places) == len(section.rows) else [*down, "interval"]
 
 

@@ -19,6 +19,12 @@ SCOPES = {
     WITHIN: "these submissions",
     EXACT: "independent claims like those labelled",
 }
+APPROACHES = {
+    DEFAULT: "default",
+    PUBLISHED: "published bootstrap",
+    KORN_GRAUBARD: "plain Korn–Graubard",
+    WITHIN: "these submissions only",
+}
 NOTHING_AMONG = {
     "precision": "The method accepted no labelled claim.",
     "recall": "No scored claim is labelled traceable.",
@@ -107,19 +113,10 @@ class Outcomes:
 
 
 def interval_rows(outcomes: Outcomes) -> Iterator[Row]:
-    """Weighted precision and recall under every method of finding an interval."""
-    for metric in ("precision", "recall"):
-        for interval in (DEFAULT, KORN_GRAUBARD, PUBLISHED, WITHIN):
-            found = outcomes.rate(metric, interval)
-            yield found | {"approach": APPROACHES[interval]}
-
-
-APPROACHES = {
-    DEFAULT: "default",
-    KORN_GRAUBARD: "plain Korn–Graubard",
-    PUBLISHED: "published bootstrap",
-    WITHIN: "these submissions only",
-}
+    """The weighted rates under every method of finding an interval."""
+    for metric in RATES:
+        for interval, approach in APPROACHES.items():
+            yield outcomes.rate(metric, interval) | {"approach": approach}
 
 
 def variant_rows(subset: Subset, rule: Rule) -> Iterator[Row]:

@@ -78,9 +78,9 @@ def confusion_plot(pair: Pair) -> Plot:
                 colour = "white" if count > 0.6 * pair.matrix.max() else "black"
                 axes.text(x, y, f"{count:,.0f}", ha="center", va="center", color=colour)
 
-    detail = ", ".join([*pair.about.values(), f"{pair.which} pass"])
+    detail = "".join(f", {name} {value}" for name, value in pair.about.items())
     return Plot(
-        f"Labels of {pair.first} against {pair.second} ({detail})",
+        f"{pair.which.capitalize()} labels: {pair.first} against {pair.second}{detail}",
         f"A confusion matrix: the same label on {pair.matrix.trace():,.0f} of "
         f"{pair.matrix.sum():,.0f} items.",
         draw,

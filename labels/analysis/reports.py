@@ -18,7 +18,7 @@ from labels.errors import InputError
 from labels.schemes import CLAIMS, Choice, Scheme
 from labels.tables.files import plain_name
 from labels.tables.points import read_points
-from labels.tables.ratings import read_ratings
+from labels.tables.ratings import ratings_in, ratings_table, unread_columns
 from labels.tables.scored import read_scored
 from labels.tables.table import Source
 
@@ -66,7 +66,9 @@ def validate(
 
 def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) -> Report:
     scheme = CLAIMS if labels is None else _scheme(labels)
-    ratings = read_ratings(source, scheme)
+    table = ratings_table(source)
+    ratings = ratings_in(table, scheme)
+    unread = ", ".join(unread_columns(table, ratings))
     if "round" in ratings:
         # An id names an item only within its round.
         ratings["id"] = ratings.groupby(["round", "id"]).ngroup()
@@ -75,7 +77,7 @@ def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) ->
     return Report(
         "Agreement",
         found.sections,
-        agreement_summary(found),
+        agreement_summary(found) + ([f"Columns not read as raters: {unread}."] if unread else []),
         [f"{done} {methods.describe_run(seed)}"],
         [confusion_plot(pair) for pair in found.pairs[:PLOTTED_PAIRS]],
     )

@@ -1,5 +1,7 @@
 """Tables of ratings: long, with a row for each label, or wide, with a column for each rater."""
 
+from difflib import get_close_matches
+
 import pandas as pd
 
 from labels.errors import InputError
@@ -32,7 +34,11 @@ def read_ratings(source: Source, scheme: Scheme = CLAIMS) -> pd.DataFrame:
     An empty label is a missing rating. An unknown label, or two different labels by one rater for
     one item in one pass, is refused with its row.
     """
-    return ratings_in(read_table(source, ["id"], OPTIONAL, ALIASES), scheme)
+    return ratings_in(ratings_table(source), scheme)
+
+
+def ratings_table(source: Source) -> Table:
+    return read_table(source, ["id"], OPTIONAL, ALIASES)
 
 
 def ratings_in(table: Table, scheme: Scheme = CLAIMS) -> pd.DataFrame:
@@ -55,13 +61,13 @@ def ratings_in(table: Table, scheme: Scheme = CLAIMS) -> pd.DataFrame:
 
 
 def rater_columns(table: Table, scheme: Scheme) -> list[str]:
-    """The columns of a wide table that hold at least one label."""
+    """The columns of a wide table that hold at least one label, even a mistyped one."""
     known = {plain_name(text) for choice in scheme.choices for text in (choice.name, choice.title)}
     columns = [
         name
         for name in table.frame.columns
         if plain_name(name) not in NOT_RATERS
-        and any(plain_name(text) in known for text in table.frame[name].unique())
+        and _holds_a_label([plain_name(text) for text in table.frame[name].unique()], known)
     ]
     if "rater" in table or columns in ([], ["label"]):
         raise InputError(
@@ -70,6 +76,19 @@ def rater_columns(table: Table, scheme: Scheme) -> list[str]:
             f"The labels are: {', '.join(scheme.labels)}."
         )
     return columns
+
+
+def _holds_a_label(cells: list[str], known: set[str]) -> bool:
+    return not known.isdisjoint(cells) or any(
+        get_close_matches(cell[:100], known, cutoff=0.85) for cell in cells[:20]
+    )
+
+
+def unread_columns(table: Table, ratings: pd.DataFrame) -> list[str]:
+    """The columns of a wide table that were not taken as raters."""
+    if "rater" in table:
+        return []
+    return list(table.frame.columns.difference([*ratings.columns, *ratings["rater"].unique()]))
 
 
 def _refuse_near_names(table: Table, raters: "pd.Series[str]") -> None:

@@ -21,7 +21,9 @@ from labels.schemes import TRACEABLE
 
 MEASURES = [f"{of}{name}" for of in ("", "decoy_") for name in ("score", "p", "matched", "occurs")]
 BASELINE_SCORER = "embedding"
-CITATION = re.compile(r"(?P<file>.*?)(, line (?P<line>\d+))?: ((?P<keys>.*) = )?(?P<value>[^ %]+)%?")
+CITATION = re.compile(
+    r"(?P<file>.*?)(, line (?P<line>\d+))?: ((?P<keys>.*) = )?(?P<value>[^ %]+)%?"
+)
 
 
 @dataclass(frozen=True, eq=False)
