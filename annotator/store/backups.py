@@ -90,7 +90,9 @@ def fill_study(study: Study, backup: Study) -> None:
 
 
 def _holds_work(connection: Connection) -> bool:
-    queries = [select(1).select_from(t) for t in Base.metadata.sorted_tables if t not in FILLED_BY_LOOKING]
+    queries = [
+        select(1).select_from(t) for t in Base.metadata.sorted_tables if t not in FILLED_BY_LOOKING
+    ]
     queries.append(select(1).where(Guide.version > 1))
     return any(connection.scalar(query.limit(1)) for query in queries)
 

@@ -1,0 +1,48 @@
+"""Backs a study up and restores it. A backup is also the study's full export."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from annotator.errors import StudyError
+from annotator.store.backups import fill_study, is_backup, opened_backup, write_backup
+from annotator.store.database import Study, open_study
+from annotator.study.events import record
+from annotator.study.roles import Person
+
+__all__ = ["back_up", "is_backup", "restore"]
+
+
+def back_up(study: Study, path: Path, *, by: Person | None = None) -> None:
+    """It is recorded, since the file holds the verdicts and labels of open rounds."""
+    if path.exists():
+        raise StudyError(f"{path} exists, and a backup never overwrites. Name a new file.")
+    with _file_errors(f"Cannot write {path}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_backup(study, path)
+    with study.writing() as session:
+        record(session, "backup", by, file=path.name)
+
+
+def restore(path: Path, folder: Path, database_url: str | None = None) -> None:
+    """Make the study in `folder` from a backup, or from the copy made before an upgrade."""
+    if path.is_dir():
+        path = path / "study.sqlite"
+    with (
+        _file_errors(f"Cannot restore {path}"),
+        opened_backup(path) as backup,
+        open_study(folder, database_url) as study,
+        study.writing() as session,
+    ):
+        fill_study(study, backup)
+        record(session, "restore", None, file=path.name)
+
+
+@contextmanager
+def _file_errors(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StudyError(
+            f"{failure}: {error.strerror}. Nothing was changed. Check the path and the free space."
+        ) from error

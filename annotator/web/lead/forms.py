@@ -1,0 +1,140 @@
+"""The lead's longer forms. The study checks the rules; these only read the fields."""
+
+from collections.abc import Sequence
+
+from wtforms import (
+    FloatField,
+    Form,
+    IntegerField,
+    SelectChoice,
+    SelectField,
+    SelectMultipleField,
+    StringField,
+)
+from wtforms.validators import InputRequired, NumberRange, Optional
+
+from annotator.study.drawing import Sampling
+from annotator.study.lookups import MAX_INTEGER
+from annotator.study.people import Member
+from annotator.study.points import FrozenPoint
+from annotator.study.rounds import MAX_RATERS, Protocol
+from checker.scoring.registry import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
+
+USUAL = Sampling()
+FROZEN = "frozen"
+USUAL_POINT = f"{DEFAULT_SCORER}:{DEFAULT_POINT}"
+BUILT_IN_POINTS = [
+    SelectChoice(f"{spec.name}:{name}", f"{spec.name}, {name}")
+    for spec in SCORERS.values()
+    for name in spec.points
+]
+
+
+def options(**titles: str) -> list[SelectChoice]:
+    """The option called `none` has an empty value."""
+    return [SelectChoice("" if value == "none" else value, t) for value, t in titles.items()]
+
+
+def whole(title: str, least: int, default: int | None = None, hint: str = "") -> IntegerField:
+    """A field with no default may be left empty."""
+    presence = Optional() if default is None else InputRequired()
+    checks = [presence, NumberRange(least, MAX_INTEGER)]
+    return IntegerField(title, checks, default=default, description=hint)
+
+
+def share(title: str, default: float | None = None, hint: str = "") -> FloatField:
+    presence = Optional() if default is None else InputRequired()
+    typed = {"type": "number", "step": "any", "min": 0, "max": 1}
+    checks = [presence, NumberRange(0, 1)]
+    return FloatField(title, checks, default=default, description=hint, render_kw=typed)
+
+
+class RoundForm(Form):  # type: ignore[misc]
+    name = StringField("Name", [InputRequired()])
+    kind = SelectField(
+        "Purpose",
+        choices=options(development="Development", confirmation="Confirmation"),
+        default="development",
+        description="Confirmation tests a frozen point on unused submissions.",
+    )
+    point = SelectField("Operating point", default=USUAL_POINT, description="Divides the strata.")
+    target = share("Precision target", hint="Such as 0.9. Confirmation needs one.")
+    reference = SelectField("Reference labels", default="adjudicated")
+    per_submission = whole("Claims a submission", 1, USUAL.per_submission)
+    certified_share = share("Certified share", USUAL.certified_share)
+    per_agent = whole("Submissions an agent", 1, hint="Empty takes all.")
+    seed = whole("Seed", 0, hint="Empty counts the rounds.")
+    split = SelectField(
+        "Tune and test halves",
+        choices=options(none="No split", submission="By submission", alternate="Alternately"),
+        default="",
+    )
+    raters = IntegerField(
+        "People an item", [Optional(), NumberRange(1, MAX_RATERS)], description="Empty: everyone."
+    )
+    second = whole("Second ratings", 0, 0, "Items of each submission.")
+    second_rater = SelectField("Second rater", default="")
+    practice = whole("Practice items", 0, 0, "You give their answers.")
+    repeats = whole("Hidden repeats", 0, 0, "For each person.")
+    check_share = share("Agreed items to check", 0, "A share, such as 0.1.")
+    team = SelectMultipleField("Only these people", description="None ticked: every annotator.")
+
+    def offer(self, points: Sequence[FrozenPoint], people: Sequence[Member]) -> None:
+        frozen = [SelectChoice(f"{FROZEN}:{p.name}", f"{p.name} (frozen)") for p in points]
+        annotators = [SelectChoice(m.name) for m in people if m.active and m.annotates]
+        self.point.choices = [*frozen, *BUILT_IN_POINTS]
+        self.second_rater.choices = [*options(none="Anyone"), *annotators]
+        self.team.choices = annotators
+        rules = options(adjudicated="Adjudicated", majority="Majority", agreed="Where all agree")
+        self.reference.choices = [*rules, *annotators]
+
+    def design(self) -> tuple[Sampling, Protocol]:
+        scorer, _, point = self.point.data.partition(":")
+        stated = self.kind.data == "confirmation" or self.target.data is not None
+        sampling = Sampling(
+            per_submission=self.per_submission.data,
+            certified_share=self.certified_share.data,
+            seed=self.seed.data,
+            scorer=None if scorer == FROZEN else scorer,
+            point=point,
+            practice=self.practice.data,
+            split=self.split.data or None,
+            per_agent=self.per_agent.data,
+        )
+        protocol = Protocol(
+            kind=self.kind.data,
+            raters=self.raters.data,
+            second=self.second.data,
+            second_rater=self.second_rater.data or None,
+            team=tuple(self.team.data or ()),
+            repeats=self.repeats.data,
+            check_share=self.check_share.data,
+            point=point if scorer == FROZEN else None,
+            target=self.target.data,
+            reference=self.reference.data
+            if stated or self.reference.data != "adjudicated"
+            else None,
+        )
+        return sampling, protocol
+
+
+class TriageForm(Form):  # type: ignore[misc]
+    name = StringField("Name", [InputRequired()], default="triage")
+    point = SelectField("Uncertified at", choices=BUILT_IN_POINTS, default=USUAL_POINT)
+    limit = whole("Claims at most", 1, hint="Empty takes all.")
+    raters = whole("People an item", 1, 1)
+
+
+class FreezeForm(Form):  # type: ignore[misc]
+    name = StringField("Name", [InputRequired()])
+    scorer = SelectField("Scorer", choices=list(SCORERS), default=DEFAULT_SCORER)
+    tau = share("Least score, τ", hint="Empty takes the scorer's strict point.")
+    rho = share("Largest decoy p-value, ρ", hint="Empty takes the scorer's strict point.")
+
+
+class ReserveForm(Form):  # type: ignore[misc]
+    count = whole("Submissions to reserve", 0, 0)
+    scope = SelectField(
+        "Counted", choices=options(none="In all", agent="For each agent"), default=""
+    )
+    seed = whole("Seed", 0, 0)

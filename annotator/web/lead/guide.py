@@ -1,0 +1,36 @@
+"""Editing a guide, and reading its earlier versions."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from annotator.study.guides import edit_guide, guide_schemes, guide_versions
+from annotator.web.access import current_person, current_study
+from annotator.web.answers import typed
+from annotator.web.lead.feedback import done, refusal_shown
+from labels.schemes import CLAIMS
+
+blueprint = Blueprint("guide", __name__)
+
+
+@blueprint.route("/guide", methods=["GET", "POST"])
+def edit() -> ResponseReturnValue:
+    study, form = current_study(), request.form
+    scheme = request.args.get("scheme", CLAIMS.name)
+    if "save" in form:
+        with refusal_shown():
+            version = edit_guide(
+                study,
+                typed(form, "text"),
+                scheme=scheme,
+                summary=typed(form, "summary"),
+                replaces=form.get("replaces", type=int),
+                by=current_person(),
+            )
+            return done(f"The guide is at version {version}.", ".edit", scheme=scheme)
+    page = render_template(
+        "lead/guide.html",
+        scheme=scheme,
+        schemes=guide_schemes(study),
+        versions=guide_versions(study, scheme)[::-1],
+    )
+    return page, 400 if "save" in form else 200
