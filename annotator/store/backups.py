@@ -85,7 +85,7 @@ def fill_study(study: Study, backup: Study) -> None:
         for table in tables:
             rows = source.execute(select(table), execution_options={"yield_per": ROWS_AT_ONCE})
             for batch in rows.mappings().partitions():
-                target.execute(insert(table), batch)
+                target.execute(insert(table), [dict(row) for row in batch])
             _continue_ids(target, table)
 
 
