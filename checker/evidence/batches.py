@@ -71,4 +71,5 @@ def intern(items: Iterable[Item]) -> tuple[Indices, list[Item]]:
 def spread(starts: Indices, counts: Indices) -> Indices:
     """The ranges `start, start + 1, ...` of the given lengths, one after the other."""
     offsets = np.cumsum(counts) - counts
-    return np.repeat(starts - offsets, counts) + np.arange(counts.sum())
+    ranges: Indices = np.repeat(starts - offsets, counts) + np.arange(counts.sum())
+    return ranges

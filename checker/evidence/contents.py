@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from checker.evidence.documents import parse_json
 from checker.evidence.files import Format
 from checker.evidence.names import Ruling
+from checker.evidence.parsing import parse_json
 from checker.evidence.prose import is_prose, prose_share, speaks
 from checker.evidence.streams import decode
 from checker.evidence.transcripts import TURN
@@ -17,11 +17,13 @@ _BUILD_LOG = re.compile(
 _CHECKER = re.compile(rb"(?=.*\bverdict\b)(?=.*\b(?:source_file|submission)\b)", re.DOTALL)
 _VERDICTS = (b"unattributed", b"untraced")
 _AGENTS = re.compile(
-    rb"\b(?:claude code|codex|gemini.cli|ai.scientist|aider|openhands|swe.agent|agent laboratory"
+    rb"\b(?:claude code|codex cli|openai codex|gemini.cli|ai.scientist|aider|openhands|swe.agent|agent laboratory"
     rb"|co-authored-by|(?:generated|written|created) (?:by|with) (?:an? )?(?:claude|gpt|gemini|ai\b))"
 )
-_REVIEW_WORDS = (b"strengths", b"weaknesses", b"soundness", b"originality", b"novelty", b"clarity")
-_REVIEW_WORDS += (b"has_hallucination", b"hallucinations", b"overall_score", b"significance")  # type: ignore[assignment]
+_REVIEW_WORDS = (
+    *(b"strengths", b"weaknesses", b"soundness", b"originality", b"novelty", b"clarity"),
+    *(b"has_hallucination", b"hallucinations", b"overall_score", b"significance"),
+)
 _REVIEW_HEAD = re.compile(
     rb"(?m)^[\s#*\"{-]{0,12}(%b)[\s*\"]{0,4}(?::|$)" % b"|".join(_REVIEW_WORDS)
 )
@@ -53,19 +55,17 @@ def actual_format(head: bytes, named: Format) -> Format:
     """JSON and JSON Lines are often saved under each other's extension, or as text."""
     if named not in ("json", "jsonl", "log") or not re.match(rb'\s*[\[{]\s*["{\[]', head):
         return named
-    lines = [line.strip() for line in head.split(b"\n", 8)[:-1] if line.strip()]
-    if len(lines) > 1 and all(line[:1] + line[-1:] == b"{}" for line in lines):
-        return "jsonl" if named != "log" or head.count(b"\n{") + 2 > head.count(b"\n") else named
+    lines = [line for line in map(bytes.rstrip, head.lstrip().splitlines()) if line]
+    if len(lines) > 1 and lines[0][-1:] in b"}]" and lines[1][:1] == lines[0][:1]:
+        every = named != "log" or all(line.startswith(b'{"') for line in lines[:-1])
+        return "jsonl" if every else named
+    if named == "jsonl" and (len(lines) == 1 or len(lines[0]) > 2):
+        return named
     try:
-        whole = parse_json(head)[1]
+        parse_json(head)
     except ValueError:
-        second = head.lstrip().partition(b"\n")[2].lstrip()
-        return (
-            "jsonl"
-            if named == "json" and lines[:1] and lines[0][-1:] + second[:1] == b"}{"
-            else named
-        )
-    return named if named == "jsonl" and (len(lines) < 2 or whole and len(lines) < 2) else "json"
+        return named
+    return "json"
 
 
 def is_transcript(head: bytes, kind: Format) -> bool:

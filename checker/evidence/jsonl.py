@@ -10,12 +10,12 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn
-from checker.evidence.documents import parse_json
 from checker.evidence.entries import Locator
 from checker.evidence.leaves import Leaves
+from checker.evidence.parsing import parse_json
 from checker.evidence.prose import is_prose
 from checker.evidence.streams import Block, Span, has_more_rows, read_blocks
-from checker.evidence.trees import Scalars, as_tree
+from checker.evidence.trees import Scalars
 
 
 def _flatten(
@@ -61,7 +61,7 @@ class LinesBatch(Batch):
         scalars, firsts = Scalars(), []
         for row in rows.tolist():
             firsts.append(len(scalars.numbers))
-            scalars.add((as_tree(self._records[row]), (), (), (), False), 0)
+            scalars.add(self._records[row])
         return scalars, owners + (np.array(firsts, np.intp) - self._firsts[rows])[inverse]
 
     def _describe_scalars(self, owners: Indices) -> Described:

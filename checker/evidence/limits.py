@@ -7,9 +7,11 @@ BULK_LINE = 10
 MIB = 1 << 20
 LINE_BYTES = 16 * MIB
 NESTING = 200
-# JSON, YAML and transcripts are parsed whole. The other formats stream and have no size limit.
-DOCUMENT_BYTES = 256 * MIB
+# Larger JSON is parsed in parts. YAML and a transcript in one JSON document are parsed whole.
+WHOLE_JSON_BYTES = 8 * MIB
+TRANSCRIPT_BYTES = 64 * MIB
 YAML_BYTES = 8 * MIB
+YAML_VALUES = 1_000_000
 # Real logs pack to a tenth or a fiftieth of their size; a bomb packs to a thousandth.
 EXPANSION = 400
 EXPANSION_ALLOWANCE = 32 * MIB

@@ -1,7 +1,7 @@
 """What a file's name and place say about it."""
 
 import re
-from pathlib import PurePosixPath
+from collections.abc import Sequence
 
 from checker.evidence.files import Format, Role
 
@@ -43,8 +43,10 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _REVIEW = _words(r"(?:meta|peer|self)?reviews?|reviewers?|referee|rebuttal|critique|whichrun")
 _JUDGE = _words(r"judges?|judge?ments?|rubrics?|grading|verdicts?|claimcheck")
-_AGENT = _words(r"prompts?|instructions?|token.usage|aider|^(?:agents?|claude|gemini|codex)$")
-_CREDITS = re.compile(r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?![a-z])")
+_AGENT = _words(r"prompts?|instructions?|token.usage|aider")
+_AGENT_GUIDES = ("agent", "agents", "claude", "gemini", "codex")
+_REVIEW_FOLDER = re.compile(r"(?:peer.)?reviews?|judges?|judge?ments?")
+_CREDITS = re.compile(r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?:-\w+)?")
 _NOTES = _words(r"notes?|ideas?|plans?|proposal|todo|readme|scratchpad|thoughts|reflections?")
 _PAPER = re.compile(
     r"(?:final.|research.)?(?:paper|manuscript|write.?up|draft|abstract)(?:.?v?\d+|.final|.draft|.old|.copy)?"
@@ -83,16 +85,38 @@ def is_document(path: str) -> bool:
     return split_name(path)[1] in _DOCUMENTS
 
 
+def _withheld(stem: str, kind: Format, folders: Sequence[str], measured: bool) -> str:
+    if any(_REVIEW_FOLDER.fullmatch(part) for part in folders):
+        return "a review or a judge's output"
+    if _PAPER.fullmatch(stem) and kind in ("text", "log"):
+        return "the paper or a copy of it"
+    if measured:
+        return ""
+    if _JUDGE.search(stem) or _REVIEW.search(stem):
+        return "a review or a judge's output"
+    if _AGENT.search(stem) or (kind == "text" and stem in _AGENT_GUIDES):
+        return "the agent's prompt or bookkeeping"
+    return ""
+
+
+def _context(stem: str, kind: Format, folders: Sequence[str], measured: bool) -> str:
+    if kind == "text":
+        return "written for people"
+    if (_NOTES.search(stem) and not measured) or {"notes", "plans", "ideas"} & set(folders):
+        return "notes or a plan"
+    settings = kind == "yaml" and not measured and _SETTINGS.search(" ".join((*folders, stem)))
+    return "code or configuration" if settings or _PACKAGING.fullmatch(stem) else ""
+
+
 def rule_by_name(path: str) -> Ruling | None:
     """The part that a file plays whatever it holds, if its name settles that."""
     stem, extension = split_name(path)
-    folders = PurePosixPath(path.lower()).parts[:-1]
-    kind = format_of(path)
+    folders, kind = path.lower().split("/")[:-1], format_of(path)
     if any(part.startswith(".") for part in (*folders, stem)):
         return "withheld", "a hidden file"
     if extension in _TYPESET or "rendered" in folders:
         return "withheld", "a paper, or part of its build"
-    if _CREDITS.match(stem):
+    if _CREDITS.fullmatch(stem):
         return "withheld", "names the authors"
     if extension in _UNREAD_RESULTS:
         return "ignored", f"{extension} files are not read; save results as JSON, CSV or .npz"
@@ -101,24 +125,9 @@ def rule_by_name(path: str) -> Ruling | None:
     if extension in _CODE:
         return "context", "code or configuration"
     # A table of reviews or prompts is an experiment's data, unless its content says otherwise.
-    measured = kind in ("csv", "npy", "npz") or bool(_MEASURED.search(stem))
-    if any(re.fullmatch(r"(?:peer.)?reviews?|judges?|judge?ments?", part) for part in folders):
-        return "withheld", "a review or a judge's output"
-    if _JUDGE.search(stem) and not measured or _REVIEW.search(stem) and not measured:
-        return "withheld", "a review or a judge's output"
-    if _AGENT.search(stem) and not measured and (kind != "log" or stem not in _AGENT_LOGS):
-        return "withheld", "the agent's prompt or bookkeeping"
-    if _PAPER.fullmatch(stem) and kind in ("text", "log"):
-        return "withheld", "the paper or a copy of it"
-    if kind == "text":
-        return "context", "written for people"
-    if _NOTES.search(stem) and not measured or {"notes", "plans", "ideas"} & set(folders):
-        return "context", "notes or a plan"
-    if _PACKAGING.fullmatch(stem):
-        return "context", "code or configuration"
-    if kind == "yaml" and not measured and _SETTINGS.search(" ".join((*folders[-2:], stem))):
-        return "context", "code or configuration"
-    return None
-
-
-_AGENT_LOGS = ("agent", "claude", "gemini", "codex")
+    measured = kind in ("npy", "npz") or (kind != "text" and bool(_MEASURED.search(stem)))
+    measured |= kind == "csv" and not _JUDGE.search(stem)
+    if reason := _withheld(stem, kind, folders, measured):
+        return "withheld", reason
+    reason = _context(stem, kind, folders, measured)
+    return ("context", reason) if reason else None

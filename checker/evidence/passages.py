@@ -6,11 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from checker.evidence import limits
-from checker.evidence.batches import Described, Indices, intern
+from checker.evidence.batches import Described, Flags, Indices, intern
 from checker.evidence.printed_tables import HEADER, ROW, line_kind, read_row
 from checker.evidence.scanning import scan
 from checker.evidence.streams import decode
-from checker.evidence.templates import Form, identified, mask, read_template, without_serials
+from checker.evidence.templates import (
+    Form,
+    is_heading,
+    mask,
+    read_heading,
+    read_template,
+    with_fields,
+    without_serials,
+)
 
 _COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
 _REPLACED = {b"\x01": b" ", b"\x02": b" ", "−".encode(): b"-", "\xa0".encode(): b" "}
@@ -24,6 +32,13 @@ def clean(data: bytes) -> bytes:
         if old[:1] in data:
             data = data.replace(old, new)
     return data
+
+
+def _nearest_above(flags: Flags) -> Indices:
+    """For each line, the last flagged one up to it that is near enough to matter; else -1."""
+    order = np.arange(len(flags))
+    above = np.maximum.accumulate(np.where(flags, order, -1))
+    return np.where(order - above <= limits.BULK_ROWS, above, -1)
 
 
 class Passage:
@@ -50,28 +65,38 @@ class Passage:
     def describe(self, indices: Indices) -> Described:
         if not len(indices):
             return indices, []
-        template_ids, templates = self._templates
         lines = self.lines[indices]
-        wanted = np.flatnonzero(np.bincount(lines))
-        used = np.flatnonzero(np.bincount(template_ids[wanted]))
-        forms = [self._form(template) for template in used.tolist()]
-        form_ids = np.zeros(len(template_ids), np.intp)
-        form_ids[wanted] = np.searchsorted(used, template_ids[wanted])
-
-        # Only table rows and lines that name a seed or run need more than their template.
-        identifying = np.array([bool(form.identities) for form in forms])
-        special = wanted[identifying[form_ids[wanted]] | (self._headers[wanted] >= 0)]
-        pairs = zip(special.tolist(), form_ids[special].tolist(), strict=True)
-        special_ids, special_forms = intern([self._own_form(n, forms[i]) for n, i in pairs])
-        form_ids[special] = len(forms) + special_ids
-        forms += special_forms
-
+        form_ids, forms = self._line_forms(np.flatnonzero(np.bincount(lines)))
         sizes = np.array([len(form.contexts) for form in forms])
         slots = (np.cumsum(sizes) - sizes)[form_ids[lines]] + indices - self.firsts[lines]
         contexts = [context for form in forms for context in form.contexts]
         present = np.bincount(slots, minlength=len(contexts)) > 0
         ids, distinct = intern([contexts[slot] for slot in np.flatnonzero(present).tolist()])
         return ids[(np.cumsum(present) - 1)[slots]], distinct
+
+    def _line_forms(self, wanted: Indices) -> tuple[Indices, list[Form]]:
+        """The forms of some lines, and the id of each one's form by line number."""
+        template_ids = self._templates[0]
+        used = np.bincount(template_ids[wanted]) > 0
+        forms = [self._form(template) for template in np.flatnonzero(used).tolist()]
+        form_ids = np.zeros(len(template_ids), np.intp)
+        form_ids[wanted] = (np.cumsum(used) - 1)[template_ids[wanted]]
+
+        # Only table rows and lines that name a seed or run are looked at one by one.
+        identifying = np.array([bool(form.identities) for form in forms])
+        special = wanted[identifying[form_ids[wanted]] | (self._headers[wanted] >= 0)]
+        pairs = zip(special.tolist(), form_ids[special].tolist(), strict=True)
+        ids, own = intern([self._own_form(line, forms[n]) for line, n in pairs])
+        form_ids[special] = len(forms) + ids
+        forms += own
+
+        heading_ids, headings = self._headings
+        headed, count = wanted[heading_ids[wanted] >= 0], len(forms)
+        kinds, ids = np.unique(heading_ids[headed] * count + form_ids[headed], return_inverse=True)
+        form_ids[headed] = count + ids
+        sections = [(("section", heading),) for heading in headings]
+        forms += [with_fields(forms[n % count], sections[n // count]) for n in kinds.tolist()]
+        return form_ids, forms
 
     @cached_property
     def _templates(self) -> tuple[Indices, list[bytes]]:
@@ -89,10 +114,19 @@ class Passage:
         """For each row of a printed table, the line that may be its header; else -1."""
         template_ids, templates = self._templates
         kinds = np.array(list(map(line_kind, templates)))[template_ids]
-        order = np.arange(len(kinds))
-        above = np.maximum.accumulate(np.where(kinds >= ROW, -1, order))
-        near = (above >= 0) & (order - above <= limits.BULK_ROWS)
-        return np.where((kinds == ROW) & near & (kinds[above] == HEADER), above, -1)
+        above = _nearest_above(kinds < ROW)
+        return np.where((kinds == ROW) & (kinds[above] == HEADER), above, -1)
+
+    @cached_property
+    def _headings(self) -> tuple[Indices, list[str]]:
+        """For each line, the id of the heading that it stands under; else -1."""
+        template_ids, templates = self._templates
+        opens = np.array(list(map(is_heading, templates)))[template_ids]
+        lines = np.flatnonzero(opens).tolist()
+        ids, headings = intern([read_heading(self._line(line).encode()) for line in lines])
+        by_line = np.full(len(opens) + 1, -1)
+        by_line[lines] = np.where(np.array(list(map(bool, headings)), bool)[ids], ids, -1)
+        return by_line[_nearest_above(opens)], headings
 
     def _line(self, line: int) -> str:
         return decode(self._data[self._line_starts[line] : self._line_starts[line + 1] - 1])
@@ -105,4 +139,5 @@ class Passage:
                 return row
         if not form.identities:
             return form
-        return identified(form, tuple(self.values.item(first + n) for n, _ in form.identities))
+        values = ((name, self.values.item(first + slot)) for slot, name in form.identities)
+        return with_fields(form, tuple((name, f"{v:.0f}") for name, v in values if v.is_integer()))

@@ -51,27 +51,46 @@ def _from_the_right(cells: list[tuple[int, int]], names: list[str]) -> list[Colu
 
 
 def _aligned(header: str, row: str) -> list[Column]:
-    cells = [match.span() for match in _SPACED.finditer(row)]
+    cells = _labels_joined(header, row)
     numeric = [cell for cell in cells if _NUMERIC.fullmatch(row, *cell)]
     # The leading number may be a data frame's index, which has no header.
     measured = numeric[1:] if numeric[:1] == cells[:1] and len(numeric) > 1 else numeric
     words = [match.span() for match in re.finditer(r"\S+", header)]
     if not measured or len(words) < min(2, len(cells) - 1):
         return []
+    phrases = [match.span() for match in re.finditer(r"\S+(?: \S+)*", header)]
     if {end for _, end in measured} <= {end for _, end in words}:
         cuts = [0, *(end for _, end in cells)]
-        names = [[w for w in words if low < w[1] <= high] for low, high in pairwise(cuts)]
+        ranges = [
+            [(max(a, low), min(b, high)) for a, b in phrases if a < high <= b]
+            for low, high in pairwise(cuts)
+        ]
     elif {start for start, _ in measured} <= {start for start, _ in words}:
         cuts = [*(start for start, _ in cells), len(header)]
-        names = [[w for w in words if low <= w[0] < high] for low, high in pairwise(cuts)]
+        ranges = [
+            [(low, min(b, high)) for a, b in phrases if a <= low < b]
+            for low, high in pairwise(cuts)
+        ]
     else:
         needed = len(cells) - cells.index(measured[0])
         for split in (re.split(r"\s{2,}", header.strip()), header.split()):
             if max(needed, 2) <= len(split) <= len(cells):
                 return _from_the_right(cells, split)
         return []
-    texts = [header[spans[0][0] : spans[-1][1]] if spans else "" for spans in names]
-    return _from_the_right(cells, texts)
+    return _from_the_right(cells, [header[slice(*own[0])].strip() if own else "" for own in ranges])
+
+
+def _labels_joined(header: str, row: str) -> list[tuple[int, int]]:
+    """A row's cells. Words one space apart are one label if the header has no name for each."""
+    cells: list[tuple[int, int]] = []
+    for match in _SPACED.finditer(row):
+        start, end = match.span()
+        worded = bool(cells) and not _NUMERIC.fullmatch(row, *cells[-1])
+        joined = worded and cells[-1][1] + 1 == start and not _NUMERIC.fullmatch(match[0])
+        if joined and len(header.split()) < len(row.split()):
+            start = cells.pop()[0]
+        cells.append((start, end))
+    return cells
 
 
 @lru_cache(maxsize=1 << 12)
@@ -93,7 +112,8 @@ def read_row(header: str, row: str, offsets: list[int]) -> Form | None:
     fields = tuple(
         (name, text[:FIELD_LENGTH])
         for name, text in cells
-        if text and (not _NUMERIC.fullmatch(text) or (identifies(name) and text.isdigit()))
+        if text
+        and (not _NUMERIC.fullmatch(text) or (text.isdigit() and (not name or identifies(name))))
     )[:MOST_FIELDS]
     starts = [start for start, _, _ in columns]
     contexts: list[Context] = []

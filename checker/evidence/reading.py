@@ -49,8 +49,11 @@ def read_batches(
 ) -> Iterator[Batch]:
     """The entries of a file or a span of it. Whatever cannot be read is reported to `warn`."""
 
+    reported = set()
+
     def report(problem: str) -> None:
-        if warn:
+        if warn and problem not in reported:
+            reported.add(problem)
             warn(f"{file.path}: {problem}.")
 
     started = False

@@ -8,6 +8,7 @@ date or a clock time.
 import re
 import string
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +47,7 @@ class Found:
     clock_ends: Indices
 
 
-def _next(array: NDArray[np.generic], by: int = 1) -> NDArray[np.generic]:
+def _next(array: NDArray[Any], by: int = 1) -> NDArray[Any]:
     shifted = np.zeros_like(array)
     shifted[:-by] = array[by:]
     return shifted

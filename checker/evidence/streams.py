@@ -55,6 +55,13 @@ def decode(data: bytes) -> str:
     return data.decode("utf-8", "replace")
 
 
+def check_encoding(data: bytes, warn: Warn) -> None:
+    try:
+        data.isascii() or data.decode()
+    except UnicodeDecodeError:
+        warn("it is not UTF-8, so accents and signs such as ± were lost; save it as UTF-8")
+
+
 def count_bytes(data: bytes, byte: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(byte)))
 
@@ -143,11 +150,13 @@ def read_blocks(path: Path, warn: Warn, span: Span = WHOLE) -> Iterator[Block]:
         if len(held) >= BLOCK_BYTES // 2:
             data = bytes(held[: len(held) - unfinished])
             del held[: len(data)]
+            check_encoding(data, warn)
             yield Block(data, line)
             line += count_bytes(data, b"\n")
     if held.endswith(b"\0"):
         del held[held.rfind(b"\n") + 1 :]
     if held:
+        check_encoding(bytes(held), warn)
         yield Block(bytes(held), line)
 
 

@@ -22,22 +22,33 @@ UNIT = re.compile(r" ?%|[A-Za-zµ]{1,4}(?:/s)?\b| (?:m?s|sec|seconds|min|[KMG]i?
 
 _HEX_AS_ZERO = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
 _SERIAL = re.compile(rb"00000+")
-_WRAPPER = re.compile(r"\b(?:np\.|numpy\.)?(?:float\d*|int\d*|tensor|array)\(")
+_WRAPPER = re.compile(
+    r"\b(?:np\.|numpy\.)?(?:float\d*|int\d*|tensor|array)\(|, (?:device|dtype|grad_fn)=[^,)]*\)?"
+)
 _BREAK = re.compile(r"[,;|│{}\[\]\x02]|\s-+\s|[:=](?=.*\w)")
 _PAIR = re.compile(r"""([A-Za-z_]\w*)(?:=|['"]: ?(?=['"]))['"]?([A-Za-z][\w./+-]*)(?![\w(])""")
 _EDGES = " \t:='\"()[]{}<>~≈*#/-+.,;|│%\x02"
-_LOGGER = re.compile(r"(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
+_LOGGER = re.compile(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
+_LETTER = re.compile(r"[^\W\d]")
+_COUNTER = re.compile(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
+_HEADING = re.compile(
+    r"(?:^|\s)(?:[=*#-]{2,}|#) *(?P<ruled>\w[^=*#]*?) *(?:[=*#-]{2,})?$"
+    r"|(?:^|\s- |[:\]] ?)(?P<said>(?:(?:Running|Evaluating|Training|Testing|Results? (?:for|of|on))"
+    r" (?!(?:the )?(?:model|loop|complete|completed|finished|started|time)\W*$)"
+    r"|(?:Method|Model|Dataset|Experiment): )[^:=]+):?$"
+)
 
 
 def mask(data: bytes, found: Found) -> list[bytes]:
     """The template of each line."""
     text = np.frombuffer(data, np.uint8).copy()
     text[found.starts], text[found.clock_starts] = ord(NUMBER), ord(NOISE)
-    edges = [[0, len(text)], found.starts + 1, found.ends, found.clock_starts + 1, found.clock_ends]
-    lengths = np.diff(np.sort(np.concatenate(edges), kind="stable"))
+    cuts = [found.starts + 1, found.ends, found.clock_starts + 1, found.clock_ends]
+    lengths = np.diff(np.sort(np.concatenate(cuts), kind="stable"), prepend=0, append=len(text))
     kept = np.zeros(len(lengths), bool)
     kept[::2] = True
-    return text[np.repeat(kept, lengths)].tobytes().split(b"\n")
+    masked: bytes = text[np.repeat(kept, lengths)].tobytes()
+    return masked.split(b"\n")
 
 
 def without_serials(text: bytes) -> bytes:
@@ -71,10 +82,10 @@ def _read_gap(gap: str) -> tuple[str, str, tuple[str, ...]]:
     unit = UNIT.match(gap)
     gap = _WRAPPER.sub("", gap[unit.end() if unit else 0 :]).rstrip(" \t[(")
     *others, name = (_LOGGER.sub("", part.strip(_EDGES), 1) for part in _BREAK.split(gap))
-    if name.count("(") > name.count(")"):
-        name += ")"
-    worded = name if re.search(r"[^\W\d]", name) else ""
-    return unit[0].strip() if unit else "", worded, tuple(filter(None, others))
+    name += ")" * (name.count("(") > name.count(")"))
+    name += " (%)" * (bool(name) and gap.rstrip(" :=").endswith("(%)"))
+    worded = name if _LETTER.search(name) else ""
+    return unit[0].strip() if unit else "", worded, tuple(filter(_LETTER.search, others))
 
 
 def _fields(line: str, others: list[str]) -> Fields:
@@ -94,14 +105,16 @@ def _read(template: bytes) -> Form:
     others = [part for _, _, parts in read[:MOST_FIELDS] for part in parts]
     # A name that follows its number, as in "0.85 accuracy", counts where none comes before.
     keys: tuple[str, ...] = (read[1][1],) if later and read[1][1] else ()
-    named, identities = [], []
+    named = []
+    identities: list[tuple[int, str]] = []
     for slot, (gap, (_, name, _)) in enumerate(zip(gaps[:-1], read, strict=False)):
         keys = (name,) if name else keys
         named.append((*keys, "std") if not name and SPREAD.search(gap) else keys)
-        if name and identifies(name) and not read[slot + 1][0] and len(identities) < MOST_FIELDS:
-            *words, identity = name.split()
-            identities.append((slot, identity))
-            others += [" ".join(words)] * bool(words)
+        if slot < MOST_FIELDS and name and not read[slot + 1][0]:
+            # In "Mixup seed 3" and "Mixup epoch 3", the first word is about the whole line.
+            subject, _, last = name.rpartition(" ")
+            identities += [(slot, last)] * identifies(name)
+            others += [subject] * bool(subject and (identifies(name) or _COUNTER.match(last)))
     fields = _fields(line[:TEXT_LENGTH], others)
     slots = [(keys, unit) for keys, (unit, _, _) in zip(named, read[1:], strict=True)]
     made = {slot: Context(slot[0], fields, text, slot[1]) for slot in set(slots)}
@@ -115,10 +128,24 @@ def read_template(template: bytes) -> Form:
     return _read_cached(template) if len(template) <= 2 * TEXT_LENGTH else _read(template)
 
 
-@lru_cache(maxsize=1 << 12)
-def identified(form: Form, values: tuple[float, ...]) -> Form:
-    """A line's form with the values of its seed, run or fold among the fields."""
-    pairs = zip(form.identities, values, strict=True)
-    fields = tuple((name, str(int(value))) for (_, name), value in pairs if value.is_integer())
+@lru_cache(maxsize=1 << 13)
+def with_fields(form: Form, fields: Fields) -> Form:
     made = {old: replace(old, fields=old.fields + fields) for old in set(form.contexts)}
     return Form(tuple(map(made.__getitem__, form.contexts)))
+
+
+@lru_cache(maxsize=1 << 13)
+def read_heading(line: bytes) -> str:
+    """What a line such as "=== Mixup ===" or "Evaluating Mixup..." announces, if anything."""
+    match = _HEADING.search(decode(line).strip())
+    return match[match.lastgroup or 0].strip(" .")[:FIELD_LENGTH] if match else ""
+
+
+def is_heading(template: bytes) -> bool:
+    if len(template) > TEXT_LENGTH or template.count(NUMBER.encode()) > 2:
+        return False
+    return bool(read_heading(template)) and _names_only_runs(read_template(template))
+
+
+def _names_only_runs(form: Form) -> bool:
+    return len(form.contexts) == len(form.identities)

@@ -7,8 +7,8 @@ from typing import Any
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
-from checker.evidence.documents import parse_json
 from checker.evidence.logs import log_batches
+from checker.evidence.parsing import parse_json
 from checker.evidence.passages import clean
 from checker.evidence.prose import prose_share, speaks
 from checker.evidence.streams import Block, Span, read_blocks, read_document, read_head
@@ -112,7 +112,7 @@ def _messages(path: Path, warn: Warn) -> Iterator[Any]:
         and ".jsonl" not in path.name
     ):
         try:
-            yield parse_json(read_document(path, warn, limits.DOCUMENT_BYTES))[0]
+            yield parse_json(read_document(path, warn, limits.TRANSCRIPT_BYTES))[0]
             return
         except ValueError:
             pass

@@ -1,9 +1,9 @@
 """The numbers in parsed JSON or YAML."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import nan
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,21 @@ from checker.evidence.prose import is_prose
 from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
 
 KeyPath = tuple[str | int, ...]
-# A value with the keys above it, its record's fields, its path, and whether it is bulk data.
-Branch = tuple[Any, tuple[str, ...], Fields, KeyPath, bool]
+# For each container that an earlier part of the file left open, its items so far and its fields.
+Resumed = tuple[tuple[int, Fields], ...]
 
-BATCH_SCALARS = 1 << 16
+
+class Holder(NamedTuple):
+    """An object or a list, with what it passes on to all that it holds."""
+
+    keys: tuple[str, ...] = ()
+    fields: Fields = ()
+    path: KeyPath = ()
+    bulk: bool = False
+    record: int = 0
+
+
+_TOP = Holder()
 _NUMBERS = frozenset((int, float))
 _SETTINGS = {"config", "cfg", "args", "params", "hparams", "hyperparameters", "settings", "meta"}
 
@@ -28,7 +39,7 @@ def _context(keys: tuple[str, ...], fields: Fields) -> Context:
     return Context(keys, fields, " ".join(keys))
 
 
-def _own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in record.items():
         kind = type(value)
         if kind is str:
@@ -37,14 +48,16 @@ def _own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
         elif kind is bool or (kind is int and identifies(name) and abs(value) < 1e18):
             yield name, str(value).lower()
         elif kind is dict and name in _SETTINGS:
-            yield from _own_fields(value)
+            yield from own_fields(value)
 
 
-def _is_bulk(items: list[Any]) -> bool:
+def _is_bulk(items: list[Any], start: int) -> bool:
     """A long list of records is bulk as a long table is; one of other things, sooner."""
-    if len(items) <= limits.BULK_ARRAY:
-        return False
-    return len(items) > limits.BULK_ROWS or sum(type(i) is not dict for i in items) > 20
+    length = start + len(items)
+    if length <= limits.BULK_ARRAY or length > limits.BULK_ROWS:
+        return length > limits.BULK_ROWS
+    others = sum(type(item) is not dict for item in items)
+    return others * length > limits.BULK_ARRAY * len(items)
 
 
 class Scalars:
@@ -57,30 +70,43 @@ class Scalars:
         # For each scalar, its key or index, and the object or list that holds it.
         self.steps: list[str | int] = []
         self.parents: list[int] = []
-        self.holders: list[tuple[tuple[str, ...], Fields, KeyPath, bool, int]] = []
+        self.holders: list[Holder] = []
 
-    def add(self, branch: Branch, record: int, start: int = 0) -> None:
-        """Walk an object, or a list whose first item has index `start`."""
-        node, keys, fields, path, bulk = branch
+    def add(self, tree: Any, resumed: Resumed = ()) -> None:
+        self._walk(tree if type(tree) in (dict, list) else [tree], *_TOP, resumed)
+
+    def _walk(
+        self,
+        node: Any,
+        keys: tuple[str, ...],
+        fields: Fields,
+        path: KeyPath,
+        bulk: bool,
+        record: int,
+        resumed: Resumed,
+    ) -> None:
         holder = len(self.holders)
+        start, earlier = resumed[0] if resumed else (0, ())
+        items: Iterable[tuple[str | int, Any]]
         if type(node) is dict:
-            if own := tuple(_own_fields(node)):
+            if own := earlier + tuple(own_fields(node)):
                 fields = (fields + own)[-MOST_FIELDS:]
             record, items = holder, node.items()
         else:
-            bulk = bulk or _is_bulk(node)
-            items = enumerate(node, start)  # type: ignore[assignment]
-        self.holders.append((keys, fields, path, bulk, record))
+            bulk, items = bulk or _is_bulk(node, start), enumerate(node, start)
+        self.holders.append(Holder(keys, fields, path, bulk, record))
         if type(node) is list and _NUMBERS.issuperset(map(type, node)):
             self.numbers += node
             self.steps += range(start, start + len(node))
             self.parents += [holder] * len(node)
             return
+        resumed = resumed[1:]
         for step, value in items:
             kind = type(value)
             if kind is dict or kind is list:
                 inner = (*keys, step) if type(step) is str else keys
-                self.add((value, inner, fields, (*path, step), bulk), record)
+                self._walk(value, inner, fields, (*path, step), bulk, record, resumed)
+                resumed = ()
                 continue
             if kind is str and not is_prose(value):
                 self.places.append(len(self.numbers))
@@ -106,10 +132,10 @@ class Scalars:
         return context_ids[ids], distinct
 
     def bulk(self) -> Flags:
-        return np.array([holder[3] for holder in self.holders], bool)[self.parents]
+        return np.array([holder.bulk for holder in self.holders], bool)[self.parents]
 
     def path(self, scalar: int) -> KeyPath:
-        return (*self.holders[self.parents[scalar]][2], self.steps[scalar])
+        return (*self.holders[self.parents[scalar]].path, self.steps[scalar])
 
 
 class TreeBatch(Batch):
@@ -120,7 +146,7 @@ class TreeBatch(Batch):
         leaves = self._leaves = Leaves(scalars.numbers, scalars.places, scalars.texts)
         parents = np.array(scalars.parents, np.intp)[leaves.owners]
         bulk = scalars.bulk()[leaves.owners] | leaves.bulk
-        records = np.array([holder[4] for holder in scalars.holders], np.intp)[parents]
+        records = np.array([holder.record for holder in scalars.holders], np.intp)[parents]
         super().__init__(file, leaves.values, bulk, records + first_record)
 
     def describe(self, indices: Indices) -> Described:
@@ -130,11 +156,7 @@ class TreeBatch(Batch):
         return Locator(path=self._scalars.path(self._leaves.owners[index]))
 
 
-def as_tree(document: Any) -> Any:
-    return document if type(document) in (dict, list) else [document]
-
-
-def tree_batches(file: str, document: Any) -> Iterator[Batch]:
+def tree_batch(file: str, document: Any) -> Batch:
     scalars = Scalars()
-    scalars.add((as_tree(document), (), (), (), False), 0)
-    yield TreeBatch(file, scalars, 0)
+    scalars.add(document)
+    return TreeBatch(file, scalars, 0)
