@@ -60,7 +60,7 @@ def barred_table(lines: list[Text], plain: Callable[[Text], Text] = Text.tidy) -
 def delimited_table(text: Text, delimiter: str) -> Draft:
     """Lines of cells divided by commas or tabs, the first of them the header."""
     divider = re.compile(rf'"[^"]{{0,500}}"|({delimiter})')
-    rows = []
+    rows: list[DraftRow] = []
     for line in text.split(LINE_END):
         cuts = [match.start() for match in divider.finditer(line.string) if match[1]]
         if line.string.strip():
@@ -134,6 +134,8 @@ def read_printout(text: Text, *, is_code: bool) -> list[Draft]:
     if is_code or _CODE.search(text.string):
         return [Draft("formula", text.strip(), claims=False)]
     lines = [line for line in text.split(LINE_END) if line.string.strip()]
+    if table := _data_frame(lines):
+        return [table]
     drafts = []
     for shape, group in groupby((line for line in lines if not is_rule(line.string)), _shape):
         run = list(group)
@@ -145,6 +147,27 @@ def read_printout(text: Text, *, is_code: bool) -> list[Draft]:
         else:
             drafts += [Draft("formula", line.tidy()) for line in run]
     return drafts
+
+
+def _data_frame(lines: list[Text]) -> Draft | None:
+    """pandas pads lines to one length, and may leave a single space between columns."""
+    if len(lines) < 2 or len({len(line.string) for line in lines}) > 1:
+        return None
+    strings = [line.string for line in lines]
+    if any(has_bar(string) or is_rule(string) for string in strings):
+        return None
+    cuts, has_data = [], False
+    for place, column in enumerate(map("".join, zip(*strings, strict=True))):
+        if has_data and column.isspace():
+            cuts.append(place)
+            has_data = False
+        has_data |= not column[1:].isspace()
+    header, *body = ([cell.tidy() for cell in _cut(line, cuts)] for line in lines)
+    if not cuts or not all(header[1:]) or any(is_numeric(cell.string) for cell in header):
+        return None
+    if not all(is_numeric(row[-1].string) for row in body):
+        return None
+    return Draft("table", rows=[DraftRow(list(map(DraftCell, row))) for row in (header, *body)])
 
 
 def _shape(line: Text) -> str:

@@ -88,7 +88,7 @@ class _Assembly:
         stubs = [cell for line in grid.at for cell in line[:1]]
         labelling = [*stubs, *(cell for line in grid.at[: grid.header_rows] for cell in line)]
         # Where the labels say which cells are percentages, the caption is not about the others.
-        all_percent = bool(_PERCENT_CAPTION.search(caption)) and not any(
+        all_percent = bool(_PERCENT_CAPTION.search(caption or lead_in)) and not any(
             _PERCENT_LABEL.search(cell.string) for cell in labelling
         )
         spreads = bool(_BRACKETED_SPREADS.search(caption))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from checker.errors import CheckError
 from checker.paper import limits
@@ -56,6 +56,7 @@ class Grid:
             for cell in dict.fromkeys(line):
                 self._stretch(cell, line)
         self.header_rows = self._count_header_rows()
+        self._stretch_centred_labels()
 
     def cells(self, row: int) -> list[GridCell]:
         """The cells that begin in a row."""
@@ -104,6 +105,19 @@ class Grid:
         for row in covered:
             self.at[row][columns] = [cell] * cell.column_span
         cell.row, cell.row_span = min([cell.row, *covered]), len(covered) + 1
+
+    def _stretch_centred_labels(self) -> None:
+        """A lone label in the middle of the rows between two rules belongs to all of them."""
+        body = range(self.header_rows, len(self.rows))
+        starts = [row for row in body if row == body.start or self.rows[row].ruled]
+        for start, end in pairwise([*starts, body.stop]):
+            stubs = [line[0] for line in self.at[start:end]]
+            named = [cell for cell in stubs if cell.text]
+            plain = all(cell.row_span == cell.column_span == 1 for cell in stubs)
+            if len(stubs) > 2 and plain and len(named) == 1 and named[0] in stubs[1:-1]:
+                named[0].row, named[0].row_span = start, end - start
+                for line in self.at[start:end]:
+                    line[0] = named[0]
 
     def _count_header_rows(self) -> int:
         count = len(list(takewhile(lambda row: row.header, self.rows)))

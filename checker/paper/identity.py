@@ -34,6 +34,8 @@ _BYLINE = re.compile(
 )
 _SIGNED = re.compile(r"(?:(?:[A-Z][a-z]+ed )?[Bb]y|Authors?:) [A-Z][^%]{0,80}$")
 _AUTHOR_LABEL = re.compile(r"(?i)(?:authors?|author\(s\)|affiliations?|prepared by|e-?mail):?")
+_DETAIL_DIVIDER = re.compile(r" [|·•] (?=[A-Z][\w ]{1,20}:)")
+_DETAIL = re.compile(r"[A-Z][\w ]{1,20}: .{1,40}$")
 _ABSTRACT = re.compile(r"(?i)(?:\d\.? )?(?:title and )?abstract\b")
 _THANKS = re.compile(r"(?i)thank|grateful|grant|fund|support|acknowledg|generated|written")
 _CITED_WORK = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\d%]|\.\d)|^\[\d+\]|et al\.")
@@ -47,9 +49,17 @@ def is_closing_heading(text: str) -> bool:
 
 
 def mark_identity(drafts: list[Draft]) -> list[Draft]:
+    drafts = [*(part for draft in drafts[:3] for part in _split_details(draft)), *drafts[3:]]
     _mark_sections(drafts)
     _mark_front_matter(drafts)
     return [part for draft in drafts for part in _split_off_bylines(draft)]
+
+
+def _split_details(draft: Draft) -> list[Draft]:
+    """A line such as "Agent: X | Runtime: 2.5 h" under the title, as one block for each detail."""
+    if draft.kind != "paragraph" or len(draft.text.string) > _LONGEST_AUTHOR_LINE:
+        return [draft]
+    return [replace(draft, text=part) for part in draft.text.split(_DETAIL_DIVIDER)]
 
 
 def _mark_sections(drafts: list[Draft]) -> None:
@@ -92,7 +102,7 @@ def _mark_front_matter(drafts: list[Draft]) -> None:
             draft.identifying = draft.level > 2
         elif draft.kind in ("paragraph", "item") and _may_name_authors(text):
             draft.identifying = True
-        elif not abstract:
+        elif not abstract and not _DETAIL.match(text):
             return
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+_NO_MEASURE = r"(?![\d%]| ?[%±×]| ?(?:m?s|x|[MG]B)\b)"
 _PART = (
     r"(?:sub)?sections?|secs?\.?|§+|chapters?|appendix|appendices|app\.|tables?|tabs?\.|figures?"
     r"|figs?\.?|equations?|eqn?s?\.?|theorems?|thm\.|lemmas?|propositions?|corollary|definitions?"
@@ -9,9 +10,9 @@ _PART = (
 )
 # These are also everyday words before a result: "in this experiment 0.85 was reached".
 _CAPITALISED_PART = r"Step|Phase|Stage|Experiment|Hypothesis|Task|Example|Part|Question|RQ"
-_PART_NUMBER = r"\(?(?:[1-9]\d?|[A-Z])(?:\.\d{1,2}){1,4}(?!\d| ?[%±])[a-z]?\)?"
+_PART_NUMBER = rf"\(?(?:1?\d|[A-Z])(?<!\b0)(?:\.\d\d?){{1,4}}{_NO_MEASURE}[a-z]?\)?"
 _SOFTWARE = (
-    r"versions?|ver\.|v\.|release|python|pytorch|torch|torchvision|tensorflow|keras|jax|cuda|cudnn"
+    r"versions?|ver\.|v\.|release|pytorch|torch|torchvision|tensorflow|keras|jax|cuda|cudnn"
     r"|rocm|numpy|scipy|pandas|scikit-learn|sklearn|matplotlib|seaborn|statsmodels|networkx"
     r"|pydantic|sqlalchemy|django|flask|opencv|scanpy|rdkit|ubuntu|debian|centos|macos|matlab"
     r"|gcc|clang|llvm|openjdk|apache|cc[- ]by(?:-[a-z]{2})*|gpl|pcie|usb|http|tls"
@@ -20,7 +21,6 @@ _MODELS = (
     r"gpt|chatgpt|claude|opus|sonnet|haiku|gemini|gemma|llama|qwen|mistral|phi|grok|deepseek|glm"
     r"|vicuna|llava|palm|olmo|falcon|kimi|internvl|diffusion|sdxl|wav2vec|squad|web|industry"
 )
-_NO_MEASURE = r"(?![\d%]| ?[%±×])"
 _ARXIV = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}"
 
 _NAMES = re.compile(
@@ -35,8 +35,9 @@ _NAMES = re.compile(
             rf"(?:(?:, | ?[-–&] ?|,? (?:and|or|to|through) ){_PART_NUMBER}){{0,20}}",
             rf"\b(?i:{_SOFTWARE}) ?(?:[=><≥≤~]=? ?)?\(?\d{{1,2}}\.\d\d?{_NO_MEASURE}"
             rf"(?:(?:/| and | or |[-–])\d{{1,2}}\.\d\d?{_NO_MEASURE})?",
-            r"\b(?:Transformers|XGBoost|LightGBM|Julia|Java) [1-9]\d?\.\d\d?" + _NO_MEASURE,
+            r"\b(?:Transformers|XGBoost|LightGBM) [1-9]\d?\.\d\d?" + _NO_MEASURE,
             rf"\b(?=[A-Zw])(?i:{_MODELS}) [1-9]\.\d{_NO_MEASURE}",
+            r"\b[Pp]ython ?(?:[=>≥]=? ?)?[23]\.\d\d?" + _NO_MEASURE,
             r"(?<![\d.])[1-9]\.\d (?:Pro|Flash|Turbo|Sonnet|Opus|Haiku|Instruct)\b",
             # The time of day, as in a pasted log.
             r"\b\d\d?:\d\d:\d\d[.,]\d+",

@@ -19,6 +19,7 @@ _SUFFIX = re.compile(
     r"(?:(?P<scale>[kKMBGT]|bn|[ \u202f](?:[kMB]|thousand|[mb]illion|trillion))(?!\w))?"
     rf"(?:[ \u202f-]?(?P<unit>(?:{_UNITS})(?:/[a-z]+)?)(?!\w)(?!(?<=[×x]) ?[0-9]))?"
 )
+_MAY_HOLD_CLAIM = re.compile(r"[.,][0-9]|[%％]|[0-9][eE]|10[⁺⁻⁰-⁹¹²³^*−]")
 _PLUS_MINUS = r"(?:±|\+/?[-−])"
 _SPREAD_GAP = re.compile(rf"[*†‡]*\s*[(\[]?\s*{_PLUS_MINUS}\s*")
 _SPREAD_SIGN = re.compile(rf"{_PLUS_MINUS}\s*$")
@@ -48,6 +49,8 @@ class Reading:
 
 def read_claims(text: str, *, cell: bool = False, bracketed_spreads: bool = False) -> list[Reading]:
     """The claims of a text. With `bracketed_spreads`, "0.91 (0.02)" is a value and its spread."""
+    if not _MAY_HOLD_CLAIM.search(text):
+        return []
     readings = [_read_alone(text, number) for number in find_numbers(text, cell=cell)]
     pairs = []
     for first, second in pairwise(readings):

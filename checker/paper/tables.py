@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
 
 from checker.paper.grid import Grid, GridCell, is_missing, is_numeric
 
@@ -12,8 +11,9 @@ _CROSSES = frozenset(["✗", "✘", "×", "❌", "✕", "no", "No"])
 _DITTO = frozenset(["", '"', "”", "〃"])
 _INDEX = re.compile(r"(?i)|#|rank|index|no\.")
 _SETTING = re.compile(
-    r"(?i)#? ?(?:seed|epochs?|steps?|lr|learning rate|batch(?: size)?|variant|setting|sparsity|noise"
-    r"|temperature|threshold|dropout|depth|width|layers?|shots?|run|fold|[αβλτεηγk])"
+    r"(?i)#? ?(?:seed|epochs?|steps?|lr|learning rate|wd|weight decay|batch(?: size)?|variant"
+    r"|setting|sparsity|noise|temperature|threshold|dropout|depth|width|layers?|shots?|run|fold"
+    r"|[αβλτεηγk])"
 )
 _LONGEST_LABEL = 200
 
@@ -24,6 +24,13 @@ def _label(cell: GridCell) -> str:
 
 def _distinct(labels: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, labels)))
+
+
+def _filled_down(texts: list[str]) -> list[str]:
+    filled = texts[:1]
+    for text in texts[1:]:
+        filled.append(text or filled[-1])
+    return filled
 
 
 class TableLabels:
@@ -38,7 +45,13 @@ class TableLabels:
             if grid.filled(row) and not grid.is_group_row(row)
         ]
         self._numeric = [self._is_numeric_column(column) for column in range(grid.width)]
-        self._top = self._stack(range(grid.header_rows))
+        # A title across the top is only the first group's if there are other groups below.
+        self._titled = (
+            grid.header_rows > 1
+            and grid.is_group_row(0)
+            and any(map(grid.is_group_row, range(grid.header_rows, len(grid.rows) - 1)))
+        )
+        self._top = self._stack(range(self._titled, grid.header_rows))
         self.label_columns = self._find_label_columns()
         self._columns: dict[int, list[tuple[str, ...]]] = {}
         self._groups: dict[int, str] = {}
@@ -83,6 +96,9 @@ class TableLabels:
                 for column in range(2, grid.width):
                     if not line[column] and below[column] and below.count(below[column]) > 1:
                         line[column] = line[column - 1]
+        for line in lines:
+            if _SETTING.fullmatch(line[0]) and all(map(is_numeric, line[1:])):
+                line[1:] = [f"{line[0]} {label}" for label in line[1:]]
         return [_distinct(line[column] for line in lines) for column in range(grid.width)]
 
     def _find_label_columns(self) -> list[int]:
@@ -125,7 +141,7 @@ class TableLabels:
             return True
         # Rows in different groups differ by the number of rows left out of the body above them.
         groups = [row - place for place, row in enumerate(self._body)]
-        names = (accumulate(self._strings(c), lambda above, own: own or above) for c in columns)
+        names = (_filled_down(self._strings(column)) for column in columns)
         rows = set(zip(self._strings(column), groups, *names, strict=True))
         # A line of spreads under a row is no row of its own.
         rows = {row for row in rows if not row[0].startswith(("(", "[", "±"))}
@@ -133,7 +149,7 @@ class TableLabels:
 
     def _walk(self) -> None:
         grid, columns = self._grid, self._top
-        group, group_has_rows = "", False
+        group, group_has_rows = _label(grid.filled(0)[0]) if self._titled else "", False
         above: dict[int, str] = {}
         ruled_throughout = all(row.ruled for row in grid.rows[1:])
         for row in range(grid.header_rows, len(grid.rows)):

@@ -10,15 +10,17 @@ from checker.errors import CheckError
 from checker.paper import read_paper
 from tests.support.folders import write_folder
 
-PIECES = [
-    *r"""0.85 -1.25e-3 12,345.6 85\% 1 a Beta ± − { } [ ] ( ) $ $$ & \\ ^ _ % # #1 ~ - -- . , : | ||
+MARKUP = r"""0.85 -1.25e-3 12,345.6 85\% 1 a Beta ± − { } [ ] ( ) $ $$ & \\ ^ _ % # #1 ~ - --
+    . , : | ||
     |-|-| * ** ` ``` ```csv ```latex > --- \( \) \[ \] \pm \times10^{-3} \textbf{ \frac \def\a \a
     \newcommand{\a}[1]{ \let \csname \endcsname \iffalse \else \fi \input{paper} \caption{ \label{a}
     \ref{a} \cite \section{ \paragraph \item \footnote{ \author{ \title{ \SI \num{ \' \verb| \hline
     \begin{tabular}{lr@{.}l} \end{tabular} \begin{longtable}{*{2}{l}} \endhead \end{longtable}
     \begin{table} \end{table} \begin{document} \end{document} \begin{verbatim} \end{verbatim}
     \multirow{2}{*}{ \multirow{-2}{*}{x} \multicolumn{2}{c}{ \midrule <table> </table> <tr> <td>
-    <th> <caption> <sup> </sup> <!-- --> &amp; References Abstract Table Author: 📈 ² ٣""".split(),
+    <th> <caption> <sup> </sup> <!-- --> &amp; References Abstract Table Author: 📈 ² ٣"""
+PIECES = [
+    *MARKUP.split(),
     *[
         "<td rowspan=2 colspan=2>",
         "\n",

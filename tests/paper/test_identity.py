@@ -53,6 +53,15 @@ def test_markdown(tmp_path, start):
     assert_hidden(markdown(tmp_path, start + "\n## Results\n\nIt is 0.853."))
 
 
+def test_details_under_the_title_are_judged_one_by_one(tmp_path):
+    assert_hidden(markdown(tmp_path, "# T\n\n**Best:** 0.853 | **Model:** CANARY\n\n## Results"))
+
+
+def test_results_after_the_closing_sections_are_still_claims(tmp_path):
+    text = "# T\n\n## References\n\nA, 2020, 1.25.\n\nIt is 0.853.\n\n## Contact\n\nIt is 0.91."
+    assert values(markdown(tmp_path, text)) == [0.853, 0.91]
+
+
 def test_a_byline_does_not_hide_the_result_beside_it(tmp_path):
     assert_hidden(markdown(tmp_path, "# T\n\nIt is 0.853. This paper was written by CANARY."))
 

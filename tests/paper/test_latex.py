@@ -22,7 +22,8 @@ SENTENCE = "The test accuracy is 0.853."
         (r"\newenvironment{note}[1]{#1 }{}", r"\begin{note}{0.853}\end{note}", "0.853"),
         (r"\newcommand{\todo}[1]{}", r"\todo{0.11} 0.853", "0.853"),
         (
-            r"\expandafter\def\csname r@acc\endcsname{0.853}\newcommand{\get}[1]{\csname r@#1\endcsname}",
+            r"\expandafter\def\csname r@acc\endcsname{0.853}"
+            r"\newcommand{\get}[1]{\csname r@#1\endcsname}",
             r"\get{acc}",
             r"\get",
         ),

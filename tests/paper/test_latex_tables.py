@@ -31,10 +31,11 @@ def test_spanning_rows_and_stacked_headers(tmp_path):
         (r"M & A & B \\ X & 0.11 & 0.853", "X | B"),
         (r"\hline M & A & B \\ \hline X & 0.11 & 0.853 \\ \hline Y & 0.1 & 0.2 \\ \hline", "X | B"),
         (
-            r"\hline & \multicolumn{2}{c|}{T} \\ \hline M & A & B \\ \hline X & 0.1 & 0.853 \\ \hline",
+            r"\hline & \multicolumn{2}{c|}{T} \\ \hline M & A & B \\ \hline X & 0.1 & 0.853 "
+            r"\\ \hline",
             "X | T > B",
         ),
-        (r"Noise & 0.1 & 0.2 \\ \midrule X & 0.11 & 0.853 \\ Y & 0.1 & 0.2", "X | 0.2"),
+        (r"Noise & 0.1 & 0.2 \\ \midrule X & 0.11 & 0.853 \\ Y & 0.1 & 0.2", "X | Noise 0.2"),
         (
             r"& \multicolumn{2}{c}{Noise} \\ M & 0.1 & 0.2 \\ \midrule X & 0.11 & 0.853",
             "X | Noise > 0.2",
@@ -48,7 +49,8 @@ def test_spanning_rows_and_stacked_headers(tmp_path):
             "Q > Y | A",
         ),
         (
-            r"D & M & A & B \\ \midrule P & X & 0.1 & 1 \\ & Y & 0.2 & 1 \\ Q & X & 0.3 & 1 \\ & Y & 0.4 & 0.853",
+            r"D & M & A & B \\ \midrule P & X & 0.1 & 1 \\ & Y & 0.2 & 1 \\ Q & X & 0.3 & 1 "
+            r"\\ & Y & 0.4 & 0.853",
             "Q > Y | B",
         ),
         (
@@ -56,7 +58,8 @@ def test_spanning_rows_and_stacked_headers(tmp_path):
             "Mix > Size 0.9 | A",
         ),
         (
-            r"Aug & Mix & A \\ \midrule \checkmark & \checkmark & 0.1 \\ \ding{55} & \checkmark & 0.853",
+            r"Aug & Mix & A \\ \midrule \checkmark & \checkmark & 0.1 \\ \ding{55} & "
+            r"\checkmark & 0.853",
             "without Aug > Mix | A",
         ),
         (r"Aug & Mix & A \\ \midrule \checkmark & & 0.1 \\ & \checkmark & 0.853", "Mix | A"),
@@ -69,8 +72,14 @@ def test_spanning_rows_and_stacked_headers(tmp_path):
             "Mean | B",
         ),
         (
-            r"M & A & B \\ \midrule X & 0.1 & 0.2 \\ \midrule M & C & D \\ \midrule X & 0.1 & 0.853",
+            r"M & A & B \\ \midrule X & 0.1 & 0.2 \\ \midrule M & C & D \\ \midrule X & 0.1 & "
+            r"0.853",
             "X | D",
+        ),
+        (r"D & M & A \\ \midrule & X & 0.853 \\ P & Y & 0.1 \\ & Z & 0.2", "P > X | A"),
+        (
+            r"\multicolumn{2}{c}{P} \\ M & A \\ X & 0.1 \\ \multicolumn{2}{c}{Q} \\ X & 0.853",
+            "Q > X | A",
         ),
         (r"M & A & M & A \\ \midrule X & 0.1 & Y & 0.853", "Y | A"),
         (r"M & A & B \\ \midrule X & 0.1 & 0.2 \\ & (0.01) & (0.853)", "X | B"),
@@ -175,11 +184,12 @@ def test_each_table_of_a_float_gets_its_own_caption(tmp_path):
         rows = tabular(rf"M & A \\ X & {value}")
         return rf"\begin{{{kind}}}{{0.48\linewidth}}{rows}\caption{{{caption}}}\end{{{kind}}}"
 
+    apart = panel("minipage", "Wine", 0.11) + panel("minipage", "Iris", 0.22)
+    joint = panel("subtable", "Small", 0.33) + panel("subtable", "Big", 0.44)
     paper = latex(
         tmp_path,
-        rf"""\begin{{table}}{panel("minipage", "Wine", 0.11)}{panel("minipage", "Iris", 0.22)}\end{{table}}
-        \begin{{table*}}\caption{{Loss.}}{panel("subtable", "Small", 0.33)}{panel("subtable", "Big", 0.44)}
-        \end{{table*}}""",
+        rf"\begin{{table}}{apart}\end{{table}}"
+        rf"\begin{{table*}}\caption{{Loss.}}{joint}\end{{table*}}",
     )
     assert [c.table.caption for c in paper.claims] == ["Wine", "Iris", "Loss. Small", "Loss. Big"]
     assert paper.claims[0].context == "X | A | Wine"

@@ -91,6 +91,10 @@ def test_an_enormous_span_is_refused(tmp_path):
         markdown(tmp_path, "<table><tr><td colspan=999999 rowspan=999999>0.853</table>")
 
 
+def test_stray_closing_tags(tmp_path):
+    assert values(markdown(tmp_path, "<table></table></table> 0.853")) == [0.853]
+
+
 def test_numbers_beyond_floating_point_are_no_claims(tmp_path):
     assert values(markdown(tmp_path, f"1.5e999, 1.5e-999, {'9' * 5000}.5, 0.853")) == [0.853]
 

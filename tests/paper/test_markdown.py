@@ -34,12 +34,14 @@ PLAIN = "| M | A | B |\n|---|--:|:-:|\n| X | 0.1 | 0.853 |\n"
         (f"```\n{PLAIN}```", "X | B"),
         (f"```markdown\n# Title\n\n{PLAIN}```", "X | B"),
         (
-            "```text\nModel      Val loss   Acc\n-------------------------\nBig net    0.1        0.853\n```",
+            "```text\nModel      Val loss   Acc\n-------------------------\nBig net    0.1   "
+            "     0.853\n```",
             "Big net | Acc",
         ),
         ("```\n      precision    recall\n\ncat        0.10     0.853\n```", "cat | recall"),
         ("+---+-------+\n| M | A     |\n+===+=======+\n| X | 0.853 |\n+---+-------+", "X | A"),
         ("```\n┌───┬───┐\n│ M │ A │\n├───┼───┤\n│ X │ 0.853 │\n└───┴───┘\n```", "X | A"),
+        ("```\nMethod Pass@1 Exec Rate\n   Big 0.1000     0.853\n```", "Big | Exec Rate"),
         ("```csv\nmodel,acc\nX,0.853\n```", "X | acc"),
         ("Model\tA\tB\nX\t0.1\t0.853", "X | B"),
         ("Model    A      B\n------   ----   -----\nX        0.1    0.853", "X | B"),
@@ -58,7 +60,7 @@ def test_an_html_table_with_spans(tmp_path):
     paper = markdown(
         tmp_path,
         """<table style="width:85.5%"><caption>Table 2: Scores</caption>
-        <thead><tr><th rowspan="2">Data</th><th rowspan=2>Method</th><th colspan="2">Test</th></tr>
+        <thead><tr><th rowspan="2">Data</th><th rowspan=2>Method<th colspan="2">Test</th></tr>
         <tr><th>Loss</th><th>Accuracy (%)</th></tr></thead>
 
         <tbody><tr><th rowspan="2">Wine</th><td>Alpha</td><td>0.11</td><td>85.3</td></tr>
@@ -94,7 +96,8 @@ def test_an_uncaptioned_table_keeps_what_introduces_it(tmp_path):
 def test_section_numbers_code_and_references_claim_nothing(tmp_path):
     paper = markdown(
         tmp_path,
-        "Title: A Study\n\n- [4.2 Results](#42)\n\n4.1 Setup  \nText.\n\n4.2 Results\n\n**4.3 More**\n\n"
+        "Title: A Study\n\n- [4.2 Results](#42)\n\n4.1 Setup  \nText.\n\n4.2 "
+        "Results\n\n**4.3 More**\n\n"
         "```python\nlr = 0.25\n```\n\n```\naccuracy: 0.853\n```\n\n"
         "9. References  \n[1] Volume 12.3, 2403.02509.\n\n## Appendix\n\n0.91 is the best.",
     )

@@ -52,11 +52,16 @@ def test_latex_numbers_are_read_as_printed(tmp_path, source, expected):
         "arXiv:2403.02509, arXiv preprint 2403.02509v2, doi:10.1145/3292500.3330701",
         r"\url{https://a.org/0.85%20x} \href{https://a.org/1.25}{here} model\_0.85.pt 7e123456789a",
         r"\begin{minipage}{0.48\linewidth}x\end{minipage} \vspace{0.55em} \hspace*{-1.5cm}",
-        r"\includegraphics[width=0.48\textwidth]{a0.25} \vskip 0.15in \\[1.5ex] \rule{1.5pt}{2.5ex}",
+        r"\includegraphics[width=0.48\textwidth]{a0.25} \vskip 0.15in \\[1.5ex] "
+        r"\rule{1.5pt}{2.5ex}",
         r"\setlength{\tabcolsep}{4.5pt}\renewcommand{\arraystretch}{1.15}\tabcolsep=3.5pt",
-        r"\setlength\tabcolsep{4.5pt} \scalebox{0.85}{x} \odd[scale=0.85]{1.5cm} \def\arraystretch{1.2}",
-        r"\begin{itemize}[leftmargin=1.5em]\item x\end{itemize} \cite[p.~3.14]{a1.25} \label{a:0.25}",
-        r"\begin{tikzpicture}\draw (0.25,1.5);\end{tikzpicture} \definecolor{a}{rgb}{0.25,0.35,0.45}",
+        r"\setlength\tabcolsep{4.5pt} \scalebox{0.85}{x} \odd[scale=0.85]{1.5cm} "
+        r"\def\arraystretch{1.2}",
+        r"\begin{itemize}[leftmargin=1.5em]\item x\end{itemize} \cite[p.~3.14]{a1.25} "
+        r"\label{a:0.25}",
+        r"\begin{tikzpicture}\draw (0.25,1.5);\end{tikzpicture} "
+        r"\definecolor{a}{rgb}{0.25,0.35,0.45}",
+        r"\titlespacing*{\x}{0pt}{1.5ex plus 1.2ex}{1.2ex} \leftskip=1.5em",
         r"\section{A}\subsection{B}\label{b} as \ref{b} says \iffalse 0.85 \fi",
         "\\begin{comment}\n0.85\n\\end{comment}\\begin{lstlisting}\nlr = 0.25\n\\end{lstlisting}",
         r"\begin{thebibliography}{9}\bibitem{a} Volume 12.3\end{thebibliography}",
@@ -77,6 +82,7 @@ def test_names_and_layout_are_no_claims(tmp_path, source):
         ("x −0.42, (-0.43), &minus;0.44, \\-0.45, **-0.46**", [-0.42, -0.43, -0.44, -0.45, -0.46]),
         ("3.2×10⁻⁴, 3.2 x 10^-4, 3.2&times;10<sup>-4</sup>, \\(3.2\\times10^{-4}\\)", [3.2e-4] * 4),
         ("It costs $1.50 or $2.25, and $x = 85.3%$ or $ y = 0.25 $.", [1.5, 2.25, 85.3, 0.25]),
+        ("Python 0.85, the table 1.25 ms, $|-0.55|$", [0.85, 1.25, -0.55]),
         ("85,35% and 0,853 but {10,20,30}", [85.35, 0.853]),
         ("准确率为85.3%，差为-0.42。", [85.3, -0.42]),
         (

@@ -123,7 +123,7 @@ class Expander:
         self._stream.push(tokens)
 
     def _read_csname(self, token: Token) -> Token:
-        letters = []
+        letters: list[Token] = []
         while self._stream and len(letters) < 100:
             last = self._stream.pop()
             if last.text == "endcsname":

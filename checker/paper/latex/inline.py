@@ -10,7 +10,8 @@ from checker.paper.text import Text, join, script
 
 _LENGTH = r"[-+]?[\d.]+ ?(?:true)?(?:pt|em|ex|cm|mm|in|bp|mu|\\[a-z]+)"
 _ASSIGNED_LENGTH = re.compile(rf" ?=? ?(?:{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|-?[\d.]+)")
-_ONLY_LENGTH = re.compile(_LENGTH)
+_ASSIGNMENT = re.compile(f" ?= ?{_LENGTH}")
+_ONLY_LENGTH = re.compile(f"{_LENGTH}(?: (?:plus|minus) {_LENGTH})*")
 # siunitx commands: how many numbers they take, and whether a unit follows.
 _QUANTITIES = {
     **dict.fromkeys(["num", "numprint", "numlist"], (1, False)),
@@ -77,7 +78,7 @@ class InlinePrinter:
     def _other(self, token: Token) -> None:
         if token.kind == "address":
             self._say(token.text)
-        elif token.kind in ("literal", "output"):
+        elif token.kind in ("prose", "literal", "output"):
             self._add(token.traced())
         else:
             self._say(" ")
@@ -104,7 +105,7 @@ class InlinePrinter:
         earlier = [node for node in earlier if isinstance(node, Group) or node.kind != "space"]
         opens = not earlier or is_sign(earlier[-1], "$") or command_name(earlier[-1]) == "("
         before = "".join(part.string[-2:] for part in self._parts[-3:]).rstrip()
-        follows_term = before[-1:].isalnum() or before.endswith((")", "]", "|", "%"))
+        follows_term = bool(re.search(r"[\w)\]%]\|?$", before))
         subtracts = follows_term and not opens and not re.search("[0-9][eE]$", before)
         minus = Text.standing_for("−", token.start, token.end)
         self._add(join([Text(), minus, Text()], " ") if subtracts else minus)
@@ -176,6 +177,9 @@ class InlinePrinter:
 
     def _unknown(self, name: str, cursor: Cursor) -> None:
         """Keep the text of its arguments, but not options and lengths."""
+        if not self._maths:
+            cursor.take("*")
+            cursor.skip_matching(_ASSIGNMENT)
         before = cursor.place
         if is_sign(cursor.peek(), "[") and "=" not in source_of(cursor.optional() or []):
             cursor.place = before
@@ -183,7 +187,7 @@ class InlinePrinter:
             self._say(f"{name} " if self._last_character() in " ({" else f" {name} ")
         while isinstance(group := cursor.peek(), Group) and not group.name:
             cursor.pop()
-            if len(group.nodes) > 6 or not _ONLY_LENGTH.fullmatch(source_of(group.nodes)):
+            if len(group.nodes) > 16 or not _ONLY_LENGTH.fullmatch(source_of(group.nodes)):
                 self._walk(group.nodes)
             if isinstance(cursor.peek(), Group):
                 self._say(" ")

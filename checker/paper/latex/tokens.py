@@ -22,11 +22,13 @@ _TOKEN = re.compile(
     r"|(?P<parameter>\#{1,4}[1-9])"
     r"|(?P<sign>---?|``|''|\$\$|[\s\S])"
 )
+# Most of a paper is plain words, and one token for a run of them saves most of the time.
+_PROSE = re.compile(r"[A-Za-z]++(?:,? [A-Za-z]++(?![0-9]))+")
 _LOST_TEXT = re.compile(r"%[ ,.;)]+[^\r\n]*\w")
 
 
 class Token(NamedTuple):
-    """`kind` is a group name of the pattern above, and `text` is without a backslash."""
+    """`kind` is "prose" or a group name of `_TOKEN`, and `text` is without a backslash."""
 
     kind: str
     text: str
@@ -66,10 +68,18 @@ def tokenize(text: str, base: int, sources: Sources) -> list[Token]:
                     "checked. Write \\% for a percent sign.",
                     base + start,
                 )
+        elif kind == "word" and _follows_word(tokens) and (run := _PROSE.match(text, start)):
+            position = run.end()
+            tokens.append(Token("prose", run[0], base + start, base + position))
         elif kind != "comment_link":
             start = match.start(kind) if kind in ("literal", "address") else start
             tokens.append(Token(kind, match[kind], base + start, base + position))
     return tokens
+
+
+def _follows_word(tokens: list[Token]) -> bool:
+    """If so, the next word is no command's argument."""
+    return len(tokens) > 1 and tokens[-1].kind == "space" and tokens[-2].kind == "word"
 
 
 class Stream:

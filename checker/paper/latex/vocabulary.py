@@ -20,7 +20,7 @@ def _greek() -> dict[str, str]:
         "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
         "upsilon phi chi psi omega"
     )
-    letters = {}
+    letters: dict[str, str] = {}
     for name in names.split():
         small = unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('mbda', 'mda')}")
         letters |= dict.fromkeys([name, f"var{name}", f"up{name}", f"text{name}"], small)

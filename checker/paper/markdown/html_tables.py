@@ -16,7 +16,7 @@ def read_html_table(markup: Text, plain: Callable[[Text], Text]) -> Draft:
     table = Draft("table")
     tags = list(_TAG.finditer(markup.string))
     in_head, new_row, new_body = False, True, False
-    for tag, following in zip(tags, [*tags[1:], None], strict=True):
+    for tag, following in zip(tags, [*tags[1:], None], strict=False):
         name, opens = tag["name"].lower(), not tag["closing"]
         content = markup[tag.end() : following.start() if following else None]
         if name in ("td", "th") and opens:
