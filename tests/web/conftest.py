@@ -6,6 +6,7 @@ from annotator.web import create_app
 from tests.support.factories import sqlite_study, study  # noqa: F401
 from tests.support.servers import serving
 from tests.web.browsing import Browsers
+from tests.web.world import build_world
 
 
 @pytest.fixture(scope="session")
@@ -42,3 +43,8 @@ def link(make_app, sqlite_study):  # noqa: F811
             return f"{url}/sign-in/{invite(sqlite_study, name, *role, **options).token}"
 
         yield make
+
+
+@pytest.fixture
+def world(make_app, sqlite_study, tmp_path):  # noqa: F811
+    return build_world(sqlite_study, tmp_path, make_app)
