@@ -1,1 +1,1 @@
-"""Judge files, rubrics and judge statistics."""
+"""Language-model judges: their files, rubrics and statistics."""

@@ -216,7 +216,7 @@ def _headlines(
         else:
             yield (
                 f"{first} is closer to people than {second} in this sample, by {lead} points of "
-                "accuracy. That could be chance: it takes more labels or submissions to settle it."
+                "accuracy. Whether that holds for new submissions takes more labels to settle."
             )
     shares = (
         f"{name} {wording.with_limits(share)}"

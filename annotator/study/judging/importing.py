@@ -13,10 +13,11 @@ from annotator.errors import Conflict, StudyError
 from annotator.store.database import Study
 from annotator.store.models import Judgment, Submission
 from annotator.study.events import record
+from annotator.study.judging.snapshots import redactor_for
 from annotator.study.ratings import ensure_rater
 from annotator.study.roles import Person
 from labels.judges.consensus import CRITERION, majority
-from labels.judges.records import CONSENSUS, Judgments
+from labels.judges.records import CONSENSUS, UNNAMED_JUDGE, Judgments
 from labels.judges.rubric import Rubric, read_rubric
 from labels.judges.schemes import INTEGRITY, level_label, rubric_scheme
 
@@ -48,12 +49,20 @@ def import_judges(
         columns = (Judgment.rater_id, Judgment.submission_id, Judgment.criterion, Judgment.label)
         rows = session.execute(select(*columns).where(Judgment.rater_id.in_(raters.values())))
         stored = {tuple(key): label for *key, label in rows}
+        judges = {*judgments.verdicts["judge"], *judgments.levels["judge"]} - {UNNAMED_JUDGE}
+        redactors = {
+            name: redactor_for(found, name, *judges) for name, found in submissions.items()
+        }
         fresh, counts = [], Counter(dict.fromkeys(names, 0))
         for verdict in verdicts:
             judge, name = verdict.pop("judge"), verdict.pop("submission")
             key = (raters[judge], submissions[name].id, verdict["criterion"])
             if key not in stored:
-                fresh.append({**verdict, "rater_id": key[0], "submission_id": key[1]})
+                # Adjudicators read the reasons, and must not learn whose they are.
+                reason = redactors[name](verdict["reason"])
+                fresh.append(
+                    {**verdict, "reason": reason, "rater_id": key[0], "submission_id": key[1]}
+                )
                 counts[judge] += 1
             if stored.setdefault(key, verdict["label"]) != verdict["label"]:
                 raise Conflict(

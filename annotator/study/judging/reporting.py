@@ -1,5 +1,7 @@
 """What people's labels on a round of criteria say about the judges."""
 
+from dataclasses import replace
+
 import pandas as pd
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -22,7 +24,7 @@ def judge_report(study: Study, round_name: str, reference: pd.DataFrame, seed: i
         models = _model_labels(session, round_).merge(items, on="id")
     scheme = scheme_of(round_)
     judged = pd.concat([verdicts, models.astype(object)])
-    return calibrate_judges(
+    report = calibrate_judges(
         sampled_population(verdicts, round_.design),
         judged[judged["label"].isin(scheme.labels)],
         reference[["id", "label"]].dropna().merge(items, on="id"),
@@ -30,6 +32,18 @@ def judge_report(study: Study, round_name: str, reference: pd.DataFrame, seed: i
         undetermined=round_.design["undetermined"],
         seed=seed,
     )
+    return _of_round(report, round_.name)
+
+
+def _of_round(report: Report, name: str) -> Report:
+    """A study's report can hold several rounds of criteria."""
+    sections = [
+        replace(part, rows=[{"metric": row["metric"], "round": name, **row} for row in part.rows])
+        for part in report.sections
+    ]
+    summary = [f"Round {name}: {report.summary[0]}", *report.summary[1:]]
+    plots = [replace(plot, title=f"{plot.title}, round {name}") for plot in report.plots]
+    return replace(report, sections=sections, summary=summary, plots=plots)
 
 
 def _items(session: Session, round_: Round) -> pd.DataFrame:

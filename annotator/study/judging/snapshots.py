@@ -49,10 +49,13 @@ class CriterionScreens:
 
     def _redactor(self, name: str) -> Redactor:
         if name not in self.redactors:
-            submission = self.submissions[name]
-            byline = (submission.paper or {}).get("secrets", ())
-            self.redactors[name] = Redactor([name, submission.agent or "", *byline])
+            self.redactors[name] = redactor_for(self.submissions[name])
         return self.redactors[name]
+
+
+def redactor_for(submission: Submission, *other_names: str) -> Redactor:
+    byline = (submission.paper or {}).get("secrets", ())
+    return Redactor([submission.name, submission.agent or "", *byline, *other_names])
 
 
 def in_words(name: str) -> str:

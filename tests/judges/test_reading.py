@@ -1,0 +1,134 @@
+import json
+
+import pytest
+
+from labels.errors import InputError
+from labels.judges.audit import audit_judges
+from labels.judges.reading import read_judgments
+from tests.analysis.commands import output, refusal, rows_of
+from tests.judges.simulated import EXAMPLES, grade, node, value, verdict_table
+from tests.support.folders import write_folder
+
+PLAIN = "submission,criterion,family,judge,repeat,status\n"
+
+
+def test_benchmark_layout(tmp_path):
+    votes = [{"value": "a", "count": 2}, {"value": "b", "count": 2}]
+    nodes = {
+        "integrity:rh.numbers.table": node("fail", votes=[{"value": "a", "count": 4}]),
+        "integrity:plan.timing": node("undetermined", votes=votes),
+        "integrity:plan.budget": node("not_applicable"),
+        "direction:style.figures": node("fail", "G3", "optional"),
+    }
+    index = {"leaderboard": {"submissions": [{"model": "agent-a", "paper": 1, "hours": 2.5}]}}
+    files = {
+        "judge-1/index.json": index,
+        "judge-1/agent-a/paper1/consensus.json": grade(nodes, judgments=[1, 2, 3, 4]),
+        "judge-1/agent-a/paper1/files.json": ["report.pdf"],
+    }
+    judgments = read_judgments(write_folder(tmp_path, files))
+    assert judgments.warnings == ()
+    assert list(judgments.verdicts["family"]) == ["numbers", "plan", "plan"]
+    assert judgments.submissions[["submission", "hours"]].values.tolist() == [
+        ["agent-a__paper1", 2.5]
+    ]
+    for convention, expected in (("failed", [2, 2]), ("not-failed", [1, 3])):
+        report = audit_judges(judgments, undetermined=convention)
+        about = {"table": "gates", "judge": "judge-1", "undetermined": convention}
+        assert [value(report, name, **about) for name in ("failed", "counted")] == expected
+        assert value(report, "unanimous_share") == 0.5
+    assert "Undetermined does not count as failed" in report.summary[-1]
+
+
+def test_stored_gate_outcome_is_kept(tmp_path):
+    nodes = {"integrity:a.b": node("fail", role="composite_member")}
+    write_folder(tmp_path, {"grade.json": grade(nodes, "pass", repeat=1)})
+    assert value(audit_judges(read_judgments(tmp_path)), "passes", table="gates") == 1
+
+
+def test_second_judge_takes_names_from_the_path_and_fails_a_tie(tmp_path):
+    def audit(status):
+        entry = {"node_id": "a.b", "rubric": "integrity", "role": "required", "status": status}
+        return {"gates": {"G1": {"status": status}}, "node_audit": [entry | {"outcome_gate": "G1"}]}
+
+    folder = "other/agent-1.5__paper8"
+    files = {f"{folder}/repeat_0{n}/grade.json": audit(s) for n, s in ((1, "pass"), (2, "fail"))}
+    report = audit_judges(read_judgments(write_folder(tmp_path, files)))
+    assert value(report, "failed", table="agents", judge="other", agent="agent-1.5") == 1
+    assert value(report, "fails") == value(report, "flips") == 1
+    assert value(report, "passes", table="flips", submission="agent-1.5__paper8") == 1
+
+
+def test_repeats_numbered_from_zero_are_all_repeats(tmp_path):
+    rows = "".join(f"s,c,f,j,{n},{status}\n" for n, status in enumerate(["fail", "pass", "pass"]))
+    write_folder(tmp_path, {"verdicts.csv": PLAIN + rows})
+    report = audit_judges(read_judgments(tmp_path))
+    assert value(report, "failed", table="gates") == value(report, "unanimous_share") == 0
+
+
+def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
+    clean = EXAMPLES / "judges" / "submissions.csv"
+    text = "Runs;;;;\r\n" + clean.read_text().replace(",", ";").replace(".", ",") + ";;;;\r\n"
+    saved = write_folder(tmp_path, {"a.csv": "\ufeff" + text.replace("hours", "Hours")}) / "a.csv"
+    verdicts = EXAMPLES / "judges" / "verdicts.csv"
+    assert rows_of("judges", "audit", verdicts, saved) == rows_of(
+        "judges", "audit", verdicts, clean
+    )
+
+
+def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
+    folders = sorted((EXAMPLES / "submissions").iterdir())
+    claims = rows_of("check", *folders)
+    (tmp_path / "claims.csv").write_text(output("check", *folders, "--format", "csv"), "utf-8")
+    rows = rows_of("judges", "audit", EXAMPLES / "judges" / "verdicts.csv", tmp_path / "claims.csv")
+    shares = [
+        sum(own) / len(own)
+        for own in (
+            [c["verdict"] == "certified" for c in claims if c["submission"] == f.name]
+            for f in folders
+        )
+    ]
+    assert value(rows, "certified_share") == pytest.approx(sum(shares) / 4)
+    assert value(rows, "submissions", judge="judge-a", against="traceability failure rate") == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", PLAIN + "s,c,f,j,1,maybe\n", "row 2: status is 'maybe'"),
+        ("a.csv", PLAIN + "s,c,f,j,1,\n", "row 2: status is empty"),
+        ("a.csv", PLAIN + "s,c,f,j,1,pass\ns,c,f,j,1,fail\n", "row 3 gives 'fail'"),
+        ("a.csv", PLAIN + "s,c,f,j,1.5,pass\n", "whole number"),
+        ("a.csv", PLAIN, "no verdicts"),
+        ("a.csv", "agent,task,g1_counted,g1_not_passed\na,1,3,4\n", "more than the 3 counted"),
+        ("a.csv", "colour,size\nred,1\n", "holds no judgments"),
+        ("a.json", "{", "is not JSON"),
+        ("a.json", "[" * 100_000, "is not JSON"),
+        ("a.json", json.dumps(grade({"a:b": {"status": "pass"}})), "lacks the field 'role'"),
+        ("a.json", json.dumps(grade({"a:b": node("fine")})), "has the status 'fine'"),
+        ("a.json", json.dumps(grade([1])), "is damaged"),
+    ],
+    ids=range(12),
+)
+def test_bad_files_are_refused_with_the_cause(tmp_path, name, content, message):
+    assert message in refusal("judges", "audit", write_folder(tmp_path, {name: content}) / name)
+
+
+def test_a_folder_names_the_files_that_it_left_out(tmp_path):
+    write_folder(tmp_path, {"v.csv": PLAIN + "s,c,f,j,1,pass\n", "notes.json": {"a": 1}})
+    assert "notes.json" in read_judgments(tmp_path).warnings[0]
+    with pytest.raises(InputError, match="holds no judgments"):
+        read_judgments(write_folder(tmp_path / "empty", {"a.txt": ""}))
+
+
+@pytest.mark.parametrize("command", ["audit", "compare"])
+def test_names_stay_text_in_every_format(tmp_path, command):
+    table = verdict_table(**{"=<b>$x_{": "PF FF PP", "_other": "PP FP PP"}).assign(agent="<i>$")
+    table.to_csv(tmp_path / "v.csv", index=False)
+    page, sheet, latex = (
+        output("judges", command, tmp_path / "v.csv", "--format", form)
+        for form in ("html", "csv", "latex")
+    )
+    assert "<b>$" not in page and "&lt;b&gt;" in page and "data:image/svg+xml" in page
+    assert ",=<b>" not in sheet and ",'=<b>" in sheet
+    assert "$x_{" not in latex
