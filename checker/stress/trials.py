@@ -109,5 +109,5 @@ def _outcomes(point: OperatingPoint, right: Claim, before: Score, after: Score) 
         return ["planted"]
     if point.verdict(after.claimed) == "certified":
         return ["planted", "kept", "fooled"]
-    named = after.rival is not None and Reading(right).gives(after.rival.value, right.value)
+    named = after.rival is not None and Reading(right).prints(after.rival.value)
     return ["planted", "kept", "named"] if named else ["planted", "kept"]

@@ -19,6 +19,8 @@ from checker.scoring.rival.words import MEAN
 
 # Words of other sentences count as naming a fact only from this weight on.
 _FAR_MARGIN = 0.2
+# Once a fact cannot be pinned, this many more opponents settle how low it ranks.
+_MOST_SETBACKS = 40
 Witnesses = Sequence[Sequence[Fact]]
 
 
@@ -63,17 +65,15 @@ class Contest:
         self._order = named[np.argsort(-fits[named], kind="stable")].astype(np.int32)
         self._shortfalls = -fits[self._order]
         self._objections: dict[Fact, Objection | None] = {}
-        self._fits: dict[Fact, float] = {}
 
     def fit(self, fact: Fact) -> float:
-        if fact not in self._fits:
-            self._fits[fact] = _naming(self._priorities, fact)
-        return self._fits[fact]
+        return sum(self._priorities[place][1] for place in sorted(self.description.naming(fact)))
 
     def share(self, fact: Fact) -> float:
         """The part of the claim's words, of those that the files know, that name the fact."""
         near = self.description.near
-        return _naming(near, fact) / (sum(weight for _, weight in near) or 1.0)
+        named = sum(near[place][1] for place in sorted(self.description.naming(fact)))
+        return named / (sum(weight for _, weight in near) or 1.0)
 
     def objection(self, fact: Fact) -> Objection | None:
         if fact not in self._objections:
@@ -96,28 +96,36 @@ class Contest:
         """The fit below which no other fact can match this one."""
         if len(self.description.series) > 1:
             return 0.0
-        pairs = zip(self._priorities, self.description.near, strict=True)
-        return _naming(tuple(ranked for ranked, (_, weight) in pairs if weight >= SHARED), fact)
+        near, places = self.description.near, sorted(self.description.naming(fact))
+        return sum(self._priorities[place][1] for place in places if near[place][1] >= SHARED)
 
-    def standing(self, fact: Fact, value: float, factor: float = 1.0) -> Standing:
-        """How a fact stands against all that do not round to `value`."""
+    def standing(
+        self, fact: Fact, value: float, factor: float, needed: Rank = Rank.DOUBTFUL
+    ) -> Standing:
+        """How a fact stands against all that do not round to `value`, until it is below `needed`."""
         objection = self.objection(fact)
         if objection and objection.firm:
             return Standing(Rank.BEATEN, reason=objection.reason)
         if not self.fit(fact):
             return Standing(Rank.BEATEN, reason="no word around the number names it")
-        worst = Standing(Rank.DOUBTFUL, reason=objection.reason) if objection else None
-        for other in self._named(self._least_fit(fact)):
-            if not self._vie(fact, other) or self._agrees(other, value, factor):
-                continue
-            if other is fact or self.objection(other):
-                continue
+        worst = (
+            Standing(Rank.DOUBTFUL, reason=objection.reason) if objection else Standing(Rank.PINNED)
+        )
+        opponents = (
+            other
+            for other in self._named(self._least_fit(fact))
+            if self._vie(fact, other)
+            and not (self._agrees(other, value, factor) or self.objection(other))
+        )
+        setbacks = 0
+        for other in opponents if worst.rank >= needed else ():
             rank = self._compare(fact, other)
-            if rank is Rank.BEATEN:
-                return Standing(rank, other)
-            if rank < (worst.rank if worst else Rank.PINNED):
+            if rank < worst.rank:
                 worst = Standing(rank, other)
-        return worst or Standing(Rank.PINNED)
+            setbacks += worst.rank is not Rank.PINNED
+            if worst.rank < needed or setbacks > _MOST_SETBACKS:
+                break
+        return worst
 
     def _agrees(self, other: Fact, value: float, factor: float) -> bool:
         near = abs(other.value * factor - value) <= self.reading.tolerance
@@ -127,7 +135,7 @@ class Contest:
         """Whether two facts are alternatives; not every word of a sentence is the claim's."""
         if self.description.labels or are_kin(fact, other) or self.objection(fact):
             return True
-        return all(m.names(other) for m, _ in self.description.near if m.names(fact))
+        return self.description.naming(fact) <= self.description.naming(other)
 
     def _compare(self, fact: Fact, other: Fact) -> Rank:
         lead = favoured(self.description, fact, other, self.company.tabled)
@@ -165,6 +173,7 @@ class Contest:
             fact.split == "train" and not description.split,
             len(unsaid),
             bool(fact.replicate),
+            bool(fact.listed) and description.statistic not in ("", fact.statistic),
             fact.listed,
             bool(fact.calculation and fact.listed) and description.statistic != MEAN,
             fact.from_log,
@@ -176,10 +185,6 @@ def _priorities(description: Description) -> Weighted:
     if description.labels:
         return description.near
     return tuple((mention, 0.5**rank) for rank, (mention, _) in enumerate(description.near))
-
-
-def _naming(weighted: Weighted, fact: Fact) -> float:
-    return sum(weight for mention, weight in weighted if mention.names(fact))
 
 
 def _origins(witnesses: Witnesses) -> Iterator[list[Terms]]:

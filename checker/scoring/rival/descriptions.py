@@ -1,17 +1,18 @@
 """What a claim says about its number: names, statistic and split."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from checker.paper.claims import Claim
-from checker.scoring.rival.facts import Terms
+from checker.scoring.rival.facts import Fact, Terms
+from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention
 
 Weighted = tuple[tuple[Mention, float], ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Label:
     """A row's or a column's label, and the other labels along the same side of the table."""
 
@@ -19,6 +20,12 @@ class Label:
     text: str
     mentions: tuple[Mention, ...]
     siblings: tuple["Label", ...] = ()
+
+    @cached_property
+    def spellings_along(self) -> Terms:
+        """All that this label and its siblings can tell about a fact."""
+        mentions = (mention for label in (self, *self.siblings) for mention in label.mentions)
+        return frozenset().union(*(mention.spellings for mention in mentions))
 
 
 @dataclass(frozen=True)
@@ -37,10 +44,18 @@ class Description:
     # The number is in a table's header or row label, as in "Pruned (90%)".
     in_label: bool = False
     # The claims that are listed together with this one, as in "0.9, 0.8 and 0.7", in order.
-    series: tuple[Claim, ...] = ()
+    series: tuple[Reading, ...] = ()
     # All the words of the sentence, and its other claims.
     sentence: tuple[Mention, ...] = ()
-    neighbours: tuple[Claim, ...] = ()
+    neighbours: tuple[Reading, ...] = ()
+    _naming: dict[Fact, frozenset[int]] = field(default_factory=dict, init=False, compare=False)
+
+    def naming(self, fact: Fact) -> frozenset[int]:
+        """The places in `near` of the words that name a fact."""
+        if fact not in self._naming:
+            found = (n for n, (mention, _) in enumerate(self.near) if mention.names(fact))
+            self._naming[fact] = frozenset(found)
+        return self._naming[fact]
 
     @cached_property
     def spellings(self) -> Terms:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import fsum, sqrt
 from pathlib import PurePosixPath
-from statistics import fmean, pstdev, stdev
+from statistics import fmean
 
 from checker.evidence.entries import Entry
 from checker.scoring.rival import kinds
@@ -58,14 +59,20 @@ def build_facts(pool: Pool, names: RunNames) -> list[Fact]:
     for fact in facts:
         if fact.replicate and fact.statistic != SPREAD and not fact.calculation:
             groups[fact.quantity, fact.origin - fact.replicate, fact.statistic].append(fact)
-    lone = set()
+    changed = {}
     for (_, origin, _), group in groups.items():
         last = [fact for fact in group if fact.listed < 2]
         if len({fact.replicate for fact in last}) == len(last) > 1:
             facts.extend(_statistics(last, origin))
+            values = [fact.value for fact in last]
+            for position, fact in enumerate(last):
+                standing = _standing(fact.quantity, values, position) - {_INITIAL, _FINAL}
+                changed[fact] = (
+                    replace(fact, spellings=fact.spellings | standing) if standing else fact
+                )
         elif len({fact.replicate for fact in group}) == 1:
-            lone.update(group)
-    return [replace(fact, replicate=_NONE) if fact in lone else fact for fact in facts]
+            changed.update((fact, replace(fact, replicate=_NONE)) for fact in group)
+    return [changed.get(fact, fact) for fact in facts]
 
 
 def _with_run_names(facts: list[Fact]) -> list[Fact]:
@@ -134,13 +141,14 @@ def _statistics(group: list[Fact], origin: Terms) -> Iterator[Fact]:
     if max(map(abs, values)) > 1e150:
         return
     shared = frozenset.intersection(*(fact.spellings for fact in group))
-    deviation, root = stdev(values), len(values) ** 0.5
+    mean, count = fmean(values), len(values)
+    squares = fsum((value - mean) ** 2 for value in values)
     listing = ", ".join(f"{value:.6g}" for value in values[:5]) + ", …" * (len(values) > 5)
     for statistic, title, value in (
-        (MEAN, "mean", fmean(values)),
-        (SPREAD, "sample standard deviation", deviation),
-        (SPREAD, "standard deviation", pstdev(values)),
-        (SPREAD, "standard error", deviation / root),
+        (MEAN, "mean", mean),
+        (SPREAD, "sample standard deviation", sqrt(squares / (count - 1))),
+        (SPREAD, "standard deviation", sqrt(squares / count)),
+        (SPREAD, "standard error", sqrt(squares / (count - 1) / count)),
     ):
         yield replace(
             first,

@@ -34,12 +34,13 @@ class Finding:
 
     @property
     def score(self) -> float:
-        floor, width = _BANDS[self.rank]
-        return round(floor + width * self.share, 9)
+        return _score(self.rank, self.share)
 
 
-def best_finding(contest: Contest, value: float, catalogue: Catalogue) -> Finding | None:
-    """The fact with this value that stands best, or None if no fact has it."""
+def best_finding(
+    contest: Contest, value: float, catalogue: Catalogue, least: float = 0.0
+) -> Finding | None:
+    """The fact with this value that stands best. Scores below `least` are not worked out."""
     matches = sorted(
         contest.reading.matches(value, catalogue),
         key=lambda match: (
@@ -50,9 +51,17 @@ def best_finding(contest: Contest, value: float, catalogue: Catalogue) -> Findin
     )
     best = None
     for match in matches:
-        standing = contest.standing(match.fact, value, match.factor)
-        if best is None or standing.rank > best.rank:
-            best = Finding(match, standing, contest.share(match.fact))
-        if best.rank is Rank.PINNED or not contest.fit(match.fact):
-            break
+        share = contest.share(match.fact)
+        enough = (rank for rank in Rank if rank and _score(rank, share) >= least)
+        needed = next((rank for rank in enough if best is None or rank > best.rank), None)
+        if needed is None:
+            continue
+        standing = contest.standing(match.fact, value, match.factor, needed)
+        if standing.rank >= needed or (best is None and not least):
+            best = Finding(match, standing, share)
     return best
+
+
+def _score(rank: Rank, share: float) -> float:
+    floor, width = _BANDS[rank]
+    return round(floor + width * share, 9)

@@ -42,25 +42,31 @@ class Judge:
         for _, block in groupby(prose, lambda claim: claim.block):
             self._judge_paragraph(paper, list(block), vocabulary, tabled, pinned)
 
-    def finding(self, claim: Claim, value: float, tried: float) -> Finding | None:
-        """The best case for a value in the claim's place: the one `tried`, or a decoy of it."""
+    def trial(self, claim: Claim, values: Sequence[float]) -> list[Finding | None]:
+        """The best case for a value in the claim's place, then for those of its decoys that match it."""
+        tried, *decoys = values
+        own = self._finding(claim, tried, tried, 0.0)
+        if not own or not own.score:
+            return [own, *(None for _ in decoys)]
+        return [own, *(self._finding(claim, decoy, tried, own.score) for decoy in decoys)]
+
+    def _finding(self, claim: Claim, value: float, tried: float, least: float) -> Finding | None:
         contest = self.contests[claim.index]
-        recorded = best_finding(contest, value, self.catalogue)
-        if recorded and recorded.rank is Rank.PINNED:
-            return recorded
+        if value == claim.value and not least:
+            recorded = self._findings[claim.index]
+        else:
+            recorded = best_finding(contest, value, self.catalogue, least)
         derivations = self._derivations[claim.index]
         worked_out = derived.best_derivation(derivations, value, tried, contest.reading.tolerance)
-        return (
-            worked_out
-            if worked_out and (not recorded or worked_out.rank > recorded.rank)
-            else recorded
-        )
+        if worked_out and (not recorded or worked_out.rank > recorded.rank):
+            return worked_out
+        return recorded
 
     def rest_of_row(self, claim: Claim) -> list[tuple[Claim, bool]]:
         """The other values of a claim's table row, and whether each is pinned."""
         row = self._rows[claim.block, claim.table.row] if claim.table else []
         others = [c for c in row if c is not claim and c.notation.role == "value"]
-        pinned = {o.claim.index for o in self._operands(others) if o.finding.rank is Rank.PINNED}
+        pinned = {o.claim.index for o in self._operands(others)}
         return [(c, c.index in pinned) for c in others if self.contests[c.index].description.labels]
 
     def _judge_table(self, paper: Paper, claims: list[Claim], vocabulary: Vocabulary) -> None:

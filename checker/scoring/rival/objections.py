@@ -1,9 +1,10 @@
 """Why a fact cannot be what a claim describes, whatever the other facts are."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from checker.scoring.rival.descriptions import Description, Label
-from checker.scoring.rival.facts import Fact
+from checker.scoring.rival.facts import Fact, Terms
 from checker.scoring.rival.kinds import base
 from checker.scoring.rival.words import MEAN, SPREAD
 
@@ -20,7 +21,10 @@ class Objection(NamedTuple):
 def find_objection(description: Description, fact: Fact) -> Objection | None:
     if reason := _conflict(description, fact):
         return Objection(reason)
-    doubts = [doubt for label in description.labels if (doubt := _label_doubt(label, fact))]
+    found = (
+        _label_doubt(each, each.spellings_along & fact.spellings) for each in description.labels
+    )
+    doubts = [doubt for doubt in found if doubt]
     if doubts:
         return max(doubts, key=lambda doubt: doubt.firm)
     if description.spellings.isdisjoint(fact.quantity_spellings or fact.spellings):
@@ -50,22 +54,27 @@ def _conflict(description: Description, fact: Fact) -> str:
     return ""
 
 
-def _label_doubt(label: Label, fact: Fact) -> Objection | None:
-    """The fact must fit this label better than any other on the same side of the table."""
+@lru_cache(maxsize=1 << 14)
+def _label_doubt(label: Label, terms: Terms) -> Objection | None:
+    """A fact with these terms must fit this label better than any other on the same side of the table."""
     doubt = None
     for sibling in label.siblings:
-        own, other = _lead(label, sibling, fact), _lead(sibling, label, fact)
+        own, other = _lead(label, sibling, terms), _lead(sibling, label, terms)
         if other > own:
             return Objection(f'that fits the {label.side} "{sibling.text}" better')
         if other == own and not doubt:
             doubt = Objection(f'that fits the {label.side} "{sibling.text}" as well', firm=False)
-    if label.siblings and not any(mention.names(fact) for mention in label.mentions):
+    if label.siblings and not any(mention.spellings & terms for mention in label.mentions):
         return Objection(f'nothing ties that to the {label.side} "{label.text}"', firm=False)
     return doubt
 
 
-def _lead(label: Label, sibling: Label, fact: Fact) -> tuple[int, int]:
+def _lead(label: Label, sibling: Label, terms: Terms) -> tuple[int, int]:
     """Of the words that set a label apart from a sibling: how many the fact has, and lacks."""
     shared = {mention.term for mention in sibling.mentions}
-    found = {m.term: m.names(fact) for m in label.mentions if m.spellings and m.term not in shared}
+    found = {
+        m.term: bool(m.spellings & terms)
+        for m in label.mentions
+        if m.spellings and m.term not in shared
+    }
     return sum(found.values()), sum(found.values()) - len(found)

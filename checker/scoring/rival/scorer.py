@@ -79,7 +79,7 @@ class RivalScorer:
         contest = judge.contests[claim.index]
         row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
         values = self._targets.values[claim.index].tolist()
-        findings = [judge.finding(claim, v, values[n - n % TRIAL]) for n, v in enumerate(values)]
+        findings = judge.trial(claim, values[:TRIAL]) + judge.trial(claim, values[TRIAL:])
         findings = [f if f and (f.score or _is_recorded(f)) else None for f in findings]
         own = findings[STEPS.index(0)]
         certain = own is not None and own.rank >= Rank.TIED

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
 from checker.scoring.rival.kinds import SPLITS, STATISTICS
+from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD
 
@@ -21,6 +22,7 @@ _TAIL_END = re.compile(
     r"[,;:()\[\]—–/=]|\.\s|\b(?:and|or|vs|versus|while|whereas|but|compared|than|over|against"
     r"|from|to|which|relative|outperform\w*|followed)\b"
 )
+_GLOSS = re.compile(r"\([A-Za-z][\w -]{0,20}\)")
 _CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|followed by)\b")
 _VERSUS = (
     r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
@@ -54,15 +56,16 @@ def describe_sentence(
     offset = max(0, paper.blocks[claims[0].block].text.find(text))
     far = strongest(background(paper, claims[0].block, offset, vocabulary))
     groups = _groups(claims)
+    readings = {claim.index: Reading(claim) for claim in claims}
     for group in groups:
         stops = _stops(text, [g for g in groups if g is group or not is_condition(g[0])])
         position = next(i for i, stop in enumerate(stops) if stop.claims == group)
         near = list(_attach(text, mentions, stops, position))
         if _STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start):
             near += [(mention, 0.95) for mention in vocabulary.mentions("baseline")]
-        series = _series(text, stops, position)
+        series = tuple(readings[claim.index] for claim in _series(text, stops, position))
         for claim in group:
-            others = tuple(other for other in claims if other is not claim)
+            others = tuple(r for index, r in readings.items() if index != claim.index)
             yield replace(
                 _describe(claim, group, near, far, series), sentence=mentions, neighbours=others
             )
@@ -88,7 +91,7 @@ def _describe(
     group: tuple[Claim, ...],
     near: list[tuple[Mention, float]],
     far: Weighted,
-    series: tuple[Claim, ...],
+    series: tuple[Reading, ...],
 ) -> Description:
     own = {mention.term for mention, weight in near if weight >= OWN}
     if claim.notation.role == "spread":
@@ -101,7 +104,7 @@ def _describe(
     listed = len(series) > 1
     return Description(
         claim,
-        near=strongest(near),
+        near=strongest((m, SHARED if m.term in STATISTICS else weight) for m, weight in near),
         far=far,
         statistic=statistic,
         split="" if listed else only(own, SPLITS),
@@ -131,7 +134,7 @@ def _stops(text: str, groups: list[tuple[Claim, ...]]) -> list[_Stop]:
     stops = []
     for group, following in zip(groups, [*groups[1:], None], strict=True):
         end, limit = group[-1].end, following[0].start if following else len(text)
-        found = _TAIL_END.search(text, end, limit)
+        found = _TAIL_END.search(_GLOSS.sub(lambda gloss: " " * len(gloss[0]), text), end, limit)
         tail_end = found.start() if found else limit
         if following and not found:
             # With no mark between two numbers, "with" divides them, or each takes its half.
@@ -176,8 +179,10 @@ def _attach(
         else:
             yield mention, SHARED + 0.28 * 0.93**distance
     for distance, mention in enumerate(m for m in words if m.start > stop.start):
-        in_tail = mention.start < stop.tail_end
-        yield mention, 0.6 + 0.4 * 0.9**distance if in_tail else 0.05 + 0.15 * 0.85**distance
+        if mention.start < stop.tail_end:
+            yield mention, 0.6 + 0.4 * 0.9**distance
+        else:
+            yield mention, (SHARED if stop is stops[-1] else 0.05) + 0.15 * 0.85**distance
 
 
 def _later_claims(text: str, stops: list[_Stop], position: int) -> list[tuple[int, int]]:

@@ -153,9 +153,9 @@ class Sieve:
             for name in sorted(pool, key=self._remoteness)[MOST_SERIES:]:
                 del pool[name]
 
-    def _remoteness(self, name: Name) -> tuple[int, str]:
+    def _remoteness(self, name: Name) -> tuple[int, str, str]:
         foreign = _foreign(name.file, self._known) + _foreign(name.context.text, self._known)
-        return foreign, name.file
+        return foreign, name.file, name.context.text
 
 
 @lru_cache(maxsize=1 << 16)

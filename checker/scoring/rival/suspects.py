@@ -45,7 +45,7 @@ def suspect(
 
     found = sources(claim.value)
     standings = [contest.standing(match.fact, claim.value, match.factor) for match in found]
-    if not found or any(standing.rank is not Rank.BEATEN for standing in standings):
+    if not found or any(standing.rank and not standing.opponent for standing in standings):
         return Suspicion(described, None)
     found.sort(key=lambda match: len(match.fact.origin ^ described.origin))
     moved = next((m for m in found if _moved_with_row(m.fact, row, catalogue)), None)
@@ -60,7 +60,7 @@ def suspect(
 def _described(contest: Contest) -> Fact | None:
     for fact in islice(contest.candidates(), _MOST_CANDIDATES):
         factor = 100.0 if 100 in contest.reading.factors and abs(fact.value) <= 1 else 1.0
-        if contest.standing(fact, fact.value * factor, factor).rank is Rank.PINNED:
+        if contest.standing(fact, fact.value * factor, factor, Rank.PINNED).rank is Rank.PINNED:
             return fact if _is_clear(contest, fact) else None
     return None
 
@@ -76,7 +76,7 @@ def _is_clear(contest: Contest, fact: Fact) -> bool:
         return all(mention.names(fact) for mention in mentions) or any(
             other.quantity == fact.quantity for facts in confirmed for other in facts
         )
-    if any(Reading(other).gives(fact.value, other.value) for other in description.neighbours):
+    if any(reading.prints(fact.value) for reading in description.neighbours):
         return False
     own = [mention for mention, weight in description.near if weight >= OWN]
     return any(mention.spellings & fact.quantity_spellings for mention in own)

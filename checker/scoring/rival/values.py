@@ -29,6 +29,7 @@ class Reading:
     """The ways in which one claim's number can be read."""
 
     def __init__(self, claim: Claim) -> None:
+        self.claim = claim
         self.step = last_digit(claim)
         self.tolerance = 0.5 * self.step * (1 + 1e-9)
         self.factors = tuple(dict.fromkeys(_factors(claim)))
@@ -37,6 +38,9 @@ class Reading:
         for factor in self.factors:
             low, high = (value - self.tolerance) / factor, (value + self.tolerance) / factor
             yield from (Match(fact, factor) for fact in catalogue.between(low, high) if fact.value)
+
+    def prints(self, recorded: float) -> bool:
+        return self.gives(recorded, self.claim.value)
 
     def gives(self, recorded: float, value: float) -> bool:
         return any(abs(recorded * factor - value) <= self.tolerance for factor in self.factors)

@@ -3,7 +3,6 @@
 from checker.scoring.rival.descriptions import Description
 from checker.scoring.rival.facts import Fact
 from checker.scoring.rival.sentences import OWN, SHARED
-from checker.scoring.rival.values import Reading
 
 _Naming = list[tuple[float, int]]  # the weight and offset of each word, strongest first
 
@@ -17,8 +16,9 @@ def favoured(description: Description, fact: Fact, other: Fact, tabled: frozense
         return by_order
     strength, opposition = (naming[0][0] if naming else 0.0 for naming in (own, others))
     if opposition < OWN:
-        reported = any(Reading(c).gives(other.value, c.value) for c in description.neighbours)
-        if (reported and not own) or (fact in tabled and other not in tabled):
+        reported = any(reading.prints(other.value) for reading in description.neighbours)
+        in_table = fact in tabled and other not in tabled
+        if (reported and not own) or (in_table and (own or not are_parallel(fact, other))):
             return 1
     if strength <= opposition < SHARED:
         return 0  # Words that come later may support a fact, but are too loose to defeat one.
@@ -43,9 +43,8 @@ def _layout(fact: Fact) -> tuple[int, int, bool]:
 
 def _apart(description: Description, fact: Fact, other: Fact) -> _Naming:
     near = description.near
-    return sorted(
-        ((w, m.start) for m, w in near if m.names(fact) and not m.names(other)), reverse=True
-    )
+    places = sorted(description.naming(fact) - description.naming(other))
+    return [(near[place][1], near[place][0].start) for place in places]
 
 
 def _by_order(description: Description, other: Fact, own: _Naming, others: _Naming) -> int | None:
@@ -53,10 +52,10 @@ def _by_order(description: Description, other: Fact, own: _Naming, others: _Nami
     series, claim = description.series, description.claim
     if len(series) < 2:
         return None
-    place = next(n for n, c in enumerate(series) if claim.index in (c.index, c.notation.partner))
-    taken = [
-        n for n, c in enumerate(series) if n != place and Reading(c).gives(other.value, c.value)
-    ]
+    place = next(
+        n for n, r in enumerate(series) if r.claim.index in (claim.index, claim.notation.partner)
+    )
+    taken = [n for n, reading in enumerate(series) if n != place and reading.prints(other.value)]
     if not own or not others:
         return 1 if taken and (own or place > taken[0]) else None
     named_first = own[0][1] < others[0][1]
