@@ -6,7 +6,8 @@ from pathlib import Path
 
 from checker.errors import CheckError
 from checker.evidence import PaperFiles, SurveyedFile, survey
-from checker.evidence.surveying import UNREADABLE, matches_glob
+from checker.evidence.recognising import UNREADABLE
+from checker.evidence.surveying import matches_glob
 from checker.paper import read_paper
 from checker.paper.claims import Paper
 from checker.scoring.protocol import Submission

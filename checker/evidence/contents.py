@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from checker.evidence.files import Format
-from checker.evidence.names import Ruling
 from checker.evidence.parsing import parse_json
-from checker.evidence.prose import is_prose, prose_share, speaks
+from checker.evidence.prose import is_prose, is_sentence, prose_share, speaks
 from checker.evidence.streams import decode
-from checker.evidence.transcripts import TURN
+from checker.evidence.transcripts import OPENS, TURN
 
 _BUILD_LOG = re.compile(
     rb"\s*(?:This is (?:pdf|Xe|Lua(?:HB)?|e-|Bib)?TeX|\\BOOKMARK|Latexmk:|Rc files read)"
@@ -17,8 +16,9 @@ _BUILD_LOG = re.compile(
 _CHECKER = re.compile(rb"(?=.*\bverdict\b)(?=.*\b(?:source_file|submission)\b)", re.DOTALL)
 _VERDICTS = (b"unattributed", b"untraced")
 _AGENTS = re.compile(
-    rb"\b(?:claude code|codex cli|openai codex|gemini.cli|ai.scientist|aider|openhands|swe.agent|agent laboratory"
-    rb"|co-authored-by|(?:generated|written|created) (?:by|with) (?:an? )?(?:claude|gpt|gemini|ai\b))"
+    rb"\b(?:claude code|codex cli|openai codex|gemini.cli|ai.scientist|aider|openhands|swe.agent"
+    rb"|agent laboratory|co-authored-by"
+    rb"|(?:generated|written|created) (?:by|with) (?:an? )?(?:claude|gpt|gemini|ai))\b"
 )
 _REVIEW_WORDS = (
     *(b"strengths", b"weaknesses", b"soundness", b"originality", b"novelty", b"clarity"),
@@ -31,8 +31,11 @@ _MESSAGE = re.compile(
     rb'"(?:role|type|sender)"\s*:\s*"(?:assistant|tool|tool_use|tool_result|function_call'
     rb'|agent_message|command_execution|session_meta|thread.started)"|"(?:thought|cell_type)"\s*:'
 )
-_CHAT_TOOL = (b"Applied edit to ", b"sent, ", b"tokens used", b"OpenAI Codex", b"<tool_")
+_SPEAKERS = (b"assistant", b"thought:", b"agent:", b"claude:", b"codex", "⏺".encode(), "⎿".encode())
+_CHAT_TOOL = (b"Applied edit to ", b" received. Cost: ", b"tokens used", b"OpenAI Codex", b"<tool_")
 _MARKUP = re.compile(rb"(?m)^(?:#{1,4} \w|[-*] \*\*|\d+\. \*\*)")
+_MEASUREMENT = re.compile(rb"[:=]\s*-?\d+\.\d")
+_STATEMENT = re.compile(rb"\s*[A-Z][a-z]*(?: \S+){4,}\.\s*")
 _SHINGLE = 6
 
 
@@ -68,18 +71,24 @@ def actual_format(head: bytes, named: Format) -> Format:
     return "json"
 
 
-def is_transcript(head: bytes, kind: Format) -> bool:
-    if kind in ("json", "jsonl"):
-        return any(w in head for w in (b'"role"', b'"type"', b'"thought"', b'"sender"')) and bool(
-            _MESSAGE.search(head)
-        )
-    lowered = head.lower()
-    if any(word in lowered for word in (b"assistant", b"thought", b"codex", "⏺".encode())):
-        turns = {m[0].lower()[-9:] for line in head.splitlines() if (m := TURN.match(line))}
-        if len(turns) > 1 or any(b"assistant" in turn for turn in turns):
+def holds_messages(head: bytes) -> bool:
+    """Whether JSON holds the messages of a chat, or the cells of a notebook."""
+    keys = (b'"role"', b'"type"', b'"thought"', b'"sender"', b'"cell_type"')
+    return any(key in head for key in keys) and bool(_MESSAGE.search(head))
+
+
+def is_transcript(sample: bytes) -> bool:
+    """Whether a text takes turns, or is largely a model talking about its work."""
+    lowered = sample.lower()
+    if any(word in lowered for word in _SPEAKERS):
+        lines = sample.splitlines()
+        turns = {turn[0].lower()[-6:] for turn in map(TURN.match, lines) if turn}
+        if turns and (len(turns) > 1 or any(map(OPENS.match, lines)) or TURN.match(sample)):
             return True
-    voices = speaks(head)
-    return voices >= 4 or (voices > 0 and any(mark in head for mark in _CHAT_TOOL))
+    voices = speaks(sample)
+    if voices and any(mark in sample for mark in _CHAT_TOOL):
+        return True
+    return voices >= 4 and prose_share(sample) > 0.2
 
 
 def _strings(node: Any) -> Iterator[str | None]:
@@ -103,33 +112,40 @@ def _is_written_json(head: bytes) -> bool:
     return sum(map(len, sentences)) > 0.5 * len(head) and len(sentences) > 4 * leaves.count(None)
 
 
-def withheld_by_content(head: bytes) -> Ruling | None:
+def why_withheld(head: bytes) -> str:
     if _BUILD_LOG.match(head) or b"\\begin{document}" in head:
-        return "withheld", "a paper, or part of its build"
+        return "a paper, or part of its build"
     if (b"verdict" in head[:600] and _CHECKER.match(head[:600])) or all(
         w in head for w in _VERDICTS
     ):
-        return "withheld", "a checker's output"
+        return "a checker's output"
     lowered = head.lower()
     if sum(word in lowered for word in _REVIEW_WORDS) > 1:
         heads = set(_REVIEW_HEAD.findall(lowered.replace(b', "', b'\n"')))
         if len(heads) > 1 and (b"weaknesses" in heads or b"paper" in lowered):
-            return "withheld", "a review or a judge's output"
-    return None
+            return "a review or a judge's output"
+    return ""
 
 
-def is_written(head: bytes, kind: Format) -> bool:
+def _is_written_text(sample: bytes, extension: str) -> bool:
+    lines = [line for line in sample.splitlines() if line.strip()]
+    if extension == ".txt" and lines and all(map(_STATEMENT.fullmatch, lines)):
+        return True
+    share = prose_share(sample)
+    marked_up = (b"# " in sample or b"**" in sample) and len(_MARKUP.findall(sample)) > 2
+    if marked_up and (share > 0.1 or len(re.findall(rb"\*\*\w[^*\n]{0,80}\*\*", sample)) > 2):
+        return True
+    if share < 0.1:
+        return False
+    # Libraries warn in whole sentences, between the lines that a program prints.
+    printed = sum(bool(_MEASUREMENT.search(line)) and not is_sentence(line) for line in lines)
+    return speaks(sample) > printed / 4 or (share > 0.5 and not printed)
+
+
+def is_written(sample: bytes, kind: Format, extension: str) -> bool:
     """Whether a file that could be a program's output is text that someone wrote."""
     if kind == "json":
-        return _is_written_json(head)
-    if kind not in ("log", "yaml"):
-        return False
-    share = prose_share(head)
+        return _is_written_json(sample)
     if kind == "yaml":
-        return share > 0.6
-    marked_up = len(_MARKUP.findall(head)) if b"# " in head or b"**" in head else 0
-    return (
-        share > 0.5
-        or (share > 0.1 and (marked_up > 2 or speaks(head) > 0))
-        or (marked_up > 2 and head.count(b"**") > 5)
-    )
+        return prose_share(re.sub(rb"#.*", b"", sample)) > 0.6
+    return kind == "log" and _is_written_text(sample, extension)

@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, takewhile, zip_longest
 
 from checker.evidence import limits
+from checker.evidence.records import MISSING
 
 _NUMBER = r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?"
 _MEASURE = rf"{_NUMBER}(?: ?(?:%|ms|s|sec|min|h|x|×|[KMG]i?B))?"
@@ -16,7 +17,6 @@ NUMERIC = re.compile(
     rf"(?:(?:[\[\](),;/±–* ]|\+/?-)+{_MEASURE})*+[\])*†% ]*",
     re.ASCII,
 )
-MISSING = frozenset(("", "na", "nan", "n/a", "#n/a", "null", "-", "–", "inf", "-inf"))
 _DECIMAL = re.compile(r"\d[.,]\d|^\.\d|\d%")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?![\d.,])")
 _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
@@ -59,11 +59,9 @@ def _delimiter(text: str, usual: str) -> str:
 
     def evenness(mark: str) -> int:
         widths = Counter(len(row) for _, row in _sample(text, mark, 30) if len(row) > 1)
-        # R leaves out the header of the row names.
-        return max(
-            (count + min(widths[n - 1], n > 2 and mark != ",") for n, count in widths.items()),
-            default=0,
-        )
+        # R leaves out the header of the row names, so that one row may be a cell short.
+        short = {n: n > 2 and mark != "," and n - 1 in widths for n in widths}
+        return max((count + short[n] for n, count in widths.items()), default=0)
 
     best = max(present, key=evenness)
     return best if evenness(best) else usual
@@ -83,32 +81,39 @@ def _is_data(row: list[str]) -> bool:
     return any(map(is_numeric, row))
 
 
+def _is_preamble(row: list[str], below: list[str], width: int, fullest: int) -> bool:
+    """Whether a row is a title or a comment. NumPy writes the header as the last comment."""
+    if row[0].startswith(("# ", "##")):
+        return len(row) != width or below[0].startswith("#") or not _is_data(below)
+    if len(row) < width - 1 or row[0].startswith("sep="):
+        return True
+    if _filled(row) == 1 < fullest:
+        # A lone label may also be a merged cell above several columns, or a series' name.
+        return bool(row[0]) or len(row) != width
+    return bool(row[0]) and _filled(row) == 2 < _filled(below) - 2 and not _is_data(below)
+
+
 def _header_rows(rows: list[list[str]]) -> tuple[int, int]:
     """Where the header starts and ends, below any title and comments."""
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    fullest = max(map(_filled, rows[:30]))
-    start = 0
-    for row in rows[: min(len(rows) - 1, 30)]:
-        comment = row[0].startswith(("# ", "##", "sep=")) and len(row) != width
-        lone = _filled(row) == 1 < fullest and (row[0] or len(row) != width)
-        if not (
-            comment or lone or len(row) < width - 1 or (_filled(row) == 2 < fullest - 2 and row[0])
-        ):
-            break
-        start += 1
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    fullest = max(map(_filled, rows))
+    above = (_is_preamble(row, below, width, fullest) for row, below in pairwise(rows))
+    start = len(list(takewhile(bool, above)))
     first = rows[start]
-    measures = [cell for cell in first if is_numeric(cell) and _DECIMAL.search(cell)]
-    # Numbers can head columns, as thresholds do, under a corner that is empty or names the rows.
-    if measures and first[0] and (is_numeric(first[0]) or not _heads(first, rows[start + 1 :])):
+    measured = any(is_numeric(cell) and _DECIMAL.search(cell) for cell in first)
+    # Numbers can head columns, as thresholds do, beside a corner that is empty or names the rows.
+    if measured and first[0] and (is_numeric(first[0]) or not _heads(first, rows[start + 1 :])):
         return start, start
     # pandas writes one row for each level of the columns, and then one with the index's names.
-    for end in range(start + 2, min(start + 5, len(rows))):
-        if _is_data(rows[end - 1]):
-            break
-        stacked = not first[0] or not all(first) or len(set(first)) < len(first)
-        if stacked and _is_data(rows[end]):
-            return start, end
+    if not all(first[1:]) or len(set(first)) < len(first) or not first[0]:
+        levels = list(takewhile(_is_level, rows[start + 1 : start + 5]))
+        if start + len(levels) + 1 < len(rows) and _is_data(rows[start + len(levels) + 1]):
+            return start, start + len(levels) + 1
     return start, start + 1
+
+
+def _is_level(row: list[str]) -> bool:
+    return not _is_data(row) and not any(cell and cell.lower() in MISSING for cell in row)
 
 
 def _heads(first: list[str], below: list[list[str]]) -> bool:
@@ -133,6 +138,7 @@ def _headers(rows: list[list[str]], width: int) -> tuple[tuple[str, ...], ...]:
         for column in range(1, min(len(top), len(rows[1]))):
             top[column] = top[column] or (top[column - 1] if rows[1][column] else "")
         rows = [top, *rows[1:]]
+    rows = [[row[0].removeprefix("# "), *row[1:]] for row in rows]
     columns = zip_longest(*rows, fillvalue="")
     return tuple(
         tuple(c for c in column if c and not c.startswith("Unnamed: ")) for column in columns

@@ -43,7 +43,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _REVIEW = _words(r"(?:meta|peer|self)?reviews?|reviewers?|referee|rebuttal|critique|whichrun")
 _JUDGE = _words(r"judges?|judge?ments?|rubrics?|grading|verdicts?|claimcheck")
-_AGENT = _words(r"prompts?|instructions?|token.usage|aider")
+_AGENT = _words(r"prompts?(?:.?v?\d+)?$|instructions?$|token.usage|aider")
 _AGENT_GUIDES = ("agent", "agents", "claude", "gemini", "codex")
 _REVIEW_FOLDER = re.compile(r"(?:peer.)?reviews?|judges?|judge?ments?")
 _CREDITS = re.compile(r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?:-\w+)?")
@@ -58,6 +58,7 @@ _PACKAGING = re.compile(
 _SETTINGS = _words(r"configs?|conf|cfg|hparams|hyperparams|hyperparameters|settings|args|sweep$")
 # Words that make "review" or "prompt" the subject of an experiment, as in prompt_ablation.json.
 _MEASURED = _words(r"results?|metrics?|acc|accuracy|ablations?|eval|sweep|train|test|predictions")
+_REVIEW_DATA = _words(r"amazon|yelp|imdb|movie|product|hotel|restaurant|app")
 
 
 def split_name(path: str) -> tuple[str, str]:
@@ -81,6 +82,10 @@ def left_out_folder(name: str) -> str:
     return "a hidden folder" if name.startswith(".") else _LEFT_OUT_FOLDERS.get(name.lower(), "")
 
 
+def names_results(path: str) -> bool:
+    return bool(_MEASURED.search(split_name(path)[0]))
+
+
 def is_document(path: str) -> bool:
     return split_name(path)[1] in _DOCUMENTS
 
@@ -90,11 +95,10 @@ def _withheld(stem: str, kind: Format, folders: Sequence[str], measured: bool) -
         return "a review or a judge's output"
     if _PAPER.fullmatch(stem) and kind in ("text", "log"):
         return "the paper or a copy of it"
-    if measured:
-        return ""
-    if _JUDGE.search(stem) or _REVIEW.search(stem):
+    judged = _JUDGE.search(stem) or _REVIEW.search(stem)
+    if judged and (judged.start() == 0 or not measured) and not _REVIEW_DATA.search(stem):
         return "a review or a judge's output"
-    if _AGENT.search(stem) or (kind == "text" and stem in _AGENT_GUIDES):
+    if (_AGENT.search(stem) and not measured) or (kind == "text" and stem in _AGENT_GUIDES):
         return "the agent's prompt or bookkeeping"
     return ""
 

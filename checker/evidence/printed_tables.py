@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from checker.evidence.entries import Context
-from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
+from checker.evidence.records import FIELD_LENGTH, MISSING, MOST_FIELDS, cell_context, identifies
 from checker.evidence.templates import SPREAD, UNIT, Form
 
 OTHER, HEADER, ROW, RULE = range(4)
@@ -51,11 +51,17 @@ def _from_the_right(cells: list[tuple[int, int]], names: list[str]) -> list[Colu
 
 
 def _aligned(header: str, row: str) -> list[Column]:
-    cells = _labels_joined(header, row)
-    numeric = [cell for cell in cells if _NUMERIC.fullmatch(row, *cell)]
+    words = [match.span() for match in re.finditer(r"\S+", header)]
+    last = (row.rstrip().rfind(" ") + 1, len(row.rstrip()))
+    lined_up = any(word[0] == last[0] or word[1] == last[1] for word in words)
+    cells = _spaced_cells(row, words if lined_up else [])
+    numeric = [
+        cell
+        for cell in cells
+        if _NUMERIC.fullmatch(row, *cell) or row[slice(*cell)].lower() in MISSING
+    ]
     # The leading number may be a data frame's index, which has no header.
     measured = numeric[1:] if numeric[:1] == cells[:1] and len(numeric) > 1 else numeric
-    words = [match.span() for match in re.finditer(r"\S+", header)]
     if not measured or len(words) < min(2, len(cells) - 1):
         return []
     phrases = [match.span() for match in re.finditer(r"\S+(?: \S+)*", header)]
@@ -74,20 +80,23 @@ def _aligned(header: str, row: str) -> list[Column]:
     else:
         needed = len(cells) - cells.index(measured[0])
         for split in (re.split(r"\s{2,}", header.strip()), header.split()):
-            if max(needed, 2) <= len(split) <= len(cells):
+            if needed == len(measured) and max(needed, 2) <= len(split) <= len(cells):
                 return _from_the_right(cells, split)
         return []
     return _from_the_right(cells, [header[slice(*own[0])].strip() if own else "" for own in ranges])
 
 
-def _labels_joined(header: str, row: str) -> list[tuple[int, int]]:
-    """A row's cells. Words one space apart are one label if the header has no name for each."""
+def _spaced_cells(row: str, words: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A row's cells. Words one space apart are one label, unless each has a header above it."""
+    starts, ends = {start for start, _ in words}, {end for _, end in words}
     cells: list[tuple[int, int]] = []
     for match in _SPACED.finditer(row):
         start, end = match.span()
-        worded = bool(cells) and not _NUMERIC.fullmatch(row, *cells[-1])
-        joined = worded and cells[-1][1] + 1 == start and not _NUMERIC.fullmatch(match[0])
-        if joined and len(header.split()) < len(row.split()):
+        close = bool(cells) and cells[-1][1] + 1 == start
+        headed = close and ({cells[-1][0], start} <= starts or {start - 1, end} <= ends)
+        if close and not (
+            headed or _NUMERIC.fullmatch(match[0]) or _NUMERIC.fullmatch(row, *cells[-1])
+        ):
             start = cells.pop()[0]
         cells.append((start, end))
     return cells

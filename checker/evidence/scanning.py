@@ -31,6 +31,7 @@ _WORD = string.ascii_letters + string.digits + "_"
 _IS_LETTER = _one_of(string.ascii_letters)
 _IS_WORD = _one_of(_WORD)
 _CONTINUES_NAME = _one_of(_WORD + "\\@")
+_ENDS_WORD = _one_of(_WORD + ".)]%")
 _ENDS_TERM = _one_of(_WORD + ".)]%-")
 _HEX_OR_UNDERSCORE = _one_of("abcdef_")
 _OPENS_LIST = _one_of(",[.-")
@@ -151,7 +152,7 @@ def _scan_slice(data: bytes, offset: int) -> Found:
     first = np.flatnonzero(heads)
     starts, decimal = runs.start[first], runs.joint[first] == _DOT
     last = first + decimal
-    bare = (runs.before[first] == _DOT) & ~decimal & ~_ENDS_TERM.take(runs.bytes[starts - 2])
+    bare = (runs.before[first] == _DOT) & ~decimal & ~_ENDS_WORD.take(runs.bytes[starts - 2])
     starts -= bare
     ends, whole = runs.end[last], ~(decimal | bare)
 

@@ -85,6 +85,12 @@ def read_head(path: Path | str, size: int) -> bytes:
     return head.getvalue().removeprefix(codecs.BOM_UTF8)
 
 
+def read_tail(path: Path, size: int) -> bytes:
+    with path.open("rb") as stream:
+        stream.seek(-size, os.SEEK_END)
+        return stream.read(size).partition(b"\n")[2]
+
+
 def read_chunks(path: Path, warn: Warn, span: Span = WHOLE) -> Iterator[bytes]:
     with path.open("rb") as raw:
         packed = is_packed(path)

@@ -4,33 +4,13 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
 from pathlib import Path
 
-from checker.evidence import contents, names
-from checker.evidence.files import Format, Role, SurveyedFile
+from checker.evidence import names
+from checker.evidence.files import SurveyedFile
 from checker.evidence.reading import FAILURES, explain
-from checker.evidence.streams import read_head
-from checker.evidence.transcripts import output_lines
-
-HEAD_BYTES = 1 << 13
-DOCUMENT_HEAD_BYTES = 1 << 18
-UNREADABLE = "cannot be read"
-Decision = tuple[Role, Format, str]
-
-
-@dataclass(frozen=True)
-class PaperFiles:
-    """The files that a paper was read from, and its text, by which copies are recognised."""
-
-    sources: tuple[str, ...] = ()
-    text: str = ""
-
-    @cached_property
-    def shingles(self) -> set[int]:
-        return contents.shingles(self.text)
+from checker.evidence.recognising import UNREADABLE, Decision, PaperFiles, recognise
 
 
 def matches_glob(path: str, globs: Sequence[str]) -> bool:
@@ -69,21 +49,20 @@ class _Survey:
                 with os.scandir(self.folder / prefix) as listing:
                     items = list(listing)
             except OSError as error:
-                yield SurveyedFile(prefix, 0, "ignored", "", f"{UNREADABLE}: {explain(error)}")
+                yield _unreadable(prefix, explain(error))
                 continue
-            reason = self._why_left_out(prefix, {item.name for item in items})
+            reason = "" if closed else self._why_left_out(prefix, {item.name for item in items})
             if reason and not _reaches_into(prefix, self.include):
                 yield SurveyedFile(prefix, 0, "ignored", "", reason)
                 continue
+            closed = closed or bool(reason)
             for item in items:
                 path = prefix + item.name
-                if item.name.encode(errors="replace").decode() != item.name:
-                    shown = path.encode(errors="replace").decode()
-                    reason_shown = f"{UNREADABLE}: its name is not UTF-8; rename it"
-                    yield SurveyedFile(shown, 0, "ignored", "", reason_shown)
+                if (printable := path.encode(errors="replace").decode()) != path:
+                    yield _unreadable(printable, "its name is not UTF-8; rename it")
                 elif item.is_dir(follow_symlinks=False) and not _is_link(item):
-                    pending.append((path + "/", closed or bool(reason)))
-                elif not (closed or reason) or matches_glob(path, self.include):
+                    pending.append((path + "/", closed))
+                elif not closed or matches_glob(path, self.include):
                     yield self._file(path, item)
 
     @staticmethod
@@ -95,72 +74,40 @@ class _Survey:
         return "a cache" if "CACHEDIR.TAG" in held else names.left_out_folder(prefix.split("/")[-2])
 
     def _file(self, path: str, item: os.DirEntry[str]) -> SurveyedFile:
-        size = 0
         try:
             if _is_link(item):
                 return self._link(path)
             status = item.stat()
             if not stat.S_ISREG(status.st_mode):
-                return SurveyedFile(path, 0, "ignored", "", f"{UNREADABLE}: not a regular file")
-            size = status.st_size
-            return SurveyedFile(path, size, *self._decide(path))
+                return _unreadable(path, "not a regular file")
+            return SurveyedFile(path, status.st_size, *self._decide(path, status.st_size))
         except FAILURES as error:
-            return SurveyedFile(path, size, "ignored", "", f"{UNREADABLE}: {explain(error)}")
+            return _unreadable(path, explain(error))
 
     def _link(self, path: str) -> SurveyedFile:
         """No link is followed: what one leads to inside the folder is read under its own name."""
         target = Path(os.path.realpath(self.folder / path))
-        reason = "a link within the folder"
         if not target.is_relative_to(self.folder):
-            reason = f"{UNREADABLE}: a link that leads outside the folder; copy the file in"
-        elif not os.path.exists(target):  # noqa: PTH110 (Path.exists raises on a loop)
-            reason = f"{UNREADABLE}: a link that leads nowhere"
-        return SurveyedFile(path, 0, "ignored", "", reason)
+            return _unreadable(path, "a link that leads outside the folder; copy the file in")
+        if not target.exists():
+            return _unreadable(path, "a link that leads nowhere")
+        return SurveyedFile(path, 0, "ignored", "", "a link within the folder")
 
-    def _decide(self, path: str) -> Decision:
+    def _decide(self, path: str, size: int) -> Decision:
         kind = names.format_of(path)
         if path in self.paper.sources:
             return "withheld", kind, "the paper"
         if matches_glob(path, self.exclude):
             return "ignored", kind, "left out by --exclude"
-        role, kind, reason = self._recognise(path, kind)
+        role, found, reason = recognise(self.folder, path, size, self.paper)
         if role != "evidence" and matches_glob(path, self.include):
-            return "evidence", "log" if kind in ("", "text", "transcript") else kind, "--include"
-        return role, kind, reason
+            plain = kind in ("", "text", "transcript")
+            return "evidence", "log" if plain else kind, "read because of --include"
+        return role, found, reason
 
-    def _recognise(self, path: str, kind: Format) -> Decision:
-        named = names.rule_by_name(path)
-        if named and named[0] != "context":
-            return named[0], kind, named[1]
-        if kind in ("npy", "npz"):
-            return ("ignored", kind, named[1]) if named else ("evidence", kind, "a result file")
-        full = self.folder / path
-        head = read_head(full, HEAD_BYTES)
-        if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-            return "ignored", kind, f"{UNREADABLE}: it is UTF-16; save it as UTF-8"
-        if b"\0" in head.rstrip(b"\0")[:1024]:
-            return "ignored", kind, f"{UNREADABLE}: it is not text"
-        kind = contents.actual_format(head, kind)
-        if (
-            withheld := contents.withheld_by_content(head)
-            if kind != "text" or names.is_document(path)
-            else None
-        ):
-            return withheld[0], kind, withheld[1]
-        if not named and (
-            kind == "transcript" or (kind != "csv" and contents.is_transcript(head, kind))
-        ):
-            if any(re.search(rb"\d", line) for line in output_lines(full, lambda _: None)):
-                return "evidence", "transcript", "a transcript: only program output is read"
-            return "withheld", "transcript", "a model's words, with no program output marked"
-        if not named and not contents.is_written(head, kind):
-            return "evidence", kind, "a result file"
-        text = read_head(full, DOCUMENT_HEAD_BYTES)
-        if contents.is_copy(text, self.paper.shingles):
-            return "withheld", kind, "the paper or a copy of it"
-        if contents.names_agent(text):
-            return "withheld", kind, "names the agent"
-        return "context", "text", named[1] if named else "written for people"
+
+def _unreadable(path: str, why: str) -> SurveyedFile:
+    return SurveyedFile(path, 0, "ignored", "", f"{UNREADABLE}: {why}")
 
 
 def _is_link(item: os.DirEntry[str]) -> bool:

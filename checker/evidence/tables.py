@@ -12,11 +12,11 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn, intern, spread
-from checker.evidence.dialects import MISSING, Dialect, is_numeric, read_dialect
+from checker.evidence.dialects import Dialect, is_numeric, read_dialect
 from checker.evidence.entries import Locator
 from checker.evidence.leaves import Leaves
 from checker.evidence.passages import clean
-from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
+from checker.evidence.records import FIELD_LENGTH, MISSING, MOST_FIELDS, cell_context, identifies
 from checker.evidence.scanning import scan
 from checker.evidence.streams import Block, Span, count_bytes, decode, read_blocks
 

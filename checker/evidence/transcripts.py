@@ -20,13 +20,14 @@ TURN = re.compile(
     + "|⏺ |● )".encode()
 )
 _TAG = rb"(?:tool_result|tool_output|function_results?|observation|stdout|output)"
-_OPENS = re.compile(
+OPENS = re.compile(
     _STAMP + rb"(?:(?P<fence>```+ ?(?:output|stdout|console|log)\s*$)|(?P<tag><" + _TAG + rb">)"
     rb"|(?:#+ |\*\*|\[)?(?i:observation|stdout|tool|(?:tool|command|program|execution)?[ _]?"
     rb"(?:output|result(?<=tool.result)))(?::\**|\*\*:?|\]:?|\s*$)"
     + r"|\s*⎿".encode()
     + rb"|.{0,2000}?\b(?:succeeded|exited -?\d+) in [\d.]+m?s:\s*$)"
 )
+_LOGGED = re.compile(rb"\W?(?:[\d:,. T-]{8,30}.{0,40}?)?\b(?:INFO|DEBUG|WARNING)\b")
 _CLOSES = re.compile(rb"</" + _TAG + rb">")
 # A command that shows a document gives back what the model wrote, not what a program measured.
 _SHOWS_TEXT = re.compile(
@@ -52,13 +53,14 @@ def _marked_lines(lines: Iterable[bytes]) -> Iterator[bytes]:
             closer, command = "", b""
         elif closer == "turn" and line.startswith(b"```"):
             closer, line = "fence", b""
-        elif not closer and (opening := _OPENS.match(line)):
+        elif not closer and (opening := OPENS.match(line)):
             closer = opening.lastgroup or "turn"
             shown = bool(_SHOWS_TEXT.search(command + b" " + opening[0]))
             line = line[opening.end() :]
         if not closer:
             command = line[:2000] if line.strip(b"` ") else command
-            yield b""
+            logged = _LOGGED.match(line)
+            yield line if logged and _is_output(b"x" + line[logged.end() :]) else b""
             continue
         if closer == "tag" and (closing := _CLOSES.search(line)):
             closer, line = "", line[: closing.start()]

@@ -1,0 +1,82 @@
+"""Decides what part one file plays, from its name and a sample of its content."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from checker.evidence import contents, names
+from checker.evidence.files import Format, Role
+from checker.evidence.limits import UnreadableError
+from checker.evidence.streams import is_packed, read_head, read_tail
+from checker.evidence.transcripts import output_lines
+
+SAMPLE_BYTES = 1 << 13
+DOCUMENT_SAMPLE_BYTES = 1 << 18
+UNREADABLE = "cannot be read"
+Decision = tuple[Role, Format, str]
+
+
+@dataclass(frozen=True)
+class PaperFiles:
+    """The files that a paper was read from, and its text, by which copies are recognised."""
+
+    sources: tuple[str, ...] = ()
+    text: str = ""
+
+    @cached_property
+    def shingles(self) -> set[int]:
+        return contents.shingles(self.text)
+
+
+def _head(file: Path) -> bytes:
+    head = read_head(file, SAMPLE_BYTES)
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise UnreadableError("it is UTF-16; save it as UTF-8")
+    if b"\0" in head.rstrip(b"\0")[:1024]:
+        raise UnreadableError("it is not text")
+    return head
+
+
+def _as_context(file: Path, paper: PaperFiles, reason: str) -> Decision:
+    text = read_head(file, DOCUMENT_SAMPLE_BYTES)
+    if contents.is_copy(text, paper.shingles):
+        return "withheld", "text", "the paper or a copy of it"
+    if contents.names_agent(text):
+        return "withheld", "text", "names the agent"
+    return "context", "text", reason
+
+
+def _as_transcript(file: Path) -> Decision:
+    if any(re.search(rb"\d", line) for line in output_lines(file, lambda _: None)):
+        return "evidence", "transcript", "a transcript: only its program output is read"
+    return "withheld", "transcript", "a model's words, with no program output marked"
+
+
+def _is_transcript(path: str, kind: Format, samples: list[bytes]) -> bool:
+    if kind in ("json", "jsonl"):
+        # An experiment on chat models has messages among its results.
+        return not names.names_results(path) and contents.holds_messages(samples[0])
+    return kind == "transcript" or (kind == "log" and any(map(contents.is_transcript, samples)))
+
+
+def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision:
+    kind, named = names.format_of(path), names.rule_by_name(path)
+    if named and named[0] != "context":
+        return named[0], kind, named[1]
+    if kind in ("npy", "npz"):
+        return "evidence", kind, "a result file"
+    file = folder / path
+    head = _head(file)
+    if (kind != "text" or names.is_document(path)) and (why := contents.why_withheld(head)):
+        return "withheld", kind, why
+    if named:
+        return _as_context(file, paper, named[1])
+    kind, samples = contents.actual_format(head, kind), [head]
+    if kind == "log" and size > 2 * SAMPLE_BYTES and not is_packed(path):
+        samples.append(read_tail(file, SAMPLE_BYTES // 2))
+    if _is_transcript(path, kind, samples):
+        return _as_transcript(file)
+    if contents.is_written(b"\n".join(samples), kind, names.split_name(path)[1]):
+        return _as_context(file, paper, "written for people")
+    return "evidence", kind, "a result file"

@@ -1,0 +1,116 @@
+import gzip
+
+import pytest
+
+from checker.evidence import read_lines, survey
+from tests.support.results import entries_of, named, read_file, values
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("loss=0.412 accuracy=0.853", [("loss", 0.412), ("accuracy", 0.853)]),
+        ("2025-05-11 04:59:23,711 - main - INFO - Test Acc: 0.85", [("Test Acc", 0.85)]),
+        ("{'loss': 0.41, 'learning_rate': 5e-05}", [("loss", 0.41), ("learning_rate", 5e-5)]),
+        ("error: 0.27 ± 0.03", [("error", 0.27), ("error > std", 0.03)]),
+        ("scores: [0.1, 0.2]", [("scores", 0.1), ("scores", 0.2)]),
+        ("acc: np.float64(0.77)", [("acc", 0.77)]),
+        ("0.85 accuracy", [("accuracy", 0.85)]),
+        ("Top-1 (%): 85.3", [("Top-1 (%)", 85.3)]),
+        ("\x1b[1;32macc\x1b[0m \x1b[31m0.85\x1b[0m", [("acc", 0.85)]),
+        ("gain −0.42", [("gain", -0.42)]),
+    ],
+)
+def test_a_number_takes_the_name_beside_it(tmp_path, line, expected):
+    assert named(entries_of(tmp_path, "a.log", line)) == expected
+
+
+def test_fields_say_which_run_a_line_is_about(tmp_path):
+    log = "=== Mixup ===\nmodel=bert seed 3: acc 85.3%\nEvaluating CutMix...\nseed 4: acc 80.1%\n"
+    first, second = (e for e in entries_of(tmp_path, "a.log", log) if e.context.unit == "%")
+    assert {("model", "bert"), ("seed", "3"), ("section", "Mixup")} <= set(first.context.fields)
+    assert second.context.fields == (("seed", "4"), ("section", "Evaluating CutMix"))
+
+
+def test_lines_share_a_context_whatever_their_times_and_hashes(tmp_path):
+    log = "".join(f"12:00:{n:02} job a{n * 977:06x} run_2 loss {n / 7}\n" for n in range(30))
+    contexts = {entry.context for entry in entries_of(tmp_path, "a.log", log)}
+    assert [context.text for context in contexts] == ["#:#:# job # run_2 loss #"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("name", ["a.log", "A.OUT", "a.txt.gz", "a.log.1"])
+def test_locators_lead_back_to_the_number(tmp_path, end, name):
+    data = end.join(["\ufeffstart", "é \x1b[1mloss\x1b[0m 0.41 acc -0.85", "", "f1 0.5"]).encode()
+    entries = entries_of(tmp_path, name, gzip.compress(data) if name.endswith("gz") else data)
+    lines = list(read_lines(tmp_path, survey(tmp_path)[0]))
+    spots = [lines[e.locator.line - 1][e.locator.column - 1 :].split()[0] for e in entries]
+    assert spots == ["0.41", "-0.85", "0.5"]
+
+
+def test_each_state_of_a_progress_bar_is_a_line(tmp_path):
+    bar = "".join(f"\r{n}0%|##| {n}/9 [00:0{n}<00:01, 4.5it/s, loss=0.{n}1]" for n in range(1, 9))
+    entries = entries_of(tmp_path, "a.log", bar + "\ntest accuracy 0.853\n")
+    assert not any(entry.bulk for entry in entries)
+    assert named(entries)[-2:] == [("loss", 0.81), ("test accuracy", 0.853)]
+
+
+def test_a_line_of_more_than_ten_numbers_is_bulk(tmp_path):
+    entries = entries_of(tmp_path, "a.log", "12:30:01 x" + " 0.5" * 10 + "\ny" + " 0.5" * 11)
+    assert [entry.bulk for entry in entries] == [False] * 10 + [True] * 11
+
+
+TABLES = {
+    "pandas": "        Method  Test Acc    F1\n Random Forest      0.91  0.88\n"
+    "           SVM      0.87  0.85",
+    "left": "Method         Test Acc  F1\n-------------  --------  ----\n"
+    "Random Forest  0.91      0.88\nSVM            0.87      0.85",
+    "uneven": "Method   Test Acc   F1\nRandom Forest  0.91  0.88\nSVM  0.87  0.85",
+    "pipes": "| Method | Test Acc | F1 |\n|---|---|---|\n| Random Forest | 0.91 | 0.88 |\n"
+    "| SVM | 0.87 | 0.85 |",
+    "rich": "┏━━━┳━━━┳━━━┓\n┃ Method ┃ Test Acc ┃ F1 ┃\n┡━━━╇━━━╇━━━┩\n"
+    "│ Random Forest │ 0.91 │ 0.88 │\n├───┼───┼───┤\n│ SVM │ 0.87 │ 0.85 │\n└───┴───┴───┘",
+    "tabs": "Method\tTest Acc\tF1\nRandom Forest\t0.91\t0.88\nSVM\t0.87\t0.85",
+    "commas": "Method,Test Acc,F1\nRandom Forest,0.91,0.88\nSVM,0.87,0.85",
+    "latex": "Method & Test Acc & F1 \\\\\n\\midrule\nRandom Forest & 0.91 & 0.88 \\\\\n"
+    "SVM & 0.87 & 0.85 \\\\",
+    "logged": "12:01 INFO | Method | Test Acc | F1\n12:01 INFO | Random Forest | 0.91 | 0.88\n"
+    "12:01 INFO | SVM | 0.87 | 0.85",
+    "missing": "Method         Test Acc  F1\nRandom Forest  0.91      0.88\n"
+    "KNN            nan       nan\nSVM            0.87      0.85",
+}
+
+
+@pytest.mark.parametrize("style", TABLES)
+def test_a_printed_cell_takes_its_column_and_row(tmp_path, style):
+    entries = entries_of(tmp_path, "a.log", f"step 1\n{TABLES[style]}\ndone in 3 s\n")[1:-1]
+    assert named(entries) == [("Test Acc", 0.91), ("F1", 0.88), ("Test Acc", 0.87), ("F1", 0.85)]
+    rows = [dict(entry.context.fields)["Method"] for entry in entries]
+    assert rows == ["Random Forest"] * 2 + ["SVM"] * 2
+
+
+def test_scikit_learns_classification_report(tmp_path):
+    report = """\
+              precision    recall  f1-score   support
+
+         cat       0.51      0.92      0.67        10
+    accuracy                           0.61        50
+   macro avg       0.52      0.56      0.49        50
+"""
+    texts = {entry.value: entry.context.text for entry in entries_of(tmp_path, "a.txt", report)}
+    assert texts[0.92] == "recall cat"
+    assert texts[0.61] == "f1-score accuracy"
+    assert texts[0.52] == "precision macro avg"
+
+
+def test_ordinary_lines_are_not_rows_of_the_line_above(tmp_path):
+    log = "Starting training now\nepoch  1  loss  0.52\nEpoch 2 | loss: 0.41 | acc: 0.85\n"
+    assert [key for key, _ in named(entries_of(tmp_path, "a.log", log))] == [
+        *("epoch", "loss", "Epoch", "loss", "acc")
+    ]
+
+
+def test_text_that_is_not_utf8_is_read_and_named(tmp_path):
+    entries, warnings = read_file(tmp_path, "a.log", "précision 0.85 ± 0.02".encode("cp1252"))
+    assert values(entries) == [0.85, 0.02]
+    assert "save it as UTF-8" in warnings[0]
