@@ -133,9 +133,20 @@ def read_printout(text: Text, *, is_code: bool) -> list[Draft]:
     """A verbatim block. Code is shown and claims nothing; output is read as tables or lines."""
     if is_code or _CODE.search(text.string):
         return [Draft("formula", text.strip(), claims=False)]
-    lines = [line for line in text.split(LINE_END) if line.string.strip()]
-    if table := _data_frame(lines):
-        return [table]
+    lines = [line for line in text.visible().split(LINE_END) if line.string.strip()]
+    drafts: list[Draft] = []
+    others: list[Text] = []
+    for _, group in groupby(lines, lambda line: len(line.string)):
+        run = list(group)
+        if table := _data_frame(run):
+            drafts += [*_read_lines(others), table]
+            others = []
+        else:
+            others += run
+    return drafts + _read_lines(others)
+
+
+def _read_lines(lines: list[Text]) -> list[Draft]:
     drafts = []
     for shape, group in groupby((line for line in lines if not is_rule(line.string)), _shape):
         run = list(group)
@@ -165,7 +176,7 @@ def _data_frame(lines: list[Text]) -> Draft | None:
     header, *body = ([cell.tidy() for cell in _cut(line, cuts)] for line in lines)
     if not cuts or not all(header[1:]) or any(is_numeric(cell.string) for cell in header):
         return None
-    if not all(is_numeric(row[-1].string) for row in body):
+    if re.search("[:=]", strings[0]) or not all(is_numeric(row[-1].string) for row in body):
         return None
     return Draft("table", rows=[DraftRow(list(map(DraftCell, row))) for row in (header, *body)])
 

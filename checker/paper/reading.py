@@ -26,6 +26,8 @@ def read_paper(folder: Path, paper: Path | None = None) -> Paper:
     path = choose_paper(sources) if paper is None else named_paper(sources.folder, paper)
     paper_format = FORMATS.get(path.suffix.lower(), "markdown")
     blocks, claims = assemble(_READERS[paper_format](path, sources), sources)
-    warn_of_supplements(path, sources)
     name = sources.name_of(path)
+    if not blocks:
+        sources.warn(f"{name} prints no text. If it is not the paper, name that with --paper FILE.")
+    warn_of_supplements(path, sources)
     return Paper(name, paper_format, blocks, claims, sources.names, sources.warnings)

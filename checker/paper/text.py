@@ -1,6 +1,7 @@
 """Text in which every character remembers where in the sources it came from."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,6 +13,10 @@ NO_ORIGIN = 0
 
 # The narrow no-break space is left alone: it groups thousands.
 _SPACES = re.compile(r"[^\S\u202f]{2,}|[^\S \u202f]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]{0,40}[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202a-\u202e\u2060\ufeff]"
+)
+_ACCENTED = re.compile(r"[A-Za-z][\u0300-\u036f]{1,3}")
 
 
 @dataclass(slots=True)
@@ -76,7 +81,14 @@ class Text:
 
     def tidy(self) -> "Text":
         """With single spaces between words and none around them."""
-        return self.sub(_SPACES, " ").strip()
+        return self.visible().sub(_SPACES, " ").strip()
+
+    def visible(self) -> "Text":
+        """Without colour codes and invisible characters, and with accents joined to letters."""
+        text = self.sub(_INVISIBLE, "")
+        return text.sub(
+            _ACCENTED, lambda m: text.group(m).printed_as(unicodedata.normalize("NFC", m[0]))
+        )
 
 
 def join(parts: Iterable[Text], separator: str = "") -> Text:

@@ -80,6 +80,11 @@ def test_a_named_paper_that_will_not_do(tmp_path, named, cause):
         read_paper(tmp_path / "sub", Path(named))
 
 
+def test_an_empty_paper_is_named(tmp_path):
+    paper = read_paper(write_folder(tmp_path, {"main.tex": document("% to do")}))
+    assert "main.tex prints no text" in paper.warnings[0]
+
+
 def test_other_encodings_are_named(tmp_path):
     paper = read_paper(write_folder(tmp_path, {"paper.md": "x\n0.85 ± 0.012".encode("cp1252")}))
     assert values(paper) == [0.85, 0.012]

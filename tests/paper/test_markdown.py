@@ -41,7 +41,10 @@ PLAIN = "| M | A | B |\n|---|--:|:-:|\n| X | 0.1 | 0.853 |\n"
         ("```\n      precision    recall\n\ncat        0.10     0.853\n```", "cat | recall"),
         ("+---+-------+\n| M | A     |\n+===+=======+\n| X | 0.853 |\n+---+-------+", "X | A"),
         ("```\n┌───┬───┐\n│ M │ A │\n├───┼───┤\n│ X │ 0.853 │\n└───┴───┘\n```", "X | A"),
-        ("```\nMethod Pass@1 Exec Rate\n   Big 0.1000     0.853\n```", "Big | Exec Rate"),
+        (
+            "```\nRuns: 5\n\nMethod Pass@1 Exec Rate\n   Big 0.1000     0.853\n```",
+            "Big | Exec Rate",
+        ),
         ("```csv\nmodel,acc\nX,0.853\n```", "X | acc"),
         ("Model\tA\tB\nX\t0.1\t0.853", "X | B"),
         ("Model    A      B\n------   ----   -----\nX        0.1    0.853", "X | B"),
@@ -127,6 +130,11 @@ def test_positions_in_wrapped_and_quoted_paragraphs(tmp_path):
         ("0.91", 4),
     ]
     assert paper.claims[0].sentence == "📈 F1 was x = 0.91 and 0.91"
+
+
+def test_colour_codes_and_decomposed_accents_change_nothing(tmp_path):
+    (claim,) = markdown(tmp_path, "Cafe\u0301 has \x1b[32m0.853\x1b[0m.").claims
+    assert (claim.sentence, source_at(tmp_path, claim)) == ("Café has 0.853.", "0.853")
 
 
 def test_markup_that_is_not_known_stays_text(tmp_path):
