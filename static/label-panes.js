@@ -53,6 +53,7 @@ function goHome(pane) {
   // An entry chosen among the search results stays chosen while the results are out of sight.
   if (!view.querySelector(":checked")) view.replaceChildren();
   select(pane, "home");
+  if (pane.id === "asked") revealClaim();
   if (hadFocus) pane.querySelector(".pane-home").focus({ preventScroll: true });
 }
 
@@ -82,13 +83,14 @@ function openGuide(url) {
 
 // Brings the number into sight in a long paragraph or a wide table.
 export function revealClaim() {
-  const mark = document.querySelector("#screen mark");
+  const mark = document.querySelector("#asked .pane-body:not([hidden]) mark");
   const box = mark?.closest(".pane-body");
   if (!box) return;
   const [inner, outer] = [mark, box].map((element) => element.getBoundingClientRect());
-  if (inner.bottom > outer.bottom - 24 || inner.right > outer.right - 24) {
-    mark.scrollIntoView({ block: "center", inline: "center" });
-  }
+  const below = inner.bottom > outer.bottom - 24;
+  const beyond = inner.right > outer.right - 8;
+  if (!below && !beyond) return;
+  mark.scrollIntoView({ block: below ? "center" : "nearest", inline: beyond ? "center" : "nearest" });
 }
 
 document.addEventListener("click", (event) => {
@@ -109,7 +111,9 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.target.matches("textarea, input[type=search]")) return;
-  if (!document.querySelector("dialog[open]")) document.querySelectorAll(".pane").forEach(goHome);
+  if (document.querySelector("dialog[open]")) return;
+  document.querySelectorAll(".pane:has(.pane-home[hidden])").forEach(goHome);
 });
 
+addEventListener("resize", revealClaim);
 revealClaim();

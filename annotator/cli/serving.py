@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import pass_study
+from annotator.cli.console import tell
+from annotator.cli.options import DEFAULT_PORT, pass_study
 from annotator.errors import StudyError
-from annotator.output.cells import one_line
 from annotator.resources import resource_folder
 from annotator.study import Study
 from annotator.web import create_app, server
@@ -19,7 +19,7 @@ LOOPBACK = "127.0.0.1"
 port_option = click.option(
     "--port",
     type=click.IntRange(0, 65535),
-    default=8000,
+    default=DEFAULT_PORT,
     show_default=True,
     metavar="N",
     help="The port to listen on; 0 takes a free one.",
@@ -42,16 +42,16 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
     # First, so that a port in use is found before the long work.
     with server.listen(LOOPBACK, port) as listener:
         if not folders and starting.is_empty(study):
-            _tell("No folder was named, so this study uses the bundled examples.")
+            tell("No folder was named, so this study uses the bundled examples.")
             examples = resource_folder("examples") / "submissions"
             folders = sorted(path for path in examples.iterdir() if path.is_dir())
         if drawn := starting.draw_if_needed(study, _add(study, folders)):
-            _tell(f"Drew {drawn[1].items} claims as round {drawn[0]!r}.")
+            tell(f"Drew {drawn[1].items} claims as round {drawn[0]!r}.")
         invitation = starting.invite_first_user(study)
         app = create_app(study)
         link = f"{server.local_url(listener)}/sign-in/{invitation.token}"
-        _tell(f"The study is kept in {study.folder}. Ctrl-C stops the server.")
-        _tell(f"Sign in as {invitation.person.name} with this link:")
+        tell(f"The study is kept in {study.folder}. Ctrl-C stops the server.")
+        tell(f"Sign in as {invitation.person.name} with this link:")
         click.echo(link)
         if not no_browser:
             # A browser may not return until it has loaded the page, which needs the server.
@@ -75,7 +75,7 @@ def serve_command(study: Study, host: str, port: int, url: str | None) -> None:
     with server.listen(host, port) as listener:
         local = server.local_url(listener)
         if not url and listener.getsockname()[0] not in (LOOPBACK, "::1"):
-            _tell("Without TLS, others on the network can read sign-in links. See --url.")
+            tell("Without TLS, others on the network can read sign-in links. See --url.")
         click.echo(f"Serving at {local}/" + (f" for {url}" if url else ""))
         server.serve(app, listener, behind_proxy=bool(url))
 
@@ -87,15 +87,11 @@ def _add(study: Study, folders: Sequence[Path]) -> list[str]:
     names = []
     for added in add_each(study, folders):
         failed = added.outcome == "failed"
-        _tell(f"{added.name}: " + ("left out" if failed else f"{added.claims} claims"))
+        tell(f"{added.name}: " + ("left out" if failed else f"{added.claims} claims"))
         for warning in added.warnings:
-            _tell(f"  {warning}")
+            tell(f"{added.name}: {warning}")
         if not failed:
             names.append(added.name)
     if folders and not names:
         raise StudyError("None of these folders could be added, for the reasons above.")
     return names
-
-
-def _tell(message: str) -> None:
-    click.echo(one_line(message), err=True)
