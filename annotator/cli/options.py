@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
-from annotator.study import open_study
+from annotator.cli.console import tell
+from annotator.errors import Missing
+from annotator.study import Study, open_study
 
 Command = Callable[..., Any]
 
@@ -38,7 +40,7 @@ def pass_study(*, create: bool = False) -> Callable[[Command], Command]:
         @study_option
         @wraps(command)
         def run(study_folder: Path, **arguments: Any) -> Any:
-            with open_study(study_folder, database_url(), create=create) as study:
+            with _open(study_folder, create) as study:
                 return command(study, **arguments)
 
         return run
@@ -46,14 +48,13 @@ def pass_study(*, create: bool = False) -> Callable[[Command], Command]:
     return decorate
 
 
-def share(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
-    """The callback of an option that takes a share, as 0.8 or 80%."""
-    if text is None:
-        return None
+def _open(folder: Path, create: bool) -> Study:
     try:
-        value = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        value = -1
-    if not 0 <= value <= 1:
-        raise click.BadParameter(f"{text!r} is not a share. Give one like 0.8 or 80%.")
-    return value
+        return open_study(folder, database_url(), create=False)
+    except Missing:
+        if not create:
+            raise
+    study = open_study(folder, database_url())
+    # Otherwise a mistyped --study would go unnoticed.
+    tell(f"Began a new study in {study.folder}.")
+    return study

@@ -7,7 +7,8 @@ import click
 
 from annotator.cli.console import tell
 from annotator.cli.listing import counted, moment, print_table, say
-from annotator.cli.options import pass_study, share
+from annotator.cli.options import pass_study
+from annotator.cli.shares import share
 from annotator.study import Study, eligibility
 from annotator.study.drawing import Plan, Sampling, draw_round, preview_round
 from annotator.study.oversight import close_round

@@ -98,13 +98,18 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
     else:
         engine = engines.sqlite_engine(folder / DATABASE_FILE)
     try:
-        # The database holds the key that signs cookies.
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not database_url:
+            _make_folder(folder)
         with explained():
             with engine.connect() as connection:
+                engines.begin_reading(connection)
                 revision = upgrades.stored_revision(connection)
             if revision is None and not create:
                 raise absent
+            if database_url:
+                _make_folder(folder)
+            else:
+                engines.use_write_ahead_log(engine)
             if revision != upgrades.REVISIONS[-1]:
                 upgrades.upgrade(engine, folder / "backups")
     except BaseException as error:
@@ -116,3 +121,8 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
             ) from error
         raise
     return Study(folder, engine)
+
+
+def _make_folder(folder: Path) -> None:
+    # Private, since the database holds the key that signs cookies.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -5,11 +5,12 @@ reads and then writes holds across threads and processes. Readers never wait, an
 """
 
 import sqlite3
+import time
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, OperationalError
 
 from annotator.errors import StudyError
 
@@ -38,7 +39,29 @@ def sqlite_engine(path: Path) -> Engine:
         for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {pragma}")
 
+    @event.listens_for(engine, "handle_error")
+    def roll_back_on_interrupt(context: ExceptionContext) -> None:
+        # SQLAlchemy would drop the connection, which keeps its lock while a cursor is alive.
+        if not isinstance(context.original_exception, Exception):
+            context.is_disconnect = False
+
     return engine
+
+
+def use_write_ahead_log(engine: Engine) -> None:
+    """Let readers and the writer work at once. The file remembers this, but a copy may not."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    with engine.connect() as connection:
+        while True:
+            try:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                return
+            except OperationalError as error:
+                # Of two processes that switch at once, SQLite turns one away without waiting.
+                busy = getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+                if not busy or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
 
 
 def postgres_engine(address: str) -> Engine:
@@ -54,7 +77,13 @@ def postgres_engine(address: str) -> Engine:
     url = url.set(drivername="postgresql+psycopg", query={**POSTGRES_DEFAULTS, **url.query})
     try:
         return create_engine(
-            url, pool_pre_ping=True, pool_size=10, max_overflow=10, hide_parameters=True
+            url,
+            # A plan prepared while the tables were small would be kept as they grow.
+            connect_args={"prepare_threshold": None},
+            pool_pre_ping=True,
+            pool_size=10,
+            max_overflow=10,
+            hide_parameters=True,
         )
     except ImportError as error:
         raise StudyError(

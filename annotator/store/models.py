@@ -4,7 +4,16 @@ import secrets
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import CheckConstraint, Double, ForeignKey, Index, MetaData, UniqueConstraint, text
+from sqlalchemy import (
+    CheckConstraint,
+    Double,
+    ForeignKey,
+    Index,
+    MetaData,
+    TextClause,
+    UniqueConstraint,
+    text,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from annotator.store.columns import JsonText, SafeText, UtcTime, now
@@ -203,7 +212,13 @@ class Round(Record):
     closed_at: Mapped[datetime | None]
 
 
+# A query can use a partial index only if it repeats the index's condition.
 HAS_ROOM = text("(slots IS NULL OR slots > 0)")
+NOT_DONE = text("state <> 'done'")
+
+
+def _partial(name: str, condition: TextClause, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
 
 
 class Item(Record):
@@ -214,13 +229,7 @@ class Item(Record):
         UniqueConstraint("round_id", "name"),
         UniqueConstraint("round_id", "position"),
         CheckConstraint("slots >= 0", name="slots"),
-        Index(
-            "ix_items_with_room",
-            "round_id",
-            "position",
-            sqlite_where=HAS_ROOM,
-            postgresql_where=HAS_ROOM,
-        ),
+        _partial("ix_items_with_room", HAS_ROOM, "round_id", "position"),
     )
 
     round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
@@ -282,9 +291,14 @@ class Assignment(Record):
     __tablename__ = "assignments"
     __table_args__ = (
         UniqueConstraint("item_id", "rater_id", "repeat"),
-        Index(None, "round_id", "rater_id", "state"),
-        Index(None, "round_id", "rater_id", "number"),
-        Index(None, "round_id", "leased_until"),
+        # Each serves one query only, so a planner with stale statistics cannot take the wrong one.
+        _partial("ix_assignments_not_done", NOT_DONE, "round_id", "rater_id"),
+        _partial(
+            "ix_assignments_done", text("number IS NOT NULL"), "round_id", "rater_id", "number"
+        ),
+        _partial(
+            "ix_assignments_leased", text("leased_until IS NOT NULL"), "round_id", "leased_until"
+        ),
     )
 
     # The id that the annotator sees. A hidden repeat has its own.

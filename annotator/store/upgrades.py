@@ -39,8 +39,6 @@ def stored_revision(connection: Connection) -> str | None:
 def upgrade(engine: Engine, backups: Path) -> None:
     """Back up, then migrate in one transaction, so that a failed step changes nothing."""
     with engine.connect() as connection:
-        if engine.name == "sqlite":
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         begin_writing(connection)
         # Another process may have done the work while this one waited for the lock.
         revision = stored_revision(connection)
@@ -102,6 +100,6 @@ def _copy_to_sqlite(source: Connection, path: Path, revision: str) -> None:
             for table in tables.sorted_tables:
                 rows = source.execute(select(table), execution_options={"yield_per": 1000})
                 for batch in rows.mappings().partitions(1000):
-                    connection.execute(insert(table), batch)
+                    connection.execute(insert(table), [dict(row) for row in batch])
     finally:
         target.dispose()

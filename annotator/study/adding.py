@@ -151,6 +151,11 @@ def _recognise(study: Study, session: Session, source: Source) -> tuple[str, Sub
     namesake = next((s for s in everyone if s.name == source.name), None)
     if namesake and (namesake.folder is None or not problem_at(study, namesake, source.path)):
         return namesake.name, namesake
+    # A judge's results know a frozen run by its agent and task, not by its folder.
+    run = (source.agent, source.facts.get("task"))
+    for judged in (s for s in everyone if s.folder is None and all(run)):
+        if (judged.agent, judged.facts.get("task")) == run:
+            return judged.name, judged
     for lost in (s for s in everyone if s.folder and not Path(s.folder).is_dir()):
         if not problem_at(study, lost, source.path):
             return lost.name, lost

@@ -119,7 +119,11 @@ def queue_of(session: Session, round_: Round) -> list[QueueEntry]:
     found = standings(session, Item.round_id == round_.id)
     items = select(Item.id, Item.token, Item.name, Draw.lot).join(Draw)
     rows = session.execute(items.where(Item.round_id == round_.id).order_by(Item.position))
-    entries = (_entry(round_, *row, found[item_id]) for item_id, *row in rows if item_id in found)
+    entries = (
+        _entry(round_, token, name, lot, found[item_id])
+        for item_id, token, name, lot in rows
+        if item_id in found
+    )
     return [entry for entry in entries if entry]
 
 

@@ -3,14 +3,38 @@
 import random
 from collections.abc import Sequence
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import bindparam, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from annotator.store.columns import now
-from annotator.store.models import HAS_ROOM, Assignment, Item, Round, Seat
+from annotator.store.models import HAS_ROOM, NOT_DONE, Assignment, Item, Round, Seat
 from annotator.study import seats
 
 LONGEST_REPEAT_GAP = 10
+# Positions are searched in growing windows, which bounds the work whatever plan a database picks.
+WINDOW = 32
+
+UNFINISHED = (
+    select(Assignment)
+    .filter_by(round_id=bindparam("round"), rater_id=bindparam("rater"))
+    .where(NOT_DONE, Assignment.state != "released")
+    .order_by(Assignment.id)
+)
+_OWN_STATE = (
+    select(Assignment.state)
+    .filter_by(item_id=Item.id, rater_id=bindparam("rater"), repeat=0)
+    .scalar_subquery()
+)
+_UNSEEN = (
+    select(Item, _OWN_STATE)
+    .where(Item.round_id == bindparam("round"))
+    .where(Item.position.between(bindparam("first"), bindparam("last")))
+    .where(func.coalesce(_OWN_STATE, "released") == "released")
+    .order_by(Item.position)
+    .limit(1)
+)
+NEXT_WITH_ROOM = _UNSEEN.where(HAS_ROOM)
+NEXT_FOR_SECOND_RATER = _UNSEEN.where(Item.practice | Item.second)
 
 
 def repeat_gap(round_: Round) -> int:
@@ -20,26 +44,19 @@ def repeat_gap(round_: Round) -> int:
 
 def fill_hand(session: Session, round_: Round, seat: Seat, count: int) -> list[Assignment]:
     """What the person holds already, topped up to `count`. Asking twice gives the same items."""
-    mine = select(Assignment).filter_by(round_id=round_.id, rater_id=seat.rater_id)
-    waiting = session.scalars(mine.where(Assignment.state.in_(("open", "returned"))))
-    # Sorted here, since ORDER BY tempts the planner away from the index on state.
-    hand = sorted(waiting, key=lambda assignment: assignment.id)[:count]
-    if round_.free_slots is not None:
-        _renew_leases(session, seat)
+    held = session.scalars(UNFINISHED, {"round": round_.id, "rater": seat.rater_id}).all()
+    _renew_leases(held)
+    hand = [assignment for assignment in held if assignment.state != "deferred"][:count]
     while len(hand) < count and (dealt := _deal(session, round_, seat, idle=not hand)):
         hand.append(dealt)
     return hand
 
 
-def _renew_leases(session: Session, seat: Seat) -> None:
+def _renew_leases(held: Sequence[Assignment]) -> None:
     # Only once half has run out, so that most requests write nothing for it.
-    ageing = update(Assignment).where(
-        Assignment.round_id == seat.round_id,
-        Assignment.rater_id == seat.rater_id,
-        Assignment.state.in_(("open", "deferred")),
-        Assignment.leased_until < now() + seats.LEASE / 2,
-    )
-    session.execute(ageing.values(leased_until=now() + seats.LEASE))
+    for assignment in held:
+        if assignment.leased_until and assignment.leased_until < now() + seats.LEASE / 2:
+            assignment.leased_until = now() + seats.LEASE
 
 
 def _deal(session: Session, round_: Round, seat: Seat, *, idle: bool) -> Assignment | None:
@@ -63,25 +80,21 @@ def _deal(session: Session, round_: Round, seat: Seat, *, idle: bool) -> Assignm
 
 
 def _deal_new(session: Session, round_: Round, seat: Seat) -> Assignment | None:
-    if seat.cursor >= round_.size:
-        return None
-    earlier = (Assignment.item_id == Item.id) & (Assignment.rater_id == seat.rater_id)
-    second = seat.rater_id == round_.second_rater_id
-    row = session.execute(
-        select(Item, Assignment)
-        .outerjoin(Assignment, earlier & (Assignment.repeat == 0))
-        .where(Item.round_id == round_.id, Item.position > seat.cursor)
-        .where(Item.practice | Item.second if second else HAS_ROOM)
-        .where(Assignment.id.is_(None) | (Assignment.state == "released"))
-        .order_by(Item.position)
-        .limit(1)
-    ).first()
-    if row is None:
-        seat.cursor = round_.size
-        return None
-    item, released = row
-    seat.cursor = item.position
-    return _assign(session, round_, seat, item, released or new_assignment(seat, item, 0))
+    query = NEXT_FOR_SECOND_RATER if seat.rater_id == round_.second_rater_id else NEXT_WITH_ROOM
+    width = WINDOW
+    while seat.cursor < round_.size:
+        window = {"first": seat.cursor + 1, "last": min(seat.cursor + width, round_.size)}
+        found = session.execute(query, {"round": round_.id, "rater": seat.rater_id, **window})
+        for item, was_released in found.all():
+            seat.cursor, assignment = item.position, new_assignment(seat, item, 0)
+            if was_released:
+                own = select(Assignment).filter_by(
+                    item_id=item.id, rater_id=seat.rater_id, repeat=0
+                )
+                assignment = session.scalars(own).one()
+            return _assign(session, round_, seat, item, assignment)
+        seat.cursor, width = window["last"], width * WINDOW
+    return None
 
 
 def _deal_repeat(
@@ -99,7 +112,7 @@ def _deal_repeat(
         select(Item)
         .join(Assignment, Assignment.item_id == Item.id)
         .where(Assignment.round_id == round_.id, Assignment.rater_id == seat.rater_id)
-        .where(~Item.practice, ~repeated)
+        .where(Assignment.number.is_not(None), ~Item.practice, ~repeated)
         .order_by(Assignment.number)
         .limit(1)
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from difflib import unified_diff
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, Missing, StudyError
@@ -18,6 +18,7 @@ from labels.guides import CLAIM_GUIDE
 from labels.schemes import CLAIMS, Scheme
 
 MAX_GUIDE = 200_000
+NEWEST = select(func.max(Guide.version)).filter_by(scheme=bindparam("scheme"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ class GuideNews:
 
 
 def current_version(session: Session, scheme: str) -> int:
-    return session.scalar(select(func.max(Guide.version)).filter_by(scheme=scheme)) or 0
+    return session.scalar(NEWEST, {"scheme": scheme}) or 0
 
 
 def ensure_guide(session: Session, scheme: Scheme, text: str | None = None) -> None:

@@ -69,7 +69,7 @@ def invite(
         rater.active = True
         token, expires_at = secrets.token_urlsafe(32), now() + timedelta(days=days)
         session.add(Link(rater_id=rater.id, digest=_digest(token), expires_at=expires_at))
-        record(session, "invite", by, person=rater.name, role=rater.role)
+        record(session, "invite", by, person=rater.name, role=rater.role, annotates=rater.annotates)
         return Invitation(Person.of(rater), token, expires_at)
 
 
@@ -106,7 +106,7 @@ def person_for_link(study: Study, token: str) -> Person | None:
     query = select(Rater).join(Link).where(Link.digest == _digest(token), Rater.active)
     with study.reading() as session:
         rater = session.scalar(query.where(Link.revoked_at.is_(None), Link.expires_at > now()))
-        return rater and Person.of(rater)
+        return Person.of(rater) if rater else None
 
 
 def person_for_login(study: Study, login_key: str) -> Person | None:
@@ -114,7 +114,7 @@ def person_for_login(study: Study, login_key: str) -> Person | None:
     query = select(Rater).where(Rater.login_key == login_key, Rater.active, Rater.role.in_(ROLES))
     with study.reading() as session:
         rater = session.scalar(query)
-        return rater and Person.of(rater)
+        return Person.of(rater) if rater else None
 
 
 def find_person(study: Study, name: str) -> Person:

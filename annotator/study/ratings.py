@@ -87,13 +87,12 @@ def store_labels(
                 holder = seat or seats.blank_seat(round_, rater)
                 assignment = new_assignment(holder, item, given.repeat)
                 assignments[item.id, given.repeat] = assignment
-                session.add(assignment)
             counts = _advance(round_, seat, item, assignment, given)
             earlier = stored.get((item.id, given.repeat, given.revision - 1))
             counts = counts and (earlier is None or earlier[1])
             stored[item.id, given.repeat, given.revision] = (given.label, counts)
             fresh.append((assignment, given, counts))
-        session.flush()
+        _insert_assignments(session, [new for new in assignments.values() if new.id is None])
         if fresh:
             session.connection().execute(insert(Label), [_label_row(*row) for row in fresh])
         return len(fresh)
@@ -186,6 +185,20 @@ def _advance(
             room = seats.hand_over(round_, seat, item, assignment)
         seats.mark_labelled(seat, assignment)
     return room and given.counts and not (item.practice or given.repeat)
+
+
+def _insert_assignments(session: Session, new: Sequence[Assignment]) -> None:
+    """In bulk: the session's bookkeeping would hold the write lock several times as long."""
+    if not new:
+        return
+    columns = ("round_id", "item_id", "rater_id", "repeat", "state", "revision", "number")
+    rows = [{name: getattr(assignment, name) for name in columns} for assignment in new]
+    statement = insert(Assignment).returning(Assignment.item_id, Assignment.repeat, Assignment.id)
+    ids = {
+        (item, repeat): id_ for item, repeat, id_ in session.connection().execute(statement, rows)
+    }
+    for assignment in new:
+        assignment.id = ids[assignment.item_id, assignment.repeat]
 
 
 def _label_row(assignment: Assignment, given: GivenLabel, counts: bool) -> dict[str, Any]:

@@ -27,7 +27,8 @@ class Person:
 
 def acting(session: Session, person: Person, *roles: str) -> Rater:
     """The person's row, read afresh: they may have lost their role since the request began."""
-    rater = session.get(Rater, person.id)
+    # The session holds rows only weakly; this keeps the next service from reading it again.
+    session.info["acting"] = rater = session.get(Rater, person.id)
     if rater is None or not rater.active:
         raise Forbidden("Your access to this study has ended. Ask its lead for a new link.")
     if roles and rater.role not in roles:

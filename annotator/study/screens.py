@@ -4,20 +4,47 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import Select, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from annotator.errors import Forbidden, Missing
 from annotator.store.database import Study
-from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater, Round, Seat
+from annotator.store.models import (
+    CURRENT_LABEL,
+    NOT_DONE,
+    Assignment,
+    Item,
+    Label,
+    Rater,
+    Round,
+    Seat,
+)
 from annotator.study import dealing, guides, seats
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.roles import Person, annotating, takes_part
 from annotator.study.seats import Progress
 from labels.schemes import Scheme
 
+Rows = Select[Any, Any, Any, Any]
+
 MAX_HAND = 10
 PAGE_SIZE = 50
+
+OPEN_ROUNDS = (
+    select(Round).where(Round.closed_at.is_(None), Round.opened_at.is_not(None)).order_by(Round.id)
+)
+BY_TOKEN = (
+    select(Assignment, Item, Round)
+    .join(Item, Item.id == Assignment.item_id)
+    .join(Round, Round.id == Assignment.round_id)
+    .where(Assignment.token == bindparam("token"))
+)
+SHOWN = (
+    select(Assignment, Item, Item.snapshot, Label)
+    .join(Item, Item.id == Assignment.item_id)
+    .outerjoin(Label, CURRENT_LABEL)
+)
+SHOWN_BY_ID = SHOWN.where(Assignment.id.in_(bindparam("ids")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,11 +119,8 @@ def next_items(
     """
     with study.writing() as session:
         rater = annotating(session, person)
-        rounds = select(Round).where(Round.closed_at.is_(None), Round.opened_at.is_not(None))
-        if round_name is not None:
-            rounds = rounds.filter_by(name=round_name)
-        for round_ in session.scalars(rounds.order_by(Round.id)).all():
-            if not takes_part(round_, rater):
+        for round_ in session.scalars(OPEN_ROUNDS).all():
+            if round_name not in (None, round_.name) or not takes_part(round_, rater):
                 continue
             seat = seats.take_seat(session, round_, rater)
             if seat.guide_seen is None:
@@ -105,18 +129,13 @@ def next_items(
                 seat.guide_seen = seen or guides.current_version(session, scheme)
             if hand := dealing.fill_hand(session, round_, seat, min(count, MAX_HAND)):
                 ids = [assignment.id for assignment in hand]
-                by_id = _screens(session, round_, seat, _rows().where(Assignment.id.in_(ids)))
+                by_id = _screens(session, round_, seat, SHOWN_BY_ID, ids=ids)
                 return [by_id[assignment_id] for assignment_id in ids]
         return []
 
 
 def own_assignment(session: Session, rater: Rater, token: str) -> tuple[Assignment, Item, Round]:
-    row = session.execute(
-        select(Assignment, Item, Round)
-        .join(Item, Item.id == Assignment.item_id)
-        .join(Round, Round.id == Assignment.round_id)
-        .where(Assignment.token == token)
-    ).first()
+    row = session.execute(BY_TOKEN, {"token": token}).first()
     if row is None or row[0].rater_id != rater.id:
         raise Missing("That item is not one of yours. Go back to labelling to get your next one.")
     return row[0], row[1], row[2]
@@ -128,7 +147,7 @@ def show_item(study: Study, person: Person, item_id: str) -> Screen:
         rater = annotating(session, person)
         assignment, _, round_ = own_assignment(session, rater, item_id)
         seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
-        query = _rows().where(Assignment.id == assignment.id)
+        query = SHOWN.where(Assignment.id == assignment.id)
         if assignment.state == "done":
             query = _still_listed(query, round_, seat)
         if screens := _screens(session, round_, seat, query):
@@ -159,9 +178,10 @@ def own_labels(study: Study, person: Person, round_name: str, page: int = 1) -> 
         rater, round_ = annotating(session, person), find_round(session, round_name)
         seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
         page = max(1, min(page, seat.done // PAGE_SIZE + 1))
-        mine = _rows().where(Assignment.round_id == round_.id, Assignment.rater_id == rater.id)
-        pending = mine.where(Assignment.state.in_(("deferred", "returned")))
-        done = _still_listed(mine.where(Assignment.state == "done"), round_, seat)
+        mine = SHOWN.where(Assignment.round_id == round_.id, Assignment.rater_id == rater.id)
+        pending = mine.where(NOT_DONE, Assignment.state.in_(("deferred", "returned")))
+        done = mine.where(Assignment.number.is_not(None), Assignment.state == "done")
+        done = _still_listed(done, round_, seat)
         done = done.order_by(Assignment.number.desc()).offset((page - 1) * PAGE_SIZE)
         screens = list(_screens(session, round_, seat, done.limit(PAGE_SIZE + 1)).values())
         return OwnLabels(
@@ -178,7 +198,7 @@ def _hides_earlier_labels(round_: Round, seat: Seat) -> bool:
     return bool(round_.repeats) and round_.closed_at is None and progress.done < progress.total
 
 
-def _still_listed(query: Select[Any], round_: Round, seat: Seat) -> Select[Any]:
+def _still_listed(query: Rows, round_: Round, seat: Seat) -> Rows:
     """Keep the label on a repeat's original out of reach, by a rule that singles out no item.
 
     Repeats are dealt from beyond the gap. Only when nothing else is left can one come from within.
@@ -194,16 +214,13 @@ def _still_listed(query: Select[Any], round_: Round, seat: Seat) -> Select[Any]:
     return query.where(Assignment.number > seat.done - dealing.repeat_gap(round_), ~repeated)
 
 
-def _rows() -> Select[Any]:
-    query = select(Assignment, Item, Item.snapshot, Label)
-    return query.join(Item, Item.id == Assignment.item_id).outerjoin(Label, CURRENT_LABEL)
-
-
 def feedback_on(item: Item) -> Feedback | None:
     return Feedback(item.answer, item.explanation) if item.practice and item.answer else None
 
 
-def _screens(session: Session, round_: Round, seat: Seat, query: Select[Any]) -> dict[int, Screen]:
+def _screens(
+    session: Session, round_: Round, seat: Seat, query: Rows, **values: Any
+) -> dict[int, Screen]:
     scheme, progress = scheme_of(round_), seats.progress_of(round_, seat)
     guide_version = guides.current_version(session, scheme.name)
     return {
@@ -227,5 +244,5 @@ def _screens(session: Session, round_: Round, seat: Seat, query: Select[Any]) ->
             guide_changed=(seat.guide_seen or guide_version) < guide_version,
             progress=progress,
         )
-        for assignment, item, snapshot, own in session.execute(query)
+        for assignment, item, snapshot, own in session.execute(query, values)
     }

@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.store.columns import now
-from annotator.store.models import Assignment, Item, Rater, Round, Seat
+from annotator.store.models import NOT_DONE, Assignment, Item, Rater, Round, Seat
 
 LEASE = timedelta(minutes=30)
+# Statements that run at each label are built once: building takes longer than running.
+SEAT = select(Seat).filter_by(round_id=bindparam("round"), rater_id=bindparam("rater"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ class Progress:
 
 
 def stored_seat(session: Session, round_: Round, rater: Rater) -> Seat | None:
-    return session.scalar(select(Seat).filter_by(round_id=round_.id, rater_id=rater.id))
+    return session.scalar(SEAT, {"round": round_.id, "rater": rater.id})
 
 
 def blank_seat(round_: Round, rater: Rater) -> Seat:
@@ -138,6 +140,7 @@ def _rewind(session: Session, round_: Round, position: int) -> None:
 
 
 def count_in_state(session: Session, seat: Seat, state: str) -> int:
-    query = select(func.count()).select_from(Assignment)
+    """For any state but done."""
+    query = select(func.count()).select_from(Assignment).where(NOT_DONE)
     query = query.filter_by(round_id=seat.round_id, rater_id=seat.rater_id, state=state)
     return session.scalar(query) or 0

@@ -1,9 +1,13 @@
 """Small studies, built through the real services. A test names only what it is about."""
 
+import tempfile
 import uuid
+from functools import cache
+from pathlib import Path
 
 import pytest
 
+from annotator.store.database import DATABASE_FILE
 from annotator.store.models import Claim, Score, Submission
 from annotator.study import open_study
 from annotator.study.labelling import Answer, save_label
@@ -13,21 +17,36 @@ from annotator.study.rounds import NewItem, Protocol, create_round
 from annotator.study.screens import next_items
 from annotator.study.snapshots import text_snapshot
 from labels.schemes import CLAIMS
+from tests.support.folders import write_folder
 
 LETTERS = dict(zip("ABCD", CLAIMS.labels, strict=True))
 A, B, C, D = CLAIMS.labels
 
 
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        open_study(folder).close()
+        return Path(folder, DATABASE_FILE).read_bytes()
+
+
+def _open_empty(folder, database_url=None):
+    # Copying is far quicker than migrating.
+    if database_url is None:
+        write_folder(folder, {DATABASE_FILE: _empty_database()})
+    return open_study(folder, database_url)
+
+
 @pytest.fixture
 def study(tmp_path, database_url):
     """An empty study, on each database in turn."""
-    with open_study(tmp_path / "study", database_url) as opened:
+    with _open_empty(tmp_path / "study", database_url) as opened:
         yield opened
 
 
 @pytest.fixture
 def sqlite_study(tmp_path):
-    with open_study(tmp_path / "study") as opened:
+    with _open_empty(tmp_path / "study") as opened:
         yield opened
 
 

@@ -272,17 +272,25 @@ def upgrade() -> None:
         sa.UniqueConstraint("token", name=op.f("uq_assignments_token")),
     )
     op.create_index(
-        op.f("ix_assignments_round_id_leased_until"), "assignments", ["round_id", "leased_until"]
-    )
-    op.create_index(
-        op.f("ix_assignments_round_id_rater_id_number"),
+        "ix_assignments_done",
         "assignments",
         ["round_id", "rater_id", "number"],
+        sqlite_where=sa.text("number IS NOT NULL"),
+        postgresql_where=sa.text("number IS NOT NULL"),
     )
     op.create_index(
-        op.f("ix_assignments_round_id_rater_id_state"),
+        "ix_assignments_leased",
         "assignments",
-        ["round_id", "rater_id", "state"],
+        ["round_id", "leased_until"],
+        sqlite_where=sa.text("leased_until IS NOT NULL"),
+        postgresql_where=sa.text("leased_until IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_assignments_not_done",
+        "assignments",
+        ["round_id", "rater_id"],
+        sqlite_where=sa.text("state <> 'done'"),
+        postgresql_where=sa.text("state <> 'done'"),
     )
     op.create_table(
         "draws",
