@@ -14,11 +14,9 @@ from checker.scoring.rival.kinds import base
 from checker.scoring.rival.objections import Objection, find_objection
 from checker.scoring.rival.sentences import SHARED
 from checker.scoring.rival.values import Reading
-from checker.scoring.rival.wording import favoured, sign
+from checker.scoring.rival.wording import by_background, by_superlative, favoured, sign
 from checker.scoring.rival.words import MEAN
 
-# Words of other sentences count as naming a fact only from this weight on.
-_FAR_MARGIN = 0.2
 # Once a fact cannot be pinned, this many more opponents settle how low it ranks.
 _MOST_SETBACKS = 40
 Witnesses = Sequence[Sequence[Fact]]
@@ -47,8 +45,8 @@ class Company:
     row: Witnesses = ()
     column: Witnesses = ()
     wider: Witnesses = ()
-    # Facts that the paper's tables are certified to report.
-    tabled: frozenset[Fact] = field(default_factory=frozenset)
+    # Facts that the paper is certified to report in another place.
+    reported: frozenset[Fact] = field(default_factory=frozenset)
 
 
 class Contest:
@@ -81,7 +79,9 @@ class Contest:
         found = self._objections[fact]
         is_prose = not self.description.labels
         return (
-            None if found and not found.firm and is_prose and fact in self.company.tabled else found
+            None
+            if found and not found.firm and is_prose and fact in self.company.reported
+            else found
         )
 
     def candidates(self) -> Iterator[Fact]:
@@ -102,7 +102,7 @@ class Contest:
     def standing(
         self, fact: Fact, value: float, factor: float, needed: Rank = Rank.DOUBTFUL
     ) -> Standing:
-        """How a fact stands against all that do not round to `value`, until it is below `needed`."""
+        """How a fact stands against all that do not round to `value`. Stops below `needed`."""
         objection = self.objection(fact)
         if objection and objection.firm:
             return Standing(Rank.BEATEN, reason=objection.reason)
@@ -138,7 +138,7 @@ class Contest:
         return self.description.naming(fact) <= self.description.naming(other)
 
     def _compare(self, fact: Fact, other: Fact) -> Rank:
-        lead = favoured(self.description, fact, other, self.company.tabled)
+        lead = favoured(self.description, fact, other, self.company.reported)
         lead = lead or self._by_company(fact, other)
         if lead:
             return Rank.PINNED if lead > 0 else Rank.BEATEN
@@ -157,12 +157,12 @@ class Contest:
             quantities = ([f.quantity for f in facts] for facts in company.column)
             if lead := _vote(fact.quantity, other.quantity, quantities):
                 return lead
-        far = sum(w * (m.names(fact) - m.names(other)) for m, w in self.description.far)
         return (
             _vote(fact.origin, other.origin, _origins(company.row))
-            or (fact in company.tabled) - (other in company.tabled)
+            or (fact in company.reported) - (other in company.reported)
+            or by_superlative(self.description, fact, other)
             or _vote(fact.origin, other.origin, _origins(company.wider))
-            or sign(far, _FAR_MARGIN)
+            or by_background(self.description, fact, other)
         )
 
     def _oddity(self, fact: Fact) -> tuple[int, ...]:
@@ -173,7 +173,6 @@ class Contest:
             fact.split == "train" and not description.split,
             len(unsaid),
             bool(fact.replicate),
-            bool(fact.listed) and description.statistic not in ("", fact.statistic),
             fact.listed,
             bool(fact.calculation and fact.listed) and description.statistic != MEAN,
             fact.from_log,

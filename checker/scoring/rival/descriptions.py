@@ -38,6 +38,8 @@ class Description:
     # "mean", "std", "median", or "" if the paper does not say.
     statistic: str = ""
     split: str = ""
+    # "best", "min" or "max" if the number is said to be the extreme of its kind.
+    superlative: str = ""
     # Numbered terms that are certainly the claim's own, such as `run#2`.
     numbered: Terms = frozenset()
     labels: tuple[Label, ...] = ()

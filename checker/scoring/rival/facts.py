@@ -13,15 +13,13 @@ from checker.evidence.entries import Entry
 from checker.scoring.rival import kinds
 from checker.scoring.rival.run_names import RunNames
 from checker.scoring.rival.series import LONGEST_LIST, Fields, Name, Pool, Series
-from checker.scoring.rival.words import MEAN, SPREAD, name_spellings, name_terms, stem, stems
+from checker.scoring.rival.words import MEAN, SPREAD, name_spellings, name_terms
 
 Terms = frozenset[str]
 _NONE: Terms = frozenset()
 _STANDARD_ERROR = re.compile(r"(?:std|standard)[ _-]?err(?:or)?s?", re.IGNORECASE)
 _LONGEST_FIELD = 6  # words
 _LOG_SUFFIXES = (".log", ".out", ".txt")
-_LOWER_IS_BETTER = stems("loss error perplexity mse mae rmse")
-_BEST, _FINAL, _INITIAL = stem("best"), stem("final"), stem("initial")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,7 +64,7 @@ def build_facts(pool: Pool, names: RunNames) -> list[Fact]:
             facts.extend(_statistics(last, origin))
             values = [fact.value for fact in last]
             for position, fact in enumerate(last):
-                standing = _standing(fact.quantity, values, position) - {_INITIAL, _FINAL}
+                standing = _standing(fact.quantity, values, position) - {kinds.INITIAL, kinds.FINAL}
                 changed[fact] = (
                     replace(fact, spellings=fact.spellings | standing) if standing else fact
                 )
@@ -126,9 +124,9 @@ def _standing(quantity: Terms, values: list[float], position: int) -> set[str]:
     """What a paper may call a list's member: initial, final, best, lowest, highest."""
     lowest, highest = values[position] == min(values), values[position] == max(values)
     standings = {
-        _INITIAL: position == 0,
-        _FINAL: position == len(values) - 1,
-        _BEST: lowest if quantity & _LOWER_IS_BETTER else highest,
+        kinds.INITIAL: position == 0,
+        kinds.FINAL: position == len(values) - 1,
+        kinds.BEST: lowest if quantity & kinds.LOWER_IS_BETTER else highest,
         "min": lowest,
         "max": highest,
     }

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from checker.paper.claims import Claim, Paper
@@ -30,20 +31,23 @@ class Judge:
         cells = [claim for claim in paper.claims if claim.table]
         for _, table in groupby(cells, lambda claim: claim.block):
             self._judge_table(paper, list(table), vocabulary)
+        prose = [claim for claim in paper.claims if not claim.table]
+        paragraphs = [list(block) for _, block in groupby(prose, lambda claim: claim.block)]
+        reported = self._pinned_facts(cells)
+        for claims in paragraphs:
+            self._judge_paragraph(paper, claims, vocabulary, reported)
+        # A summary repeats in few words what another sentence has pinned down.
+        reported |= self._pinned_facts(prose)
+        for claim in prose:
+            finding = self._findings[claim.index]
+            if finding and Rank.BEATEN < finding.rank < Rank.PINNED:
+                self._decide(claim, replace(self.contests[claim.index].company, reported=reported))
         pinned = [o for o in self._operands(cells) if o.finding.rank is Rank.PINNED]
-        findings = (self._findings[cell.index] for cell in cells)
-        tabled = frozenset(
-            fact
-            for cell, finding in zip(cells, findings, strict=True)
-            if finding and finding.rank is Rank.PINNED
-            for fact in (finding.fact, *self._witnesses[cell.index])
-        )
-        prose = (claim for claim in paper.claims if not claim.table)
-        for _, block in groupby(prose, lambda claim: claim.block):
-            self._judge_paragraph(paper, list(block), vocabulary, tabled, pinned)
+        for claims in paragraphs:
+            self._derive_in_paragraph(claims, pinned)
 
     def trial(self, claim: Claim, values: Sequence[float]) -> list[Finding | None]:
-        """The best case for a value in the claim's place, then for those of its decoys that match it."""
+        """The best case for a value in the claim's place, and for decoys that do as well."""
         tried, *decoys = values
         own = self._finding(claim, tried, tried, 0.0)
         if not own or not own.score:
@@ -106,17 +110,17 @@ class Judge:
         paper: Paper,
         claims: list[Claim],
         vocabulary: Vocabulary,
-        tabled: frozenset[Fact],
-        cells: Sequence[derived.Operand],
+        reported: frozenset[Fact],
     ) -> None:
-        sentences = list(_sentences(claims))
-        for sentence in sentences:
+        for sentence in _sentences(claims):
             for description in describe_sentence(paper, sentence, vocabulary):
-                self._open(Contest(description, self.catalogue), tabled)
+                self._open(Contest(description, self.catalogue), reported)
         for claim in claims:
-            self._decide(claim, Company(wider=self._beside(claim, claims), tabled=tabled))
+            self._decide(claim, Company(wider=self._beside(claim, claims), reported=reported))
+
+    def _derive_in_paragraph(self, claims: list[Claim], cells: Sequence[derived.Operand]) -> None:
         in_block = self._operands(claims)
-        for sentence in sentences:
+        for sentence in _sentences(claims):
             for claim in sentence:
                 if claim.notation.role == "value":
                     others = self._operands(c for c in sentence if c is not claim)
@@ -124,10 +128,10 @@ class Judge:
                         claim, others, in_block
                     ) + derived.from_tables(self.contests[claim.index], cells)
 
-    def _open(self, contest: Contest, tabled: frozenset[Fact] = frozenset()) -> None:
+    def _open(self, contest: Contest, reported: frozenset[Fact] = frozenset()) -> None:
         """Note the facts that have the printed value and that the claim's own words allow."""
         claim = contest.description.claim
-        contest.company = Company(tabled=tabled)
+        contest.company = Company(reported=reported)
         self.contests[claim.index] = contest
         matches = contest.reading.matches(claim.value, self.catalogue)
         allowed = [m.fact for m in matches if contest.fit(m.fact) and not contest.objection(m.fact)]
@@ -144,6 +148,14 @@ class Judge:
         others = [c.index for c in claims if c.value != claim.value and self._witnesses[c.index]]
         others.sort(key=lambda index: abs(index - claim.index))
         return [self._witnesses[index] for index in others[:_MOST_WITNESSES]]
+
+    def _pinned_facts(self, claims: Iterable[Claim]) -> frozenset[Fact]:
+        return frozenset(
+            fact
+            for claim in claims
+            if (finding := self._findings[claim.index]) and finding.rank is Rank.PINNED
+            for fact in (finding.fact, *self._witnesses[claim.index])
+        )
 
     def _operands(self, claims: Iterable[Claim]) -> list[derived.Operand]:
         return [

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from checker.scoring.rival.words import MEAN, SPREAD, name_terms, stems
+from checker.scoring.rival.words import MEAN, SPREAD, name_terms, stem, stems
 
 REPLICATES = stems("seed fold rep replicate repeat repetition")
 STEPS = stems("epoch step iteration episode round")
 SPLITS = stems("train validation test")
 STATISTICS = stems(f"{MEAN} {SPREAD} median")
 EXTREMES = stems("min max")
-INTERVAL_ENDS = stems("ci lower upper low high lo hi")
+BEST, FINAL, INITIAL = stem("best"), stem("final"), stem("initial")
+LOWER_IS_BETTER = stems("loss error perplexity mse mae rmse ece fid divergence latency time regret")
+POINTS = STEPS | EXTREMES | {BEST, FINAL, INITIAL}
 # Keys that say nothing about what was measured.
 EMPTY_NAMES = STATISTICS | REPLICATES | stems("value score result metric standard raw data run")
 # Fields whose text names what was measured.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from checker.scoring.rival.descriptions import Description, Label
 from checker.scoring.rival.facts import Fact, Terms
-from checker.scoring.rival.kinds import base
+from checker.scoring.rival.kinds import POINTS, base
 from checker.scoring.rival.words import MEAN, SPREAD
 
 _STATISTIC_NAMES = {SPREAD: "a spread", MEAN: "a mean", "median": "a median", "": "a plain value"}
@@ -42,6 +42,8 @@ def _conflict(description: Description, fact: Fact) -> str:
         SPREAD in (wanted, fact.statistic) or (wanted and fact.statistic)
     ):
         return f"that is {_STATISTIC_NAMES[fact.statistic]}, not {_STATISTIC_NAMES[wanted]}"
+    if wanted and fact.listed and not (fact.statistic or _names_a_point(description, fact)):
+        return f"that is one value of a list or curve, not {_STATISTIC_NAMES[wanted]}"
     if wanted and fact.replicate and fact.replicate.isdisjoint(description.spellings):
         return f"that is one seed or fold, not {_STATISTIC_NAMES[wanted]} over them"
     if description.split and fact.split and description.split != fact.split:
@@ -54,9 +56,13 @@ def _conflict(description: Description, fact: Fact) -> str:
     return ""
 
 
+def _names_a_point(description: Description, fact: Fact) -> bool:
+    return any(base(term) in POINTS for term in description.spellings & fact.spellings)
+
+
 @lru_cache(maxsize=1 << 14)
 def _label_doubt(label: Label, terms: Terms) -> Objection | None:
-    """A fact with these terms must fit this label better than any other on the same side of the table."""
+    """A fact with these terms must fit this label better than any of its siblings."""
     doubt = None
     for sibling in label.siblings:
         own, other = _lead(label, sibling, terms), _lead(sibling, label, terms)

@@ -58,8 +58,10 @@ class RunNames:
         return self._runs.get(_run_key(term), (0, ""))[1]
 
     def of_file(self, file: str) -> tuple[str, ...]:
-        folders = map(str, PurePosixPath(file).parents)
-        return tuple(name for folder in folders for name in self._folders.get(folder, ()))
+        names: tuple[str, ...] = ()
+        while self._folders and (file := file.rpartition("/")[0]):
+            names += self._folders.get(file, ())
+        return names
 
 
 def _may_name_runs(file: SurveyedFile) -> bool:

@@ -80,7 +80,7 @@ class RivalScorer:
         row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
         values = self._targets.values[claim.index].tolist()
         findings = judge.trial(claim, values[:TRIAL]) + judge.trial(claim, values[TRIAL:])
-        findings = [f if f and (f.score or _is_recorded(f)) else None for f in findings]
+        findings = [f if f and (f.score or _is_recorded(claim, f)) else None for f in findings]
         own = findings[STEPS.index(0)]
         certain = own is not None and own.rank >= Rank.TIED
         lead = None if certain else suspect(contest, judge.catalogue, judge.rest_of_row(claim))
@@ -100,9 +100,9 @@ class RivalScorer:
         return Score(claimed, decoy, entry, explain(claim, claimed, own, entry, lead), rival)
 
 
-def _is_recorded(finding: Finding) -> bool:
+def _is_recorded(claim: Claim, finding: Finding) -> bool:
     """A calculation or a change of unit that fits nothing is no trace of the value."""
-    return finding.match.factor == 1 and not finding.fact.calculation
+    return finding.match.factor in _scales(claim) and not finding.fact.calculation
 
 
 def _scales(claim: Claim) -> tuple[int, ...]:

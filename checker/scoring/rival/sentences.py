@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
-from checker.scoring.rival.kinds import SPLITS, STATISTICS
+from checker.scoring.rival.kinds import BEST, EXTREMES, SPLITS, STATISTICS
 from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD
@@ -16,6 +16,7 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 OWN = 0.5
 # Down to this weight they may be shared with an earlier number; below it they are another's.
 SHARED = 0.21
+_RANGE_ENDS = {"range-low": "min", "range-high": "max"}
 _REACH = 500  # characters on each side
 
 _TAIL_END = re.compile(
@@ -102,12 +103,15 @@ def _describe(
         stated = [(w, m.term) for m, w in near if w >= OWN and m.term in STATISTICS]
         statistic = max(stated, default=(0, ""))[1]
     listed = len(series) > 1
+    if claim.notation.role in _RANGE_ENDS:
+        statistic = ""
     return Description(
         claim,
         near=strongest((m, SHARED if m.term in STATISTICS else weight) for m, weight in near),
         far=far,
         statistic=statistic,
         split="" if listed else only(own, SPLITS),
+        superlative=_RANGE_ENDS.get(claim.notation.role) or only(own, EXTREMES | {BEST}),
         numbered=frozenset(term for term in own if "#" in term[1:] and not listed),
         series=series,
     )

@@ -57,8 +57,9 @@ class Sieve:
         cells = [cell for block in paper.blocks for row in block.rows for cell in row]
         texts = [block.text for block in paper.blocks] + [cell.text for cell in cells]
         self._known = frozenset(term[:4] for text in texts for term in _spellings(text))
-        self._axes = SETTINGS | frozenset(_label_headers(paper))
+
         labels = {text for claim in paper.claims if claim.table for text in claim.table.row_labels}
+        self._axes = SETTINGS | frozenset(_label_headers(paper)) - set(map(name_terms, labels))
         words = (word for label in labels for word in split_words(label))
         self._steps = sorted({float(word.raw) for word in words if word.is_number})
 

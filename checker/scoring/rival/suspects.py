@@ -39,9 +39,12 @@ def suspect(
     if any(abs(described.value * f - claim.value) <= 1.5 * reading.step for f in reading.factors):
         return None  # cut off, or rounded twice
 
+    same = catalogue.between(described.value, described.value)[:_MOST_CANDIDATES]
+    copies = [described, *(fact for fact in same if not contest.objection(fact))]
+
     def sources(value: float) -> list[Match]:
         matches = reading.matches(value, catalogue)
-        return [match for match in matches if _could_be_mistaken(match.fact, described)]
+        return [m for m in matches if any(_could_be_mistaken(m.fact, copy) for copy in copies)]
 
     found = sources(claim.value)
     standings = [contest.standing(match.fact, claim.value, match.factor) for match in found]

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from checker.paper.claims import Claim, Paper, TablePlace
+from checker.paper.claims import Claim, Paper
 from checker.paper.document import Block
 from checker.scoring.rival.descriptions import Description, Label, only, strongest
-from checker.scoring.rival.kinds import SPLITS, STATISTICS, STEPS, base
+from checker.scoring.rival.kinds import SPLITS, STATISTICS, base
 from checker.scoring.rival.sentences import SENTENCE_END, background
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
-from checker.scoring.rival.words import MEAN, OURS, SPREAD, name_terms
+from checker.scoring.rival.words import MEAN, SPREAD, name_terms
 
 # In a longer table, a label is compared with this many labels on either side of it.
 _NEIGHBOURS = 100
@@ -26,11 +26,11 @@ def describe_table(
     labelling = _in_labels(paper.blocks[block], claims)
     yield from (Description(c, (), (), in_label=True) for c in claims if c.index in labelling)
     claims = [claim for claim in claims if claim.index not in labelling]
-    places = [_with_text_cells(paper.blocks[block], claim.table) for claim in claims if claim.table]
+    places = [claim.table for claim in claims if claim.table]
     if not places:
         return
-    rows = _labels("row", (place.row_labels for place in places), paper, block, vocabulary)
-    columns = _labels("column", (place.column_labels for place in places), paper, block, vocabulary)
+    rows = _labels("row", (place.row_labels for place in places), vocabulary)
+    columns = _labels("column", (place.column_labels for place in places), vocabulary)
     in_labels = {
         m.term for side in (rows, columns) for label in side.values() for m in label.mentions
     }
@@ -39,6 +39,7 @@ def describe_table(
     around = (
         *((mention, 1.0) for mention in lead),
         *((mention, 0.5) for mention in vocabulary.mentions(caption)),
+        *((mention, 0.6) for mention in vocabulary.mentions(places[0].lead_in)),
         *background(paper, block, 0, vocabulary),
     )
     far = strongest((m, weight) for m, weight in around if m.term not in in_labels)
@@ -75,15 +76,6 @@ def _in_labels(table: Block, claims: Sequence[Claim]) -> set[int]:
     }
 
 
-def _with_text_cells(table: Block, place: TablePlace) -> TablePlace:
-    """Add to a cell's row labels the cells before its row's values, such as a variant's name."""
-    row = table.rows[place.row] if place.row < len(table.rows) else ()
-    known = " ".join(place.row_labels)
-    first = min((cell.column for cell in row if cell.marks and cell.text not in known), default=0)
-    words = (c.text for c in row if c.column < first and c.text not in known)
-    return replace(place, row_labels=(*place.row_labels, *words))
-
-
 def _statistic(paper: Paper, claim: Claim, terms: set[str], averaged: bool) -> str:
     if claim.notation.role == "spread":
         return SPREAD
@@ -96,15 +88,10 @@ def _statistic(paper: Paper, claim: Claim, terms: set[str], averaged: bool) -> s
     return only(terms, STATISTICS) or (MEAN if averaged else "")
 
 
-def _labels(
-    side: str, texts: Iterable[_Labels], paper: Paper, block: int, vocabulary: Vocabulary
-) -> dict[_Labels, Label]:
+def _labels(side: str, texts: Iterable[_Labels], vocabulary: Vocabulary) -> dict[_Labels, Label]:
     distinct = list(dict.fromkeys(texts))
-    header = _counted_header(paper, block) if side == "row" else ""
-    plain = [
-        Label(side, ", ".join(parts), tuple(_mentions(parts, header, paper, vocabulary)))
-        for parts in distinct
-    ]
+
+    plain = [Label(side, ", ".join(parts), _mentions(parts, vocabulary)) for parts in distinct]
     labels = {}
     for position, (parts, label) in enumerate(zip(distinct, plain, strict=True)):
         nearby = plain[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS]
@@ -112,28 +99,5 @@ def _labels(
     return labels
 
 
-def _counted_header(paper: Paper, block: int) -> str:
-    """The header of the first column if it says what bare numbers under it count."""
-    headers = (c for row in paper.blocks[block].rows for c in row if c.header and not c.column)
-    counted = STEPS | {"run", "seed", "fold"}
-    return next((cell.text for cell in headers if only(name_terms(cell.text), counted)), "")
-
-
-def _mentions(
-    parts: _Labels, header: str, paper: Paper, vocabulary: Vocabulary
-) -> Iterator[Mention]:
-    for part in parts:
-        text = f"{header} {part}" if part.isdigit() else _UNIT.sub(" ", part)
-        found = vocabulary.mentions(text, label=True)
-        if [mention.term for mention in found] == [OURS]:
-            yield replace(found[0], spellings=found[0].spellings | _own_name(paper, vocabulary))
-        else:
-            yield from found
-
-
-def _own_name(paper: Paper, vocabulary: Vocabulary) -> frozenset[str]:
-    """What "Ours" stands for: the name before the colon of the title."""
-    title = next((block.text for block in paper.blocks if block.kind == "title"), "")
-    name, colon, _ = title.partition(":")
-    found = vocabulary.mentions(name) if colon and len(name.split()) <= 2 else ()
-    return frozenset().union(*(mention.spellings for mention in found))
+def _mentions(parts: _Labels, vocabulary: Vocabulary) -> tuple[Mention, ...]:
+    return tuple(m for part in parts for m in vocabulary.mentions(_UNIT.sub(" ", part), label=True))

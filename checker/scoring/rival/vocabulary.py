@@ -21,6 +21,7 @@ from checker.scoring.rival.words import (
 )
 
 _ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z-]{1,9})\)")
+_MARKED_OURS = re.compile(r"(.*?)\s?\((?:ours|proposed)\)", re.IGNORECASE)
 _Words = tuple[Word, ...]
 
 
@@ -54,6 +55,9 @@ class Vocabulary:
         }
         self._label_terms = {term for label in labels for term in name_spellings(label)}
         self._defined = dict(pair for b in paper.blocks for pair in _abbreviations(b.text))
+        self._ours: set[str] = set()
+        for name in _own_names(paper, labels):
+            self._ours |= name_spellings(name) & terms
         self._read: dict[tuple[str, bool], tuple[Mention, ...]] = {}
 
     def mentions(self, text: str, *, label: bool = False) -> tuple[Mention, ...]:
@@ -70,6 +74,8 @@ class Vocabulary:
                 term, spellings = self._number(text, words, position)
             else:
                 term, spellings = word.term, self._word(word) | compounds[position]
+                if term == OURS and (len(words) == 1 or not label):
+                    spellings |= self._ours
                 if position and words[position - 1].term == NO and "!" + term in self._terms:
                     term, spellings = "!" + term, {"!" + term} | compounds[position]
             yield Mention(term, frozenset(spellings & self._terms), word.start, word.end)
@@ -135,6 +141,15 @@ def _look_alike(one: str, other: str) -> bool:
     shorter = min(len(one), len(other))
     shared = next((n for n in range(shorter) if one[n] != other[n]), shorter)
     return shared == shorter >= 3 or shared >= max(5, shorter - 2)
+
+
+def _own_names(paper: Paper, labels: set[str]) -> Iterator[str]:
+    """What "ours" stands for: the name before the title's colon, and that in "Name (ours)"."""
+    title = next((block.text for block in paper.blocks if block.kind == "title"), "")
+    marked = (_MARKED_OURS.match(label) for label in labels)
+    for name in (title.partition(":")[0], *(found[1] for found in marked if found)):
+        if len(name.split()) == 1:
+            yield "".join(filter(str.isalnum, name)).lower()
 
 
 def _abbreviations(text: str) -> Iterator[tuple[str, _Words]]:

@@ -2,12 +2,15 @@
 
 from checker.scoring.rival.descriptions import Description
 from checker.scoring.rival.facts import Fact
+from checker.scoring.rival.kinds import BEST, LOWER_IS_BETTER
 from checker.scoring.rival.sentences import OWN, SHARED
 
+# Words of other sentences count as naming a fact only from this weight on.
+_FAR_MARGIN = 0.2
 _Naming = list[tuple[float, int]]  # the weight and offset of each word, strongest first
 
 
-def favoured(description: Description, fact: Fact, other: Fact, tabled: frozenset[Fact]) -> int:
+def favoured(description: Description, fact: Fact, other: Fact, reported: frozenset[Fact]) -> int:
     """1 if the words favour `fact`, -1 if they favour `other`, 0 if they do not decide."""
     own, others = _apart(description, fact, other), _apart(description, other, fact)
     if description.labels:
@@ -16,16 +19,34 @@ def favoured(description: Description, fact: Fact, other: Fact, tabled: frozense
         return by_order
     strength, opposition = (naming[0][0] if naming else 0.0 for naming in (own, others))
     if opposition < OWN:
-        reported = any(reading.prints(other.value) for reading in description.neighbours)
-        in_table = fact in tabled and other not in tabled
-        if (reported and not own) or (in_table and (own or not are_parallel(fact, other))):
+        taken = any(reading.prints(other.value) for reading in description.neighbours)
+        elsewhere = fact in reported and other not in reported
+        if (taken and not own) or (elsewhere and (own or not are_parallel(fact, other))):
             return 1
     if strength <= opposition < SHARED:
         return 0  # Words that come later may support a fact, but are too loose to defeat one.
     if min(strength, opposition) >= OWN and not are_parallel(fact, other):
-        in_table = (fact in tabled) - (other in tabled)
-        return in_table or sign(sum(w for w, _ in own) - sum(w for w, _ in others), 0.3)
+        elsewhere = (fact in reported) - (other in reported)
+        return elsewhere or sign(sum(w for w, _ in own) - sum(w for w, _ in others), 0.3)
     return sign(strength - opposition)
+
+
+def by_background(description: Description, fact: Fact, other: Fact) -> int:
+    """Which fact the caption names, or failing that the heading and the sentences before."""
+    leanings = [(m.names(fact) - m.names(other), weight) for m, weight in description.far]
+    captioned = sum(leaning for leaning, weight in leanings if weight >= 1)
+    return sign(captioned) or sign(sum(leaning * w for leaning, w in leanings), _FAR_MARGIN)
+
+
+def by_superlative(description: Description, fact: Fact, other: Fact) -> int:
+    """Of two runs, "the highest accuracy" is the one with the higher."""
+    if not description.superlative or fact.quantity != other.quantity:
+        return 0
+    if fact.statistic != other.statistic or not are_parallel(fact, other):
+        return 0
+    best_is_low = description.superlative == BEST and bool(fact.quantity & LOWER_IS_BETTER)
+    lead = sign(fact.value - other.value, 1e-300)
+    return -lead if best_is_low or description.superlative == "min" else lead
 
 
 def are_parallel(one: Fact, other: Fact) -> bool:

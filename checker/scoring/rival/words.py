@@ -11,6 +11,8 @@ _PIECE = re.compile(
     r"(?P<number>\d+(?:\.\d+)?(?:[eE]-\d{1,2}(?!\d))?)(?P<percent>\s?%)?"
     r"|[wW]/[oO]\b|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ÿ]+|[Α-ωϵ]|[^\W\d_A-Za-z]+"
 )
+# As in R² and F₁. One character for one, so that offsets stay true.
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉µ", "01234567890123456789μ")
 _FILLER = frozenset(
     "a about across after all also an and any are as at be been between both but by can could did"  # noqa: SIM905
     " do does each for from had has have how however if in into is it its may more most much of on"
@@ -88,7 +90,7 @@ def number_term(value: float) -> str:
 def split_words(text: str) -> tuple[Word, ...]:
     """Split at punctuation, changes of case and digits, and drop words that name nothing."""
     found = []
-    for piece in _PIECE.finditer(text):
+    for piece in _PIECE.finditer(text.translate(_RAISED)):
         raw, (start, end) = piece[0], piece.span()
         if piece["number"]:
             term = number_term(float(piece["number"]))
