@@ -9,7 +9,8 @@ import click
 from annotator.cli.console import tell
 from annotator.cli.formats import format_option, print_report, seed_option
 from annotator.cli.listing import counted, print_table, say
-from annotator.cli.options import pass_study, share
+from annotator.cli.options import pass_study
+from annotator.cli.shares import share
 from annotator.study import Study
 from annotator.study.rounds import Protocol
 

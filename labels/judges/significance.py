@@ -103,7 +103,7 @@ def mean_with_interval(values: ArrayLike, level: float = 0.95) -> Estimate:
     if np.ptp(numbers) == 0:
         return Estimate(mean, note="No interval: it takes two values that differ.")
     low, high = stats.t.interval(level, len(numbers) - 1, mean, stats.sem(numbers))
-    return Estimate(mean, low, high, "student-t")
+    return Estimate(mean, float(low), float(high), "student-t")
 
 
 def tost(differences: ArrayLike, margin: float) -> Estimate:

@@ -14,6 +14,8 @@ from annotator.study.adding import add_submissions
 from annotator.study.adjudication import adjudication_queue
 from annotator.study.judging.drawing import CriterionSampling, draw_criterion_round
 from annotator.study.judging.importing import import_judges
+from annotator.study.model_rating.endpoint import Endpoint
+from annotator.study.model_rating.running import rate_round
 from annotator.study.ratings import GivenLabel, store_labels
 from annotator.study.reporting.results import Question, study_results
 from labels.judges.reading import read_judgments
@@ -27,6 +29,7 @@ from tests.judges.simulated import (
     value,
     verdict_table,
 )
+from tests.support.chat_server import answer, chat_server
 from tests.support.folders import write_folder
 from tests.support.pages import signed_in
 from tests.web.browsing import label_to_the_end
@@ -58,7 +61,9 @@ def test_importing_twice_doubles_nothing_and_a_contradiction_stores_nothing(stud
 
 
 def test_a_model_rater_is_a_further_judge_and_never_the_reference(study):
-    import_judges(study, read_judgments(verdict_table(one="PFPN FFU", two="FFPF PFP")))
+    import_judges(
+        study, read_judgments(verdict_table(one="PFPN FFU", two="FFPF PFP").assign(reason="REASON"))
+    )
     assert draw_criterion_round(study, "r", CriterionSampling(), preview=True).drawn == 3
     draw_criterion_round(study, "r", CriterionSampling())
     drawn = items(study, Item.name, Draw.stratum)
@@ -69,7 +74,9 @@ def test_a_model_rater_is_a_further_judge_and_never_the_reference(study):
     }
     first = [GivenLabel(name, stratum.split()[0]) for name, stratum in drawn]
     store_labels(study, "r", "rater-1", first, kind="person")
-    store_labels(study, "r", "llm", [GivenLabel(name, "pass") for name, _ in drawn], kind="model")
+    with chat_server(lambda request: answer("pass")) as server:
+        assert rate_round(study, "r", Endpoint(server.url, "llm")).labelled == 3
+    assert "REASON" not in str(server.requests)
     report = study_results(study, Question()).report
     accuracy = {
         j: value(report, "accuracy", judge=j, family="(all)") for j in ("one", "two", "llm")
@@ -134,8 +141,10 @@ def test_annotators_are_blind_to_judges_and_adjudicators_to_their_names(study, m
     files = {
         "paper.md": "# Title\n\nAuthors: Zed Bylinemarker\n\n## Results\n\nThe accuracy is 0.91.\n",
         "results.json": {"accuracy": 0.91},
-        "repeat_01/grade.json": {"judge_reason": "GRADEMARKER accuracy", "score": 0.91},
-        "score/scoring_result.json": {"reason_zh": "GRADEMARKER accuracy", "score": 0.91},
+        "repeat_01/grade.json": grade(
+            {"a:b": node("fail")}, findings=[{"judge_reason": "GRADEMARKER"}]
+        ),
+        "score/scoring_result.json": scoring_result([finding("GRADEMARKER", {"accuracy": 0.91})]),
     }
     add_submissions(study, [write_folder(tmp_path / "foldermarker", files)])
     table = verdict_table(alphamarker="PF", betamarker="FP").assign(
@@ -195,7 +204,7 @@ def test_annotators_are_blind_to_judges_and_adjudicators_to_their_names(study, m
     first.label("pass", first_case)
     adjudicator = signed_in(app, study, "ruler", "adjudicator")
     [case] = adjudication_queue(study, adjudicator.person)
-    page = adjudicator.get(f"/adjudicate/items/{case.id}").text
+    page = adjudicator.get(f"/adjudicate/cases/{case.id}").text
     assert set(re.findall(r"\w+marker", page, re.IGNORECASE)) == {"REASONMARKER"}
     assert page.count("model-labelled") == 2 and "rater-1" not in page
 
@@ -222,7 +231,7 @@ def test_two_judges_from_import_to_the_closer_one_in_a_browser(sqlite_study, lin
         assert len(label_to_the_end(page, lambda _, answers=answers: next(answers))) == 12
 
     lead.get_by_role("link", name="Adjudicate", exact=True).click()
-    lead.locator("main a[href*='/adjudicate/items/']").first.click()
+    lead.locator("main a[href*='/adjudicate/cases/']").first.click()
     expect(lead.locator(".opinions")).to_contain_text("Simulated reason")
     expect(lead.locator("main")).not_to_contain_text("judge-a")
     lead.wait_for_load_state()

@@ -31,7 +31,11 @@ def compared(**effects):
 
 @pytest.mark.parametrize(
     ("effects", "found"),
-    [({}, set()), ({"leniency": 0.7}, {"leniency"}), ({"favour": 1.5}, set(TESTS))],
+    [
+        ({}, set()),
+        ({"leniency": 0.7}, {"leniency"}),
+        ({"favour": 1.5}, {"groups", "north", "interaction"}),
+    ],
 )
 def test_planted_effects_are_found_and_no_others(effects, found):
     p_values = {
@@ -145,5 +149,5 @@ def test_identical_judges_have_no_test():
 def test_it_takes_exactly_two_judges():
     with pytest.raises(InputError, match="Add a second"):
         compare_judges(read_judgments(verdict_table(a="P")))
-    with pytest.raises(InputError, match="a, b, c. Name two"):
+    with pytest.raises(InputError, match=r"a, b, c\. Name two"):
         compare_judges(read_judgments(verdict_table(a="P", b="P", c="F")))

@@ -1,7 +1,7 @@
 """`import`: items, labels, rulings and operating points from files, all or nothing."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from sqlalchemy import select
@@ -17,7 +17,7 @@ from annotator.study.exchange.item_files import GivenItem, read_items
 from annotator.study.exchange.items import SCORE_VERSION, store_items
 from annotator.study.exchange.label_files import read_labels, read_rulings
 from annotator.study.exchange.placing import place_items, with_ids
-from annotator.study.exchange.sources import Sources
+from annotator.study.exchange.sources import Sources, unread_columns
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.points import freeze_point
 from annotator.study.roles import Person
@@ -68,6 +68,7 @@ def import_tables(
         parts = _by_round(tables)
         labels = _read_labels(session, parts, rater, models)
         _refuse_empty(tables, labels)
+        warnings += _unread(session, tables)
         new_labels = sum(store_histories(study, name, own, by) for name, own in labels.items())
         rulings = sum(_store_rulings(study, session, name, own) for name, own in parts.items())
         for point in sources.points:
@@ -140,13 +141,22 @@ def _refuse_empty(tables: Rows, labels: dict[str, list[Sourced]]) -> None:
             )
 
 
+def _unread(session: Session, tables: Rows) -> Iterator[str]:
+    for table, items in tables:
+        scheme = scheme_of(find_round(session, str(next(iter(items.values())).round)))
+        if names := unread_columns(table, scheme):
+            yield f"{table.name}: these columns were not imported: {', '.join(names)}."
+
+
 def _store_rulings(study: Study, session: Session, round_name: str, tables: Rows) -> int:
     scheme = scheme_of(find_round(session, round_name))
-    rulings = dict.fromkeys(
+    given = [
         (items[ruled.row].id, ruled.adjudicator, ruled.label, ruled.reason)
         for table, items in tables
         for ruled in read_rulings(table, scheme)
-    )
+    ]
+    # An item's last ruling stands, so of two that are the same the later is kept.
+    rulings = reversed(dict.fromkeys(reversed(given)))
     return sum(
         store_ruling(study, round_name, item, name, label, reason=reason)
         for item, name, label, reason in rulings

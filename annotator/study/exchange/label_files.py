@@ -71,14 +71,21 @@ def read_rulings(table: Table, scheme: Scheme) -> Iterator[Ruled]:
             yield Ruled(row, name, cells["ruling"], reason)
 
 
-def _wide(table: Table, scheme: Scheme) -> Iterator[Said]:
+def label_columns(table: Table, scheme: Scheme) -> list[str]:
+    """The raters of a wide table: the columns that hold at least one label."""
+    if "label" in table:
+        return []
     known = {plain_name(text) for choice in scheme.choices for text in (choice.name, choice.title)}
-    raters = [
+    return [
         name
         for name in table.frame.columns
         if plain_name(name) not in NOT_LABELS
         and any(plain_name(cell) in known for cell in table.frame[name].unique())
     ]
+
+
+def _wide(table: Table, scheme: Scheme) -> Iterator[Said]:
+    raters = label_columns(table, scheme)
     if raters or "rater" in table:
         kept = [name for name in ("id", "round", "pass", "rater") if name in table]
         ratings = ratings_in(replace(table, frame=table.frame[[*kept, *raters]]), scheme)

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from annotator.errors import StudyError
 from annotator.study.exchange.columns import ESCAPED
+from annotator.study.exchange.item_files import CANDIDATE
+from annotator.study.exchange.label_files import label_columns
 from labels.analysis.rules import Point
+from labels.schemes import CLAIMS, Scheme
 from labels.tables import ratings, scored
 from labels.tables.files import plain_name
 from labels.tables.points import read_points
@@ -18,7 +21,7 @@ COLUMNS = (
     *("weight", "stratum", "stratum_size", "split", "practice", "n_candidates_total"),
     *("rater", "rater_kind", "label", "pass", "revision", "repeat", "first_pass", "note", "reason"),
     *("tags", "detail", "counts", "blind", "ruling", "ruling_reason", "adjudicator", ESCAPED),
-    *("judge", "criterion", "status", "level", "verdict"),
+    *("judge", "finding", "criterion", "status", "level", "verdict"),
 )
 ALIASES = {
     **ratings.ALIASES,
@@ -77,7 +80,8 @@ def _take(path: Path, sources: Sources) -> bool:
 
 def _is_of_items(table: Table) -> bool:
     columns = set(table.frame.columns)
-    if columns & {"status", "level", "verdict"} and ("criterion" in table or "judge" in table):
+    of_judges = columns & {"criterion", "judge", "finding"} or "text" not in table
+    if of_judges and columns & {"status", "level", "verdict"} and not _has_labels(table):
         return False
     if "id" in table or {"submission", "criterion", "label"} <= columns:
         return not {"dimension", "weight"} <= {plain_name(name) for name in columns}  # A rubric.
@@ -85,6 +89,24 @@ def _is_of_items(table: Table) -> bool:
         header = ", ".join(repr(name[:40]) for name in table.frame.columns[:12])
         raise StudyError(f"{table.name} needs a column called id. Its header has: {header}.")
     return False
+
+
+def _has_labels(table: Table) -> bool:
+    return "label" in table or bool(label_columns(table, CLAIMS))
+
+
+def unread_columns(table: Table, scheme: Scheme) -> list[str]:
+    """The columns with something in them that `import` has no use for."""
+    read = {*COLUMNS, *ALIASES.values(), *label_columns(table, scheme)}
+    return [
+        name
+        for name in table.frame.columns
+        if name not in read
+        and not (
+            CANDIDATE.fullmatch(name) or scored.MEASURE.fullmatch(name.lower().replace(" ", "_"))
+        )
+        and "".join(table.frame[name]).strip()
+    ]
 
 
 def _is_list(path: Path) -> bool:
