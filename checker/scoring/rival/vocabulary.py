@@ -11,6 +11,7 @@ from checker.scoring.rival.facts import Fact, Terms
 from checker.scoring.rival.kinds import base
 from checker.scoring.rival.words import (
     NO,
+    OURS,
     Word,
     initials,
     joined,
