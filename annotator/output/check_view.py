@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -72,8 +73,9 @@ def _result_view(result: Result, point: OperatingPoint, prefix: str) -> Json | N
     files, whole = _smallest(result.outcome.files)
     with TemporaryDirectory(prefix="whichrun-", ignore_cleanup_errors=True) as scratch:
         build_index(result.folder, files, Path(scratch, "index"))
-        evidence = _Evidence(Index(Path(scratch, "index")), result.folder, whole)
-        return _view(paper, result.outcome.scores, point, evidence, prefix)
+        with closing(Index(Path(scratch, "index"))) as index:
+            evidence = _Evidence(index, result.folder, whole)
+            return _view(paper, result.outcome.scores, point, evidence, prefix)
 
 
 def _smallest(files: Sequence[SurveyedFile]) -> tuple[list[SurveyedFile], bool]:

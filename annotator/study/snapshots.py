@@ -10,7 +10,7 @@ from annotator.study.block_views import block_text, block_view, text_parts
 from annotator.study.folders import FolderUnavailable, SubmissionFolder
 from annotator.study.redaction import Redactor
 from annotator.study.stored_papers import load_entry, load_paper, store_entry, store_paper
-from checker.browse.claims import claim_digits, select_entries
+from checker.browse.claims import claim_digits, select_described, select_entries
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim, Paper
 from checker.paper.document import Block, Mark
@@ -84,8 +84,10 @@ def snapshot_text(snapshot: Json) -> str:
     if snapshot["matches"]:
         scale = ", taking shares and percentages as alike" if snapshot["rescaled"] else ""
         lines.append(f"Matches: {snapshot['matches']} ({snapshot['bulk_matches']} bulk){scale}")
+    elif snapshot["matches"] == 0:
+        lines.append("No entry holds this value.")
     elif not snapshot["entries"]:
-        lines.append("No entry holds this value." if snapshot["matches"] == 0 else "None given.")
+        lines.append("None given.")
     return "\n".join(lines)
 
 
@@ -100,8 +102,6 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
     later = paper.blocks[claim.block + 1 :]
     parts = text_parts(claim.sentence, [Mark(0, claim.start, claim.end)], {0}, redact)
     start = 0 if "claim" in parts[0] else len(parts[0]["text"])
-    selection = select_entries(folder.index, folder.path, claim, best)
-    topic = " ".join([claim.context, *(other.text for other in lead_in)])
     return {
         "version": VERSION,
         "text": claim.text,
@@ -115,11 +115,24 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
         "block": block_view(block, {claim.index}, redact),
         "before": _views(earlier[-CONTEXT_BLOCKS:], redact),
         "after": _views(later[:CONTEXT_BLOCKS], redact),
-        "entries": folder.excerpts.describe(
-            selection.positions, topic, claim_digits(claim), all_runs=len(selection.positions) == 1
-        ),
-        **selection.counts(),
+        **_evidence(paper, claim, folder, best, " ".join(other.text for other in lead_in)),
     }
+
+
+def _evidence(
+    paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequence[Entry], lead_in: str
+) -> Json:
+    selection = select_entries(folder.index, folder.path, claim, best)
+    matching, partner = selection.positions, claim.notation.partner
+    # A spread is looked for where the mean before it came from.
+    is_spread = claim.notation.role == "spread" and partner is not None
+    value = paper.claims[partner or 0].value if is_spread else claim.value
+    positions = [*matching, *select_described(folder.index, claim, value, matching)]
+    topic, digits = f"{claim.context} {lead_in}", claim_digits(claim)
+    entries = folder.excerpts.describe(positions, topic, digits, all_runs=len(matching) == 1)
+    for entry in entries[len(matching) :]:
+        entry["other_value"] = True
+    return {"entries": entries, **selection.counts()}
 
 
 def _lead_in(paper: Paper, claim: Claim) -> list[Block]:
@@ -144,13 +157,15 @@ def _text_entry(number: int, text: str) -> Json:
         "id": str(number),
         "line": None,
         "bulk": False,
+        "other_value": False,
         "lines": [{"number": None, "text": text, "hit": True}],
     }
 
 
 def _entry_lines(entry: Json) -> list[str]:
     head = [entry["value"], " > ".join(entry["keys"]), entry["file"], entry["place"]]
-    lines = [" | ".join(filter(None, [*head, "bulk" if entry["bulk"] else ""]))]
+    head += ["bulk" if entry["bulk"] else "", "another value" if entry["other_value"] else ""]
+    lines = [" | ".join(filter(None, head))]
     lines.append(", ".join(f"{name}={text}" for name, text in entry["fields"]))
     lines += [line["text"] for line in entry["lines"]]
     rows = ("neighbours", "Beside it"), ("siblings", "Same key"), ("more_siblings", "Same key")

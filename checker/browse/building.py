@@ -7,11 +7,12 @@ import string
 import tempfile
 import zlib
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -24,11 +25,11 @@ from checker.evidence.entries import Context
 
 Clean = Callable[[str], str]
 
-REMEMBERED_CONTEXTS = 50_000
+REMEMBERED = 50_000
 SCHEMA = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE files (id INTEGER PRIMARY KEY, path, size, role, format, entries, lines, words);
-CREATE TABLE contexts (id INTEGER PRIMARY KEY, json);
+CREATE TABLE labels (id INTEGER PRIMARY KEY, json);
 CREATE TABLE pages (file, page, packed, PRIMARY KEY (file, page));
 CREATE TABLE notes (file, line, text, words);
 """
@@ -63,18 +64,20 @@ def build_index(
 class _Writer:
     def __init__(self, draft: Path, stack: ExitStack, clean: Clean) -> None:
         self._clean = clean
-        self._words_of = lru_cache(REMEMBERED_CONTEXTS)(self._find_words)
+        self._words_of = lru_cache(REMEMBERED)(self._find_words)
         self._columns = {name: stack.enter_context((draft / name).open("wb")) for name in COLUMNS}
         self._database = stack.enter_context(closing(sqlite3.connect(draft / DATABASE)))
         self._database.executescript(SCHEMA)
-        self._context_ids: dict[Context, int] = {}
-        self._context_count = 0
-        self._postings: dict[bytes, array[int]] = {}
+        self._key_label = lru_cache(REMEMBERED)(self._add_key_label)
+        self._field_label = lru_cache(REMEMBERED)(self._add_field_label)
+        self._context_ids: dict[tuple[int, int], int] = {}
+        self._context_count = self._label_count = 0
+        self._postings: dict[bytes, array[int]] = defaultdict(lambda: array("I"))
 
     def add_file(self, number: int, folder: Path, file: SurveyedFile) -> None:
         entries = 0
         for batch in read_batches(folder, file) if file.role == "evidence" else ():
-            ids = np.array([self._context_id(context) for context in batch.contexts], np.intp)
+            ids = self._add_contexts(batch.contexts)
             self._write("values", batch.values)
             self._write("bulk", batch.bulk)
             self._write("records", batch.records)
@@ -90,30 +93,44 @@ class _Writer:
         vocabulary = sorted(self._postings)
         self._write("vocabulary", vocabulary)
         self._write("posting_starts", np.cumsum([0, *(len(self._postings[w]) for w in vocabulary)]))
-        for word in vocabulary:
-            self._write("postings", self._postings[word])
+        self._write("postings", np.frombuffer(b"".join(map(self._postings.pop, vocabulary)), "I"))
         self._database.commit()
 
     def _write(self, column: str, values: object) -> None:
         self._columns[column].write(np.asarray(values).astype(COLUMNS[column]).tobytes())
 
-    def _context_id(self, context: Context) -> int:
-        if (known := self._context_ids.get(context)) is not None:
-            return known
-        if len(self._context_ids) >= REMEMBERED_CONTEXTS:
+    def _add_contexts(self, contexts: Sequence[Context]) -> Indices:
+        if len(self._context_ids) > REMEMBERED:
             self._context_ids.clear()
-        number = self._context_ids[context] = self._context_count
-        self._context_count += 1
-        stored = json.dumps([context.keys, context.fields, context.text, context.unit])
-        self._database.execute("INSERT INTO contexts VALUES (?, ?)", (number, stored))
-        self._columns["last_keys"].write(_digest(context.keys[-1:]))
-        self._columns["key_paths"].write(_digest(context.keys))
-        self._columns["identities"].write(_digest((context.keys, context.fields)))
-        # A log line's text names all its numbers; a search for "loss" should give the loss.
-        named = [*context.keys, *(part for field in context.fields for part in field)]
-        texts = named if context.keys else [*named, context.text]
+        ids, new = [], []
+        for context in contexts:
+            # A log line's text names all its numbers; a search for "loss" should give the loss.
+            text = "" if context.keys else context.text
+            key_label, last_key, key_path = self._key_label(context.keys, text, context.unit)
+            field_label, fields = self._field_label(context.fields)
+            ids.append(self._context_ids.setdefault((key_label, field_label), self._context_count))
+            if ids[-1] == self._context_count:
+                self._context_count += 1
+                new.append((key_label, field_label, last_key, key_path, key_path ^ fields))
+        names = ("key_labels", "field_labels", "last_keys", "key_paths", "identities")
+        for name, column in zip(names, np.array(new, np.uint64).reshape(-1, 5).T, strict=True):
+            self._write(name, column)
+        return np.array(ids, np.intp)
+
+    def _add_key_label(self, keys: tuple[str, ...], text: str, unit: str) -> tuple[int, int, int]:
+        number = self._add_label(json.dumps([keys, text, unit]), [*keys, text])
+        return number, _digest(json.dumps(keys[-1:])), _digest(json.dumps(keys))
+
+    def _add_field_label(self, fields: tuple[tuple[str, str], ...]) -> tuple[int, int]:
+        stored = json.dumps(fields)
+        return self._add_label(stored, chain(*fields)), _digest(f"fields {stored}")
+
+    def _add_label(self, stored: str, texts: Iterable[str]) -> int:
+        number = self._label_count
+        self._label_count += 1
+        self._database.execute("INSERT INTO labels VALUES (?, ?)", (number, stored))
         for word in set().union(*map(self._words_of, texts)):
-            self._postings.setdefault(word, array("I")).append(number)
+            self._postings[word].append(number)
         return number
 
     def _find_words(self, text: str) -> set[bytes]:
@@ -148,5 +165,5 @@ def _count(batch: Batch, before: int) -> Indices:
     return np.arange(before + 1, before + 1 + len(batch))
 
 
-def _digest(value: object) -> bytes:
-    return blake2b(ascii(value).encode(), digest_size=8).digest()
+def _digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())

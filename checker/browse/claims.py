@@ -1,15 +1,18 @@
 """The few entries to show beside a claim."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from checker.browse.index import Index
-from checker.browse.search import closest_in_words, find_matches, find_position
+from checker.browse.search import find_matches, find_position, shared_words
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
 
 SHOWN = 3
+LEAST_SHARED_WORDS = 2
 _RANKED = 200
 
 
@@ -27,17 +30,47 @@ class Selection:
 
 
 def select_entries(index: Index, folder: Path, claim: Claim, cited: Iterable[Entry]) -> Selection:
-    """The cited entries, then the matches that share most words with the claim."""
+    """The cited entries, then the matches that share most words with the claim.
+
+    A cited entry with another value, such as one seed of a mean, is passed over: only a scorer
+    that accepts the claim cites one, so it would give the verdict away.
+    """
     matches, rescaled = find_matches(index, claim)
     found = (find_position(index, folder, entry) for entry in cited)
-    chosen = sorted({position for position in found if position is not None})
-    ranked = closest_in_words(index, matches, claim.context)[:_RANKED].tolist()
+    chosen = sorted({at for at in found if at is not None and at in matches})
+    order = np.lexsort((-shared_words(index, matches, claim.context), index.bulk[matches]))
+    ranked = matches[order[:_RANKED]].tolist()
     while len(chosen) < SHOWN and (ranked := [at for at in ranked if at not in chosen]):
         # A second copy of an entry tells less than another entry with the same value.
         seen = {_likeness(index, at) for at in chosen}
         chosen.append(min(ranked, key=lambda at: (index.bulk[at], _likeness(index, at) in seen)))
     chosen.sort(key=lambda at: (index.bulk[at], at))
     return Selection(chosen, len(matches), int(index.bulk[matches].sum()), rescaled)
+
+
+def select_described(index: Index, claim: Claim, value: float, shown: Sequence[int]) -> list[int]:
+    """Where there is room, the entry with another value that the claim's words fit best.
+
+    A mean or a difference is in no file, but what it came from is. Of entries that fit equally,
+    the one nearest to `value` is taken. No scorer has a say in this.
+    """
+    candidates = np.flatnonzero(~index.bulk)
+    if len(shown) >= SHOWN or not len(candidates):
+        return []
+    table = claim.table
+    labels = " ".join([*table.row_labels, *table.column_labels]) if table else claim.context
+    fits = shared_words(index, candidates, labels)
+    if fits.max() < LEAST_SHARED_WORDS:
+        return []
+    candidates = candidates[fits == fits.max()]
+    fits = shared_words(index, candidates, claim.context)
+    candidates = candidates[fits == fits.max()]
+    # The claim may be printed as a percentage of what is recorded.
+    values = index.values[candidates]
+    with np.errstate(over="ignore"):
+        distances = np.minimum(abs(values - value), abs(values * 100 - value))
+    nearest = int(candidates[np.argmin(distances)])
+    return [] if nearest in shown or nearest in find_matches(index, claim)[0] else [nearest]
 
 
 def claim_digits(claim: Claim) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 
 from checker.browse.index import Index, IndexedFile
 from checker.browse.notes import Note, describe_run
-from checker.browse.siblings import Siblings, find_siblings
+from checker.browse.siblings import SEEDS, Siblings, find_siblings
 from checker.browse.words import words
 
 Json = dict[str, Any]
@@ -71,6 +71,7 @@ class Excerpts:
             **self._place(file, line),
             "place": f"line {line}" if file.lines else "",
             "bulk": bool(index.bulk[position]),
+            "other_value": False,
             "keys": [self._name(key) for key in context.keys],
             "fields": self._fields(position, file, topic, in_log),
             "neighbours": [] if in_log else self._neighbours(position, file, digits),
@@ -89,6 +90,7 @@ class Excerpts:
         index = self._index
         # A log's nameless field repeats its line, which is shown whole.
         fields = [f for f in dict.fromkeys(index.context_at(position).fields) if f[0] or not in_log]
+        fields = [field for field in fields if any(map(str.isalnum, self._clean(field[1])))]
         if len(fields) > FIELDS:
             ends = (index.context_at(at).fields for at in (file.start, file.end - 1))
             constant = set(fields).intersection(*ends)
@@ -122,7 +124,9 @@ class Excerpts:
         nearest = sorted(others, key=lambda at: (at not in others[:2], abs(at - position)))
         for at in sorted(nearest[: max(2, NEIGHBOURS - len(names))]):
             names[at] = "".join(index.context_at(at).keys[-1:])
-        return [self._pair(name, at, position, digits) for at, name in names.items()]
+        pairs = [self._pair(name, at, position, digits) for at, name in names.items()]
+        is_seeds = parallel and SEEDS.search("".join(index.context_at(position).keys[-1:]))
+        return [*pairs, self._average(own, digits)] if is_seeds else pairs
 
     def _siblings(self, group: Siblings, position: int, digits: int) -> list[Json]:
         names = _without_shared_ends([self._clean(name) for name in group.positions])
@@ -130,8 +134,16 @@ class Excerpts:
             self._pair(name, at, position, digits)
             for name, at in zip(names, group.positions.values(), strict=True)
         ]
-        more = {"name": f"and up to {group.left_out:,} more", "value": "", "own": False}
-        return [*pairs, more] if group.left_out else pairs
+        if group.is_seeds and not group.has_more:
+            pairs.append(self._average(list(group.positions.values()), digits))
+        more = {"name": "and more", "value": "", "own": False}
+        return [*pairs, more] if group.has_more else pairs
+
+    def _average(self, positions: list[int], digits: int) -> Json:
+        values = self._index.values[positions]
+        with np.errstate(over="ignore", invalid="ignore"):
+            value = f"{number_text(values.mean(), digits)} ± {number_text(values.std(ddof=1), 3)}"
+        return {"name": "computed mean ± sd", "value": value, "own": False}
 
     def _pair(self, name: str, at: int, position: int, digits: int) -> Json:
         value = number_text(self._index.values[at], digits)

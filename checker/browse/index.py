@@ -6,8 +6,9 @@ mapped arrays takes a few milliseconds for each million entries, so nothing is s
 
 import json
 import sqlite3
+import threading
+import weakref
 import zlib
-from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -20,7 +21,7 @@ from checker.evidence import SurveyedFile
 from checker.evidence.entries import Context
 
 # Part of an index's name. Raise it when the layout changes, and old indexes are not used.
-LAYOUT = 1
+LAYOUT = 2
 DATABASE = "text.sqlite"
 PAGE_LINES = 200
 # A browser stalls on a line of megabytes, so only its start is kept. Its entries all are.
@@ -33,11 +34,14 @@ COLUMNS = {
     "records": "<u4",
     "contexts": "<u4",
     "lines": "<u4",
+    # For each context: its two labels. Contexts are many, but share their keys and their fields.
+    "key_labels": "<u4",
+    "field_labels": "<u4",
     # For each context: digests of its last key, all its keys, and its keys with its fields.
     "last_keys": "<u8",
     "key_paths": "<u8",
     "identities": "<u8",
-    # The sorted words, and for each the contexts that hold it.
+    # The sorted words, and for each the labels that hold it.
     "vocabulary": f"S{WORD_BYTES}",
     "posting_starts": "<i8",
     "postings": "<u4",
@@ -69,7 +73,10 @@ class Index:
     """Read-only, and safe to share between threads."""
 
     def __init__(self, directory: Path) -> None:
-        self._address = f"{(directory / DATABASE).resolve().as_uri()}?immutable=1"
+        address = f"{(directory / DATABASE).resolve().as_uri()}?immutable=1"
+        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._reading = threading.Lock()
+        self.close = weakref.finalize(self, self._database.close)
         column = {name: _mapped(directory / name, kind) for name, kind in COLUMNS.items()}
         self.values, self.bulk, self.records = column["values"], column["bulk"], column["records"]
         self.contexts, self.lines = column["contexts"], column["lines"]
@@ -80,21 +87,24 @@ class Index:
         self.files = self._read_files()
         self.by_path = {file.path: file for file in self.files}
         self.file_ends = np.array([file.end for file in self.files], np.intp)
-        self._context_block = lru_cache(512)(self._read_context_block)
+        self.key_labels, self.field_labels = column["key_labels"], column["field_labels"]
+        self.label_count: int = self.query("SELECT coalesce(max(id) + 1, 0) FROM labels")[0][0]
+        self._context = lru_cache(8192)(self._read_context)
+        self._label = lru_cache(8192)(self._read_label)
         self.page = lru_cache(32)(self._read_page)
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
-        with closing(sqlite3.connect(self._address, uri=True)) as database:
-            return database.execute(sql, parameters).fetchall()
+        with self._reading:
+            return self._database.execute(sql, parameters).fetchall()
 
     def file_at(self, position: int) -> IndexedFile:
         return self.files[int(np.searchsorted(self.file_ends, position, "right"))]
 
     def context_at(self, position: int) -> Context:
-        block, offset = divmod(int(self.contexts[position]), 32)
-        return self._context_block(block)[offset]
+        """Its flat text is kept only where it has no keys."""
+        return self._context(int(self.contexts[position]))
 
-    def contexts_with(self, word: str, prefix: bool) -> NDArray[np.uint32]:
+    def labels_with(self, word: str, prefix: bool) -> NDArray[np.uint32]:
         low = word.encode()[:WORD_BYTES]
         high = low.ljust(WORD_BYTES, b"\xff") if prefix else low
         first = np.searchsorted(self._vocabulary, low)
@@ -115,13 +125,13 @@ class Index:
             start += entries
         return files
 
-    def _read_context_block(self, block: int) -> list[Context]:
-        sql = "SELECT json FROM contexts WHERE id >= ? ORDER BY id LIMIT 32"
-        stored = (json.loads(row[0]) for row in self.query(sql, block * 32))
-        return [
-            Context(tuple(keys), tuple(map(tuple, fields)), text, unit)
-            for keys, fields, text, unit in stored
-        ]
+    def _read_context(self, number: int) -> Context:
+        keys, text, unit = self._label(int(self.key_labels[number]))
+        fields = self._label(int(self.field_labels[number]))
+        return Context(tuple(keys), tuple(map(tuple, fields)), text, unit)
+
+    def _read_label(self, number: int) -> Any:
+        return json.loads(self.query("SELECT json FROM labels WHERE id = ?", number)[0][0])
 
     def _read_page(self, file: int, page: int) -> list[str]:
         rows = self.query("SELECT packed FROM pages WHERE file = ? AND page = ?", file, page)

@@ -82,14 +82,14 @@ def find_matches(index: Index, claim: Claim) -> tuple[Indices, bool]:
     return _bulk_last(index, found), rescaled
 
 
-def closest_in_words(index: Index, positions: Indices, text: str) -> Indices:
-    """The positions, those first that share most words with the text; bulk data still last."""
-    wanted = [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
-    wanted = [word for word in wanted if not word.isdigit()][:MAX_WORDS]
+def shared_words(index: Index, positions: Indices, text: str) -> NDArray[np.int8]:
+    """How many of the text's words each of these entries has, in its context or its path."""
+    # Whole numbers name things, as in CIFAR-10 or run 4. The digits of a decimal do not.
+    named = dict.fromkeys(words(re.sub(r"\d+\.\d+", " ", text)))
+    wanted = [word for word in named if word not in STOP_WORDS][:MAX_WORDS]
     in_context, in_file = _word_bits(index, wanted, prefix=False)
     files = np.searchsorted(index.file_ends, positions, "right")
-    shared = np.bitwise_count(in_context[index.contexts[positions]] | in_file[files])
-    return positions[np.lexsort((-shared.astype(np.int8), index.bulk[positions]))]
+    return np.bitwise_count(in_context[index.contexts[positions]] | in_file[files]).astype(np.int8)
 
 
 def find_position(index: Index, folder: Path, entry: Entry) -> int | None:
@@ -101,7 +101,7 @@ def find_position(index: Index, folder: Path, entry: Entry) -> int | None:
         same &= index.lines[file.start : file.end] == entry.locator.line
     positions: list[int] = (np.flatnonzero(same) + file.start).tolist()
     if len(positions) < 2 or file.lines:
-        alike = (at for at in positions if index.context_at(at) == entry.context)
+        alike = (at for at in positions if index.context_at(at).keys == entry.context.keys)
         return next(alike, positions[0] if positions else None)
     # The index keeps no list indices, so only the file can tell equal values apart.
     start = file.start
@@ -152,10 +152,10 @@ def _word_bits(
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     """For each context and each file's path, a bit for each of the words that it holds."""
     kind = np.min_scalar_type((1 << len(wanted)) - 1)
-    in_context, in_file = np.zeros(len(index.identities), kind), np.zeros(len(index.files), kind)
+    in_label, in_file = np.zeros(index.label_count, kind), np.zeros(len(index.files), kind)
     for number, word in enumerate(wanted):
         begins = prefix and not word.isdigit()
         needle = f" {word}" if begins else f" {word} "
-        in_context[index.contexts_with(word, begins)] |= 1 << number
+        in_label[index.labels_with(word, begins)] |= 1 << number
         in_file[[file.number for file in index.files if needle in file.words]] |= 1 << number
-    return in_context, in_file
+    return in_label[index.key_labels] | in_label[index.field_labels], in_file

@@ -1,9 +1,11 @@
 """The same key in sibling runs: in other files, under other keys, or in other rows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -12,10 +14,16 @@ from checker.browse.words import natural_order, words
 from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
 
+SEEDS = re.compile("seed|fold", re.I)
+_SEED_NUMBER = re.compile(rf"(?:{SEEDS.pattern})[ _=-]?\d+", re.I)
+
 SHOWN = 8
 # An excerpt must be quick, so it looks only this far. Search finds the rest.
 NEARBY_ENTRIES = 100_000
 NEARBY_CANDIDATES = 300
+NEARBY_IN_FILE = 20_000, NEARBY_CANDIDATES
+# The rows of bulk data are mostly samples and not runs, so less is lost by looking at few.
+NEARBY_IN_BULK = 1000, 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +31,18 @@ class Siblings:
     """Entries that differ in one respect, by the name that sets each apart; the entry's own too."""
 
     positions: dict[str, int]
-    left_out: int = 0
+    has_more: bool
+
+    @property
+    def is_seeds(self) -> bool:
+        """Whether the names differ only in the number of a seed or fold."""
+        return len({_SEED_NUMBER.sub("", name) for name in self.positions}) == 1
 
 
 def find_siblings(index: Index, position: int, topic: Set[str]) -> list[Siblings]:
     """A group for each respect. Where there are too many, names with a word of `topic` are kept."""
     groups = [*_in_other_files(index, position, topic), *_in_own_file(index, position, topic)]
-    return [group for group in groups if len(group.positions) > 1]
+    return sorted((g for g in groups if len(g.positions) > 1), key=lambda g: not g.is_seeds)
 
 
 def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Siblings]:
@@ -42,18 +55,13 @@ def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Si
         family = _families(index)[_blank(parts, level)]
         if len(family) < 2:
             continue
-        names = _by_interest(list(family), parts[level], topic)
-        tried = names[: 3 * SHOWN]
-        found: dict[str, int] = {}
-        for count, name in enumerate(tried, 1):  # noqa: B007
-            if (at := counterpart.find(family[name])) is not None:
-                found[name] = at
-            if len(found) == SHOWN:
-                break
-        # Runs that are copies of one another, or unrelated files, would only take up room.
+        names = _by_interest(list(family), parts[level], topic)[: 3 * SHOWN]
+        tries = ((name, counterpart.find(family[name])) for name in names)
+        found = dict(islice(((name, at) for name, at in tries if at is not None), SHOWN))
+        # Two files that are copies of each other would only take up room.
         if len({float(index.values[at]) for at in found.values()}) > 1 or len(found) > 2:
-            left_out = len(family) - count if len(found) == SHOWN else 0
-            yield Siblings(dict(sorted(found.items(), key=lambda x: natural_order(x[0]))), left_out)
+            ordered = {name: found[name] for name in sorted(found, key=natural_order)}
+            yield Siblings(ordered, has_more=len(family) > len(found) == SHOWN)
 
 
 @lru_cache(8)
@@ -109,17 +117,15 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
     file, own = index.file_at(position), index.context_at(position)
     if not own.keys:
         return
-    start, end = (
-        max(file.start, position - NEARBY_ENTRIES),
-        min(file.end, position + NEARBY_ENTRIES),
-    )
+    reach, tried = NEARBY_IN_BULK if index.bulk[position] else NEARBY_IN_FILE
+    start, end = max(file.start, position - reach), min(file.end, position + reach)
     others = _with_digest(index, position, index.last_keys, start, end)
     # Of a context that repeats, as in a series, no single value stands for the rest.
     _, firsts, counts = np.unique(
         index.identities[index.contexts[others]], return_index=True, return_counts=True
     )
     others = others[firsts[counts == 1]]
-    nearest = others[np.argsort(abs(others - position), kind="stable")[:NEARBY_CANDIDATES]]
+    nearest = others[np.argsort(abs(others - position), kind="stable")[:tried]]
     groups: dict[Hashable, dict[str, int]] = defaultdict(dict)
     for at in sorted({position, *nearest.tolist()}):
         if difference := _difference(own, index.context_at(at)):
@@ -140,7 +146,7 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
         own_name = next(name for name in names if group[name] == position)
         kept = set(_by_interest(names, own_name, topic)[:SHOWN])
         yield Siblings(
-            {name: group[name] for name in names if name in kept}, len(names) - len(kept)
+            {name: group[name] for name in names if name in kept}, len(names) > len(kept)
         )
 
 

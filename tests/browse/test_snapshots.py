@@ -27,7 +27,7 @@ def test_the_corpus_misattribution_is_plain_to_see(corpus, tmp_path):
     snapshots = added(corpus / "sakana-adaptive-dual-scale-denoising", tmp_path).snapshots("0.862")
     assert {snapshot["kind"] for snapshot in snapshots} == {"table", "prose"}
     for snapshot in snapshots:
-        (entry,) = snapshot["entries"]
+        (entry,) = [entry for entry in snapshot["entries"] if not entry["other_value"]]
         assert entry["file"] == "run_4/final_info.json"
         assert [pair["name"] for pair in entry["siblings"] if pair["own"]] == ["run_4"]
         assert pairs(entry["siblings"])["run_5"] == "1.019"
@@ -71,7 +71,12 @@ def test_a_log_shows_its_lines_and_the_same_step_of_other_runs(submission):
 def test_one_seed_is_shown_among_the_others(submission):
     files = {"r.json": {"accuracy": {"mean": 0.844, "seeds": [0.835, 0.853]}}}
     (entry,) = submission(files).snapshots("0.853")[0]["entries"]
-    assert pairs(entry["neighbours"]) == {"#1": "0.835", "#2": "0.853", "mean": "0.844"}
+    assert pairs(entry["neighbours"]) == {
+        "#1": "0.835",
+        "#2": "0.853",
+        "mean": "0.844",
+        "computed mean ± sd": "0.844 ± 0.0127",
+    }
 
 
 def test_each_scorers_best_is_shown_in_an_order_that_does_not_tell_whose(submission):
@@ -136,3 +141,23 @@ def test_a_percentage_printed_without_its_sign_still_gets_its_entry(submission):
     assert [entry["value"] for entry in score["entries"]] == ["0.793"]
     assert "taking shares and percentages as alike" in screen(score)
     assert (time["matches"], time["rescaled"]) == (1, False)
+
+
+def test_a_mean_that_no_file_holds_gets_its_seeds_whatever_a_scorer_cites(submission):
+    rows = [("alpha", 1, 0.84), ("alpha", 2, 0.866), ("beta", 1, 0.6), ("beta", 2, 0.7)]
+    results = [{"method": method, "seed": seed, "recall": value} for method, seed, value in rows]
+    held = submission({"paper.md": "# T\n\nAlpha has a mean recall of 0.853.", "r.json": results})
+    (batch,) = read_batches(
+        held.checked.folder, next(f for f in held.checked.files if f.path == "r.json")
+    )
+    uncited, cited = (
+        take_snapshots(held.paper, held.folder, {0: best})[0] for best in ([], [batch.entry(7)])
+    )
+    assert uncited == cited
+    (entry,) = cited["entries"]
+    assert pairs(entry["siblings"]) == {
+        "seed 1": "0.84",
+        "seed 2": "0.866",
+        "computed mean ± sd": "0.853 ± 0.0184",
+    }
+    assert "another value" in screen(cited) and "No result file holds" in screen(cited)
