@@ -38,6 +38,23 @@ def test_pages_tables_exponents_and_authors(tmp_path):
     assert not any("CANARY" in block.text for block in paper.blocks if not block.identifying)
 
 
+def test_a_page_without_text_is_named(tmp_path):
+    write_pdf(tmp_path / "paper.pdf", [[], row(700, "It is 0.853.")])
+    paper = read_paper(tmp_path)
+    assert values(paper) == [0.853]
+    assert "no text on page 1" in paper.warnings[-1]
+
+
+def test_two_columns_are_read_one_after_the_other(tmp_path):
+    left = [(72, 700, 10, "The accuracy of Alpha"), (72, 688, 10, "is 0.853 on wine and")]
+    right = [(320, 700, 10, "0.91 on iris. Beta has"), (320, 688, 10, "0.75 on both.")]
+    write_pdf(tmp_path / "paper.pdf", [left + right])
+    assert [claim.sentence for claim in read_paper(tmp_path).claims][1:] == [
+        "The accuracy of Alpha is 0.853 on wine and 0.91 on iris.",
+        "Beta has 0.75 on both.",
+    ]
+
+
 def test_a_scan_and_a_damaged_file_are_refused_by_name(tmp_path):
     write_pdf(tmp_path / "paper.pdf", [[]])
     with pytest.raises(CheckError, match=r"paper\.pdf holds no text"):

@@ -179,7 +179,8 @@ class InlinePrinter:
         """Keep the text of its arguments, but not options and lengths."""
         if not self._maths:
             cursor.take("*")
-            cursor.skip_matching(_ASSIGNMENT)
+            if any(is_sign(node, "=") for node in cursor.nodes[cursor.place : cursor.place + 2]):
+                cursor.skip_matching(_ASSIGNMENT)
         before = cursor.place
         if is_sign(cursor.peek(), "[") and "=" not in source_of(cursor.optional() or []):
             cursor.place = before

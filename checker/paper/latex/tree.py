@@ -130,6 +130,8 @@ class Cursor:
                 if is_sign(self.nodes[end], brackets[1]):
                     inside, self.place = self.nodes[self.place : end], end + 1
                     return inside
+                if is_sign(self.nodes[end], brackets[0]):
+                    break
         self.place = before
         return None
 

@@ -84,8 +84,8 @@ def _front_matter(page: list[Line]) -> tuple[list[Draft], list[Line]]:
     starts = (line.text.string.lower().replace(" ", "") for line in page[:_FRONT_LINES])
     end = next((n for n, start in enumerate(starts) if start.startswith("abstract")), 0)
     front = page[: end or _FRONT_LINES]
-    heights = [line.height for line in front] or [0]
-    if not end and max(heights) < 1.2 * min(heights):
+    heights = [line.height for line in front]
+    if not front or (not end and max(heights) < 1.2 * min(heights)):
         return [], page
     large = [n for n, line in enumerate(front) if line.height > 0.9 * max(heights)]
     title = [n for place, n in enumerate(large) if n == large[0] + place]
