@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from annotator.errors import StudyError
+from annotator.output.cells import one_line
 from checker.errors import CheckError
 from labels.errors import InputError
 
@@ -59,7 +60,8 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (CheckError, InputError, StudyError) as error:
-            raise Refusal(str(error)) from error
+            # Messages quote paths and names, which must not drive the terminal.
+            raise Refusal("\n".join(map(one_line, str(error).split("\n")))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -25,6 +25,8 @@ from checker.errors import CheckError
 from labels.errors import InputError
 from labels.judges.frozen import verify_frozen_run
 
+UNEXPECTED = "whichrun failed on this folder. Please report it; --exclude may get round it."
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -86,8 +88,11 @@ def add_each(
             yield _add(study, _source(Path(folder)), reading, scorers, by)
         except Unavailable:
             raise
-        except (CheckError, InputError, StudyError) as error:
-            yield Added(Path(folder).name or str(folder), "failed", warnings=(str(error),))
+        except Exception as error:
+            # Submissions are untrusted, and one that trips a reader must not cost the rest.
+            expected = isinstance(error, CheckError | InputError | StudyError | OSError)
+            cause = str(error) if expected else f"{UNEXPECTED} ({type(error).__name__}: {error})"
+            yield Added(Path(folder).name or str(folder), "failed", warnings=(cause,))
 
 
 def _source(folder: Path) -> Source:

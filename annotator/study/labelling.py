@@ -125,9 +125,8 @@ def _append(
     answer: Answer,
 ) -> Label:
     counts = previous.counts if previous else not (item.practice or assignment.repeat)
-    # A label that comes after its slot has gone to another is kept, but is no further rating.
-    if assignment.state == "released" and not seats.hand_over(round_, seat, item, assignment):
-        counts = False
+    if assignment.state == "released":
+        counts = seats.claim_for_label(session, round_, seat, item, assignment)
     newest = guides.current_version(session, round_.scheme["name"])
     shown, seconds = answer.guide_version, answer.seconds
     seats.mark_labelled(seat, assignment)

@@ -87,7 +87,7 @@ def store_labels(
                 holder = seat or seats.blank_seat(round_, rater)
                 assignment = new_assignment(holder, item, given.repeat)
                 assignments[item.id, given.repeat] = assignment
-            counts = _advance(round_, seat, item, assignment, given)
+            counts = _advance(session, round_, seat, item, assignment, given)
             earlier = stored.get((item.id, given.repeat, given.revision - 1))
             counts = counts and (earlier is None or earlier[1])
             stored[item.id, given.repeat, given.revision] = (given.label, counts)
@@ -172,7 +172,12 @@ def _is_stored(stored: Stored, item: Item, given: GivenLabel, rater: Rater) -> b
 
 
 def _advance(
-    round_: Round, seat: Seat | None, item: Item, assignment: Assignment, given: GivenLabel
+    session: Session,
+    round_: Round,
+    seat: Seat | None,
+    item: Item,
+    assignment: Assignment,
+    given: GivenLabel,
 ) -> bool:
     """Move the assignment on by one label, and say whether that label counts."""
     if given.revision != assignment.revision + 1:
@@ -182,7 +187,7 @@ def _advance(
         assignment.state, assignment.revision = "done", given.revision
     else:
         if assignment.state in (None, "released"):
-            room = seats.hand_over(round_, seat, item, assignment)
+            room = seats.claim_for_label(session, round_, seat, item, assignment)
         seats.mark_labelled(seat, assignment)
     return room and given.counts and not (item.practice or given.repeat)
 

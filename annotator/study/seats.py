@@ -87,6 +87,21 @@ def hand_over(round_: Round, seat: Seat, item: Item, assignment: Assignment) -> 
     return True
 
 
+def claim_for_label(
+    session: Session, round_: Round, seat: Seat, item: Item, assignment: Assignment
+) -> bool:
+    """Take a place for a label that comes with no lease. False if the item has all its labels.
+
+    A label in hand beats another's lease: that person may never label, and the item would be left
+    short of a rating that it already has.
+    """
+    if uses_slot(round_, item, assignment) and not item.slots:
+        leases = select(Assignment).filter_by(item_id=item.id).order_by(Assignment.leased_until)
+        oldest = leases.where(Assignment.leased_until.is_not(None)).limit(1)
+        release(session, round_, session.scalars(oldest).all())
+    return hand_over(round_, seat, item, assignment)
+
+
 def mark_labelled(seat: Seat, assignment: Assignment) -> None:
     if not assignment.revision:
         seat.done += 1

@@ -1,9 +1,12 @@
 """Who gets which item: never more raters than asked, and never fewer for want of a lease."""
 
 import multiprocessing
+import random
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
+from unittest.mock import ANY
 
 import pytest
 from sqlalchemy import event, update
@@ -13,11 +16,14 @@ from annotator.store.columns import now
 from annotator.store.models import Assignment, Item, Round
 from annotator.study import open_study
 from annotator.study.dashboard import dashboard
+from annotator.study.labelling import defer_item
 from annotator.study.people import deactivate, invite
 from annotator.study.rounds import NewItem, Protocol, create_round
-from annotator.study.screens import next_items
+from annotator.study.screens import next_items, own_labels, own_rounds
 from tests.support.factories import give, import_letters, label_all, make_person, make_round
 from tests.support.stored import everything, rows_of, stored_labels
+
+ROUND = "development"
 
 
 def people(study, count):
@@ -110,11 +116,45 @@ def test_a_lapsed_lease_goes_only_to_someone_who_needs_it(study):
     assert [screen.snapshot["text"] for screen in taken] == ["0.003", "0.001"]
     for screen in hand:
         give(study, away, screen)
-    label_all(study, other)
+    assert next_items(study, other) == [replace(taken[0], progress=ANY)]
+    for screen in taken:
+        give(study, other, screen)
     assert raters_by_item(study) == {"1": 1, "2": 1, "3": 1}
-    assert [(row.item, row.rater) for row in stored_labels(study) if not row.counts] == [
-        ("1", "rater-1")
-    ]
+    late = [(row.item, row.rater) for row in stored_labels(study) if not row.counts]
+    assert late == [("1", "rater-2")]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_people_do_each_item_ends_with_the_raters_asked_for(sqlite_study, seed):
+    study, chance = sqlite_study, random.Random(seed)
+    team = people(study, 4)
+    second = {"second_rater": "rater-4"} if seed % 2 else {}
+    make_round(study, items=8, practice=1, repeats=2, raters=2, second=3, **second)
+    screens = []
+    for _ in range(90):
+        person, action = chance.choice(team), chance.random()
+        if action < 0.35 or not screens:
+            screens += [(person, s) for s in next_items(study, person, chance.randint(1, 4))]
+        elif action < 0.75:
+            give(study, *screens.pop(chance.randrange(len(screens))))
+        elif action < 0.82:
+            owner, screen = chance.choice(screens)
+            defer_item(study, owner, screen.id)
+        elif action < 0.96:
+            age_leases(study, 31)
+        else:
+            deactivate(study, person.name)
+            invite(study, person.name)
+    for person in team * 2:
+        while waiting := next_items(study, person) + own_labels(study, person, ROUND).pending:
+            give(study, person, waiting[0])
+    items = rows_of(study, Item)[1:]
+    assert raters_by_item(study) == {item.name: 2 + item.second for item in items}
+    assert rows_of(study, Round)[0].free_slots == 0
+    labelled = Counter(row.rater for row in stored_labels(study))
+    for person in team:
+        progress = own_rounds(study, person)[0].progress
+        assert progress.done == progress.total == labelled[person.name]
 
 
 def test_working_renews_a_lease(study):

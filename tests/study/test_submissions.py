@@ -120,3 +120,12 @@ def test_rescoring_adds_a_version_and_touches_nothing_else(study, tmp_path, monk
     assert {table for table in after if after[table] != before[table]} == {"scores", "events"}
     assert after["scores"][:20] == before["scores"]
     assert [row.version for row in rows_of(study, Score)[20:]] == ["next"] * 10
+
+
+def test_a_fault_in_the_checker_costs_only_that_folder(sqlite_study, tmp_path, monkeypatch):
+    def check(folder, **options):
+        return 1 / 0 if folder.name == "a" else check_submission(folder, **options)
+
+    monkeypatch.setattr("annotator.study.adding.check_submission", check)
+    first, second = add_submissions(sqlite_study, [write_submission(tmp_path / n) for n in "ab"])
+    assert "ZeroDivisionError" in first.warnings[0] and second.outcome == "added"

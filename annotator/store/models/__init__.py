@@ -1,0 +1,43 @@
+"""The tables of a study. Every change here needs a migration in `migrations/versions`."""
+
+from annotator.store.models.base import Base, Json, Record, Setting, new_token
+from annotator.store.models.labels import (
+    CURRENT_LABEL,
+    NOT_DONE,
+    Assignment,
+    Failure,
+    Label,
+    Ruling,
+    Seat,
+)
+from annotator.store.models.people import Link, Rater
+from annotator.store.models.rounds import HAS_ROOM, Draw, Event, Guide, Item, Round
+from annotator.store.models.submissions import Claim, Judgment, Point, Score, Submission
+
+__all__ = [
+    "CURRENT_LABEL",
+    "HAS_ROOM",
+    "NOT_DONE",
+    "Assignment",
+    "Base",
+    "Claim",
+    "Draw",
+    "Event",
+    "Failure",
+    "Guide",
+    "Item",
+    "Json",
+    "Judgment",
+    "Label",
+    "Link",
+    "Point",
+    "Rater",
+    "Record",
+    "Round",
+    "Ruling",
+    "Score",
+    "Seat",
+    "Setting",
+    "Submission",
+    "new_token",
+]
