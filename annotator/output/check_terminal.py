@@ -82,8 +82,9 @@ def _summary_tables(results: Sequence[Result], point: OperatingPoint) -> Parts:
     for group, members in tables.items():
         yield from (_summary_table(group, members), "")
     yield _text(
-        f"Scorer {point.scorer} at {point.name}. Suspected: likely misattributions, to review "
-        f"first. Decoys: the share of made-up values that would be certified. {CAUTION}",
+        f"Scorer {point.scorer} at {point.name}. Suspected: likely misattributions, which only "
+        f"the rival scorer looks for. Decoys: the share of made-up values that would be "
+        f"certified. {CAUTION}",
         "dim",
     )
 

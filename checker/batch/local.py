@@ -14,6 +14,8 @@ from checker.scoring.running import usable_cores
 
 # Above this a submission gets all the cores to itself, which also bounds the memory in use.
 LARGE_BYTES = 32_000_000
+# A pool on Windows can have no more.
+MOST_PROCESSES = 61
 CRASHED = Outcome(
     error="The process checking it died, most likely for lack of memory. "
     "Leave out the largest files with --exclude."
@@ -42,7 +44,7 @@ def _run_in_pool(
         return []
     unfinished = dict.fromkeys(jobs)
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(processes, len(jobs)), context, _end_with_parent)
+    pool = ProcessPoolExecutor(min(processes, len(jobs), MOST_PROCESSES), context, _end_with_parent)
     try:
         futures = {pool.submit(run_job, job, workers): job for job in jobs}
         for future in as_completed(futures):
