@@ -33,7 +33,11 @@ def agree_command(file: Path, labels: str | None, seed: int, form: str) -> None:
     help='Operating points, as {"NAME": {"scorer": ..., "tau": ..., "rho": ...}} or as a table. '
     "[default: strict, balanced and broad]",
 )
-@click.option("--point", metavar="NAME", help="The point to compare others with. [default: first]")
+@click.option(
+    "--point",
+    metavar="NAME",
+    help="The point to compare others with. [default: strict, or the first]",
+)
 @target_option
 @seed_option
 @format_option

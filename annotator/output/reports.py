@@ -15,6 +15,9 @@ from annotator.output.grids import Cell, Grid, lay_out
 from labels.analysis.rows import RESULT_COLUMNS, Plot, Report
 
 TEXT_WIDTH = 100
+# In characters: what fits a line of a LaTeX table, and where a long name wraps.
+LATEX_LINE = 100
+LATEX_COLUMN = 20
 
 
 def render(report: Report, form: str) -> str:
@@ -90,7 +93,7 @@ def _text_cell(cell: Cell) -> str:
 
 def as_latex(report: Report) -> str:
     blocks = [
-        r"% Needs \usepackage{booktabs,longtable}",
+        r"% Needs \usepackage{array,booktabs,longtable}",
         rf"\section*{{{latex_safe(report.title)}}}",
     ]
     blocks += map(latex_safe, report.summary)
@@ -104,7 +107,7 @@ def _latex_table(grid: Grid) -> Iterator[str]:
     yield rf"\subsection*{{{latex_safe(grid.title)}}}"
     yield latex_safe(f"{grid.explanation} {grid.common}".strip())
     yield r"{\scriptsize\setlength{\tabcolsep}{3pt}"
-    yield rf"\begin{{longtable}}{{{'l' * len(grid.stub)}{'r' * len(grid.heads)}}}"
+    yield rf"\begin{{longtable}}{{{_latex_columns(grid)}}}"
     yield r"\toprule"
     yield " & ".join(map(latex_safe, grid.stub + grid.heads)) + r" \\ \midrule \endhead"
     for names, cells in grid.lines:
@@ -114,6 +117,22 @@ def _latex_table(grid: Grid) -> Iterator[str]:
     for place, note in enumerate(grid.notes, start=1):
         yield rf"\noindent\textsuperscript{{{place}}}{latex_safe(note)}\par"
     yield "}"
+
+
+def _latex_columns(grid: Grid) -> str:
+    """Cells wrap, and the columns share the line, so that no table runs off the page."""
+    lines = [names + [cell.interval or cell.value for cell in cells] for names, cells in grid.lines]
+    widths = [
+        min(max(map(len, (*column, *head.split()))), LATEX_COLUMN) + 3
+        for head, column in zip(grid.stub + grid.heads, zip(*lines, strict=True), strict=True)
+    ]
+    shares = [width / max(sum(widths), LATEX_LINE) - 0.001 for width in widths]
+    sides = ["right"] * len(grid.stub) + ["left"] * len(grid.heads)
+    return "".join(
+        rf">{{\ragged{side}\arraybackslash}}p{{\dimexpr{share:.3f}"
+        r"\linewidth-2\tabcolsep}"
+        for side, share in zip(sides, shares, strict=True)
+    )
 
 
 def _latex_cell(cell: Cell) -> str:

@@ -13,6 +13,7 @@ from labels.analysis.designs import Floats
 from labels.analysis.intervals import DEFAULT_SEED, clopper_pearson
 from labels.analysis.reference import labels_of_pass
 from labels.analysis.rows import Row, Section, row
+from labels.analysis.rules import MODEL_MARK
 from labels.schemes import CLAIMS, TRACEABLE, Scheme
 from labels.tables.ratings import FINAL, FIRST, RELABEL
 
@@ -96,7 +97,7 @@ def measure_agreement(groups: Sequence[Ratings], seed: int = DEFAULT_SEED) -> Ag
             "all_raters",
             "Agreement of all raters together",
             together,
-            "Over the items that have at least two labels.",
+            "Over the items that have at least two labels. Model raters are left out.",
         ),
         *_details(pairs + repeats, seed),
         Section("rater_labels", "Labels by rater", counts, across=("label",), hidden=("metric",)),
@@ -170,6 +171,8 @@ def _without_unchanged(pairs: list[Pair]) -> list[Pair]:
 
 
 def _together(group: Ratings, which: str, labels: pd.DataFrame, seed: int) -> Iterator[Row]:
+    models = [name for name in labels["rater"].unique() if name.endswith(MODEL_MARK)]
+    labels = labels[~labels["rater"].isin(models)]
     if labels["rater"].nunique() < 2:
         return
     items, names = pd.factorize(labels["id"])

@@ -45,7 +45,9 @@ class Answer:
     def question(self) -> str:
         subset = self.about["subset"]
         where = "" if subset == ALL else f" on the {subset} claims"
-        return f"Is the precision of “{self.about['method']}”{where} at least {percent(self.target)}?"
+        return (
+            f"Is the precision of “{self.about['method']}”{where} at least {percent(self.target)}?"
+        )
 
     @property
     def finding(self) -> str:

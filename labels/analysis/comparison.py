@@ -13,7 +13,7 @@ from labels.analysis.coefficients import confusion
 from labels.analysis.designs import Floats
 from labels.analysis.intervals import DEFAULT, ONE_SUBMISSION, WITHIN, Sample, clopper_pearson
 from labels.analysis.rows import Estimate, Row, row, undefined
-from labels.analysis.rules import Flags, Point, Rule, column
+from labels.analysis.rules import MODEL_MARK, Flags, Point, Rule, column
 from labels.analysis.subsets import EXPLORATORY, Subset
 from labels.schemes import CLAIMS
 
@@ -76,17 +76,17 @@ def second_opinion_rows(subset: Subset, model: Rule, baseline: Rule) -> Iterator
 def model_pair(subset: Subset, rater: str) -> Pair:
     real = subset.claims[subset.real]
     matrix = confusion(real["label"], real[f"{rater}_label"], CLAIMS.labels)
-    return Pair("reference", f"{rater} (model-labelled)", "final", CLAIMS, matrix)
+    return Pair("reference", f"{rater} {MODEL_MARK}", "final", CLAIMS, matrix)
 
 
 def agents_of(claims: pd.DataFrame) -> "pd.Series[Any] | None":
-    """The agent column, or else what stands before `__` if every submission is named so."""
-    if "agent" in claims and claims["agent"].fillna("").ne("").any():
-        return claims["agent"].fillna("").replace("", "(unknown)")
+    """The agent column; where that is empty, what stands before `__` in the submission's name."""
     names = claims["submission"].unique()
-    if all("__" in name.strip("_") for name in names):
-        return claims["submission"].map({name: name.partition("__")[0] for name in names})
-    return None
+    prefixes = {name: name.partition("__")[0] if "__" in name else "" for name in names}
+    agents = claims["submission"].map(prefixes).astype(object)
+    if "agent" in claims:
+        agents = claims["agent"].where(claims["agent"].fillna("") != "", agents)
+    return agents.replace("", "(unknown)") if (agents != "").any() else None
 
 
 def agent_rows(outcomes: Outcomes) -> Iterator[Row]:

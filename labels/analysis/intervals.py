@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from labels.analysis.designs import TAIL, Tally, beta_limits, small_sample_factor
+from labels.analysis.designs import TAIL, Tally, beta_limits
 from labels.analysis.designs import Floats as Floats
 from labels.analysis.rows import Estimate, undefined
 
 RESAMPLES = 2000
+# Resamples take 8 kB for each submission.
+MOST_RESAMPLED = 25_000
 DEFAULT_SEED = 0
 
 EXACT = "clopper-pearson"
@@ -123,6 +125,10 @@ class Sample:
             low, high = beta_limits(value, tally.kish_size())
         elif tally.submissions() < 2:
             return Estimate(value, note=ONE_SUBMISSION)
+        elif interval == PUBLISHED and self.clusters > MOST_RESAMPLED:
+            return Estimate(
+                value, note=f"No bootstrap for more than {MOST_RESAMPLED:,} submissions."
+            )
         elif interval == PUBLISHED:
             draws = self.resampled_ratio(tally.hit_weight, tally.weight)
             return percentile_interval(value, draws, PUBLISHED)
@@ -133,10 +139,9 @@ class Sample:
         return Estimate(value, float(low), float(high), interval)
 
     def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:
-        drawn = (self.resamples @ np.stack([hits, totals], axis=1).astype(np.float32)).astype(float)
+        above, below = (self.resamples @ sums.astype(np.float32) for sums in (hits, totals))
         with np.errstate(divide="ignore", invalid="ignore"):
-            ratios: Floats = drawn[:, 0] / drawn[:, 1]
-        return ratios
+            return np.asarray(above / below, float)
 
     def bootstrap(self, statistic: Callable[[Floats], Any], values: ArrayLike) -> Estimate:
         """Any statistic of weighted column totals, with percentiles over resampled submissions.
@@ -153,12 +158,3 @@ class Sample:
             if self.clusters < 2:
                 return Estimate(value, note=ONE_SUBMISSION)
             return percentile_interval(value, statistic(self.resamples @ totals), PUBLISHED)
-
-
-exact_limits = beta_limits
-
-
-def effective_size(hits: Floats, totals: Floats, squares: Floats, counts: Floats) -> Any:
-    tally = Tally(hits, totals, squares, hits, counts)
-    factor = small_sample_factor(counts.sum(), tally.submissions())
-    return np.minimum(tally.variance_size(), tally.kish_size()) * factor

@@ -12,13 +12,13 @@ RULES = {
     ADJUDICATED: "the adjudicator's ruling where there is one, otherwise the label that most "
     "people gave, with a tie going to whoever labelled most items",
     MAJORITY: "the label that more than half of an item's raters gave; other items are left out",
-    AGREED: "the labels on which two or more people all agree; other items are left out, which "
+    AGREED: "the label on which two or more people all agree; other items are left out, which "
     "favours the easy ones",
 }
 
 
 def describe_reference(rule: str) -> str:
-    return RULES.get(rule, f"the labels of {rule}")
+    return RULES.get(rule, f"the label that {rule} gave")
 
 
 def labels_of_pass(ratings: pd.DataFrame, which: str) -> pd.DataFrame:

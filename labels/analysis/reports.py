@@ -11,11 +11,12 @@ from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent, re
 from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.plots import confusion_plot
 from labels.analysis.rows import RESULT_COLUMNS, Report
-from labels.analysis.rules import PUBLISHED_POINTS, Point, find_point, scorers_in
+from labels.analysis.rules import MODEL_MARK, PUBLISHED_POINTS, Point, find_point, scorers_in
 from labels.analysis.subsets import shared_with_tuning
 from labels.analysis.validation import Validation, answer_section
 from labels.errors import InputError
 from labels.schemes import CLAIMS, Choice, Scheme
+from labels.tables.exported import exported_ratings, is_export
 from labels.tables.files import plain_name
 from labels.tables.points import read_points
 from labels.tables.ratings import ratings_in, ratings_table, unread_columns
@@ -67,7 +68,7 @@ def validate(
 def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) -> Report:
     scheme = CLAIMS if labels is None else _scheme(labels)
     table = ratings_table(source)
-    ratings = ratings_in(table, scheme)
+    ratings = exported_ratings(table, scheme) if is_export(table) else ratings_in(table, scheme)
     unread = ", ".join(unread_columns(table, ratings))
     if "round" in ratings:
         # An id names an item only within its round.
@@ -85,9 +86,10 @@ def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) ->
 
 def agreement_summary(found: Agreement) -> list[str]:
     """A sentence on the pair that shares most items, on its first pass."""
-    if not found.pairs:
+    people = [pair for pair in found.pairs if MODEL_MARK not in pair.first + pair.second]
+    if not people:
         return ["No item has labels from two people, so their agreement cannot be measured."]
-    pair = max(found.pairs, key=lambda pair: pair.matrix.sum())
+    pair = max(people, key=lambda pair: pair.matrix.sum())
     kappa = next(
         line
         for line in found.sections[0].rows

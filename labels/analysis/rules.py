@@ -12,6 +12,8 @@ from labels.analysis.designs import Floats
 from labels.errors import InputError
 from labels.schemes import TRACEABLE
 
+MODEL_MARK = "(model-labelled)"
+
 Flags = NDArray[np.bool_]
 
 
@@ -109,7 +111,7 @@ def ablation_rules(claims: pd.DataFrame, point: Point) -> list[Rule]:
 def model_rule(claims: pd.DataFrame, rater: str) -> Rule:
     labels = claims[f"{rater}_label"]
     answers = np.where(labels.isna(), np.nan, labels == TRACEABLE)
-    return Rule(f"{rater} (model-labelled)", answers, by_model=True)
+    return Rule(f"{rater} {MODEL_MARK}", answers, by_model=True)
 
 
 def both_accept(first: Rule, second: Rule) -> Rule:
@@ -117,10 +119,12 @@ def both_accept(first: Rule, second: Rule) -> Rule:
 
 
 def find_point(points: Sequence[Point], name: str | None) -> Point:
-    """The point of that name, or the first."""
+    """The point of that name. With no name: the one called strict, or else the first."""
+    if name is None:
+        return next((point for point in points if point.name == "strict"), points[0])
 
     for point in points:
-        if name is None or point.name == name:
+        if point.name == name:
             return point
     names = ", ".join(point.name for point in points)
     raise InputError(f"There is no operating point called {name!r}. Choose one of: {names}.")

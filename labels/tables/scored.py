@@ -54,10 +54,12 @@ def read_scored(source: Source) -> pd.DataFrame:
         if name in table:
             claims[name] = _one_spelling(table.names(name, required=False))
     if "split" in table:
-        claims["split"] = claims["split"].map(lambda name: SPLITS.get(plain_name(name), name))
+        claims["split"] = claims["split"].map(
+            {name: SPLITS.get(plain_name(name), name) for name in claims["split"].unique()}
+        )
     if "derived" in table:
         claims["derived"] = table.flags("derived").fillna(False).astype(bool)
-    claims = claims.assign(**_measures(table))
+    claims = claims.assign(**measures_in(table))
     return table.distinct(claims, ["id", "round"] if "round" in claims else ["id"])
 
 
@@ -77,7 +79,8 @@ def _one_spelling(names: "pd.Series[Any]") -> "pd.Series[Any]":
     return names.map({name: first.setdefault(name.casefold(), name) for name in names.unique()})
 
 
-def _measures(table: Table) -> dict[str, "pd.Series[Any]"]:
+def measures_in(table: Table) -> dict[str, "pd.Series[Any]"]:
+    """The columns of every scorer and model rater, parsed."""
     names = {name: re.sub(r"\s+", "_", name.lower()) for name in table.frame.columns}
     found: dict[str, pd.Series[Any]] = {}
     for written, name in names.items():
@@ -94,3 +97,6 @@ def _measures(table: Table) -> dict[str, "pd.Series[Any]"]:
             is_p = match[1] == "p"
             found[name] = table.numbers(written, low=0, high=1) if is_p else table.flags(written)
     return found
+
+
+_measures = measures_in

@@ -55,11 +55,11 @@ def test_latex_keeps_names_as_text_and_its_columns_straight(ratings):
     text = output("agree", ratings, "--format", "latex")
 
     assert r"\$x\_1\$ {\textbackslash}input\{a\} \& 5\%" in text
-    tables = re.findall(r"\\begin\{longtable\}\{(\w+)\}(.*?)\\end\{longtable\}", text, re.S)
+    tables = re.findall(r"\\begin\{longtable\}([^\n]+)(.*?)\\end\{longtable\}", text, re.S)
     assert len(tables) == 5
     for columns, body in tables:
         lines = [line for line in body.splitlines() if r" \\" in line]
-        assert {line.count(" & ") + 1 for line in lines} == {len(columns)}
+        assert {line.count(" & ") + 1 for line in lines} == {columns.count("p{")}
 
 
 def test_html_stands_alone_and_keeps_names_as_text(ratings):

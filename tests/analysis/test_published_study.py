@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import labels
-from tests.analysis.commands import rows_of
+from tests.analysis.commands import output, rows_of
 from tests.analysis.published import expected, load_figures, reproduce
 
 
@@ -26,3 +26,40 @@ def test_every_figure_is_reproduced_from_the_files(shared, file_rows):
 
     assert len(figures) == 228
     assert found == {name: expected(name, value) for name, value in figures.items()}
+
+
+@pytest.fixture(scope="module")
+def imported(shared, tmp_path_factory):
+    study = ("--study", tmp_path_factory.mktemp("imported"))
+    output("import", shared / "study", *study)
+    return study
+
+
+def test_every_figure_is_reproduced_by_a_report_after_import(shared, imported):
+    rows = rows_of("report", *imported)
+    agreed_rows = rows_of("report", "--reference", "agreed", *imported)
+    figures = load_figures(shared)
+
+    found = {name: reproduce(name, rows, agreed_rows) for name in figures}
+
+    assert found == {name: expected(name, value) for name, value in figures.items()}
+    assert {row["status"] for row in rows if "status" in row} == {"exploratory"}
+
+
+@pytest.mark.parametrize("table", ["labels", "history"])
+def test_agreement_on_an_export_equals_the_published_agreement(imported, tmp_path, table):
+    output("export", tmp_path / "export.csv", "--table", table, *imported)
+
+    rows = rows_of("agree", tmp_path / "export.csv")
+
+    kappas = {
+        (row["raters"], row["pass"]): round(row["value"], 4)
+        for row in rows
+        if (row["metric"], row.get("labels")) == ("kappa", "all")
+    }
+    assert (kappas["A, B", "first"], kappas["A, B", "final"]) == (0.7451, 0.8917)
+    assert kappas["A, llm (model-labelled)", "final"] == 0.5457
+    assert kappas.get(("A, A again", "first")) == (0.5575 if table == "history" else None)
+    assert {r["value"] for r in rows if (r["table"], r["metric"]) == ("all_raters", "items")} == {
+        48
+    }

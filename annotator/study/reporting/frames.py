@@ -20,6 +20,8 @@ from annotator.store.models import (
     Ruling,
     Submission,
 )
+from annotator.study.exchange.columns import NO_SUBMISSION
+from annotator.study.lookups import scheme_of
 from labels.analysis.reference import (
     ADJUDICATED,
     RULES,
@@ -27,12 +29,15 @@ from labels.analysis.reference import (
     reference_labels,
     reweight,
 )
+from labels.schemes import CLAIMS
 from labels.tables.ratings import FINAL, FIRST, RELABEL
 
 
 def frame(session: Session, query: Select[Any]) -> pd.DataFrame:
-    result = session.connection().execute(query)
-    return pd.DataFrame(list(map(tuple, result.all())), columns=list(result.keys()))
+    """For columns of text, numbers and flags. The driver's own rows load several times faster."""
+    with session.connection().execute(query) as result:
+        rows = list(result.cursor.fetchall())
+        return pd.DataFrame(rows, columns=list(result.keys()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +56,11 @@ class RoundLabels:
     # The current labels of people that have a tag or name an entry.
     remarks: pd.DataFrame
     facts: dict[str, int]
+
+    @property
+    def of_claims(self) -> bool:
+        """Whether its labels say if a claim is traceable, so that they can judge a scorer."""
+        return self.round.subject == "claim" and scheme_of(self.round).labels == CLAIMS.labels
 
     @cached_property
     def labelled(self) -> pd.DataFrame:
@@ -90,7 +100,8 @@ class RoundLabels:
 
 
 def load_round(session: Session, round_: Round, reference: str | None) -> RoundLabels:
-    labels = _labels(session, round_)
+    items, labels = _items(session, round_), _labels(session, round_)
+    labels = labels[labels["id"].isin(items["id"])]
     people = labels[labels["kind"] == "person"]
     own = people[people["repeat"] == 0]
     current = labels[(labels["revision"] == labels["current"]) & (labels["repeat"] == 0)]
@@ -106,13 +117,17 @@ def load_round(session: Session, round_: Round, reference: str | None) -> RoundL
         "revised": int((passes[FINAL]["revision"] > 1).sum()),
         "not_blind": len(passes[FINAL]) - int(passes[FINAL]["blind"].sum()),
         "repeats": len(passes[RELABEL]),
-        "deferred": _count_items(session, round_, Assignment, Assignment.state == "deferred"),
-        "model_failures": _count_items(session, round_, Failure),
+        "deferred": _count_items(
+            session,
+            round_,
+            select(Assignment.item_id).filter_by(round_id=round_.id, state="deferred"),
+        ),
+        "model_failures": _count_items(session, round_, select(Failure.item_id)),
     }
     return RoundLabels(
         round_,
         reference or round_.reference or ADJUDICATED,
-        _items(session, round_),
+        items.assign(labelled_at=_first_label_times(session, items, people)),
         ratings.reset_index(drop=True),
         current.loc[current["kind"] == "model", columns],
         _rulings(session, round_),
@@ -126,31 +141,30 @@ def _of_round(round_: Round) -> Any:
 
 
 def _given(round_: Round, *columns: Any) -> Select[Any]:
+    """Without a join to the items, the store reads these in the order that it wrote them."""
     return (
         select(*columns)
-        .select_from(Label)
-        .join(Assignment, Label.assignment_id == Assignment.id)
-        .join(Item, Assignment.item_id == Item.id)
+        .select_from(Assignment)
+        .join(Label, Label.assignment_id == Assignment.id)
         .join(Rater, Assignment.rater_id == Rater.id)
-        .where(_of_round(round_))
+        .where(Assignment.round_id == round_.id)
     )
 
 
 def _labels(session: Session, round_: Round) -> pd.DataFrame:
     query = _given(
         round_,
-        Item.id,
+        Assignment.item_id.label("id"),
         Rater.name.label("rater"),
         Rater.kind,
         Assignment.repeat,
         Assignment.revision.label("current"),
+        Label.id.label("label_id"),
         Label.revision,
         Label.label,
         Label.blind,
     )
-    return frame(
-        session, query.where(Label.counts | (Assignment.repeat > 0) | (Rater.kind == "model"))
-    )
+    return frame(session, query.where(Label.counts | (Assignment.repeat > 0)))
 
 
 def _items(session: Session, round_: Round) -> pd.DataFrame:
@@ -163,20 +177,22 @@ def _items(session: Session, round_: Round) -> pd.DataFrame:
         .order_by(Item.position)
     )
     items = frame(session, query)
-    # A model's labels are no reference, so seeing them before a freeze tells nothing about it.
-    first = _given(round_, Draw.split, func.min(Label.created_at)).join(
-        Draw, Draw.item_id == Item.id
-    )
-    began = session.execute(first.where(Rater.kind == "person").group_by(Draw.split))
-    times = pd.Series({split or "": when for split, when in began}, dtype="datetime64[us, UTC]")
-    names = {name: items[name].astype(object).fillna("") for name in ("stratum", "split")}
+    blanks = {"stratum": "", "split": "", "submission": NO_SUBMISSION}
     return items.assign(
-        **names,
+        **{name: items[name].astype(object).fillna(blank) for name, blank in blanks.items()},
         round=round_.name,
-        submission=items["submission"].astype(object).fillna("(no submission)"),
         weight=items["weight"].astype(float).fillna(1.0),
-        labelled_at=times.reindex(names["split"]).array,
     )
+
+
+def _first_label_times(session: Session, items: pd.DataFrame, people: pd.DataFrame) -> Any:
+    """For each item, when a person first labelled any item of its split."""
+    splits = people["id"].map(items.set_index("id")["split"])
+    began = {
+        split: session.get_one(Label, int(first)).created_at
+        for split, first in people["label_id"].groupby(splits).min().items()
+    }
+    return pd.Series(began, dtype="datetime64[us, UTC]").reindex(items["split"]).array
 
 
 def _rulings(session: Session, round_: Round) -> "pd.Series[str]":
@@ -187,17 +203,22 @@ def _rulings(session: Session, round_: Round) -> "pd.Series[str]":
 
 def _remarks(session: Session, round_: Round) -> pd.DataFrame:
     query = _given(
-        round_, Item.id, Rater.name.label("rater"), Label.label, Label.tags, Label.detail
+        round_,
+        Assignment.item_id.label("id"),
+        Rater.name.label("rater"),
+        Label.label,
+        Label.tags,
+        Label.detail,
     )
-    said_more = (Label.detail != "") | (Label.tags != [])
-    return frame(
-        session, query.where(CURRENT_LABEL, Label.counts, Rater.kind == "person", said_more)
-    )
+    said_more = select(Label.id).where((Label.detail != "") | (Label.tags != []))
+    query = query.where(Label.id.in_(said_more), CURRENT_LABEL, Label.counts)
+    result = session.execute(query.where(Rater.kind == "person"))
+    return pd.DataFrame(result.all(), columns=list(result.keys()))
 
 
-def _count_items(session: Session, round_: Round, model: Any, *conditions: Any) -> int:
-    query = select(func.count(model.item_id.distinct())).join_from(model, Item)
-    return session.scalar(query.where(_of_round(round_), *conditions)) or 0
+def _count_items(session: Session, round_: Round, ids: Select[Any]) -> int:
+    query = select(func.count()).where(_of_round(round_), Item.id.in_(ids))
+    return session.scalar(query) or 0
 
 
 def describe_models(session: Session, round_: Round) -> list[tuple[str, str | None, str | None]]:

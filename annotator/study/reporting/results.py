@@ -132,7 +132,7 @@ def _overview(
     counts = [
         row("count", (each.labelled["label"] == label).sum(), round=each.round.name, label=label)
         for each in loaded
-        if each in triage or each.round.subject != "claim"
+        if each in triage or not each.of_claims
         for label in scheme_of(each.round).labels
     ]
     sections = [
@@ -165,7 +165,7 @@ def _progress(labels: RoundLabels) -> Iterator[Row]:
 def _claim_results(
     session: Session, every: Sequence[RoundLabels], question: Question
 ) -> ClaimResults:
-    rounds = [each for each in every if each.round.subject == "claim" and len(each.sample)]
+    rounds = [each for each in every if each.of_claims and len(each.sample)]
     if not rounds:
         return ClaimResults()
     claims = load_claims(session, rounds)
@@ -208,7 +208,7 @@ def _primary(
     if drawn and scored:
         return scored[-1]
     strata = tuple(drawn[-1].get(key) for key in ("scorer", "tau", "rho")) if drawn else None
-    return next((p for p in points if (p.scorer, p.tau, p.rho) == strata), points[0])
+    return next((p for p in points if (p.scorer, p.tau, p.rho) == strata), find_point(points, None))
 
 
 def _tune_baseline(claims: Claims, target: float) -> tuple[list[Point], list[str]]:

@@ -53,10 +53,12 @@ def tune(study: Study, attempt: Attempt, by: Person | None = None) -> Tuning | N
     sealed = seals.sealed_rounds(study, by)
     with study.reading() as session:
         split = select(Item.round_id).join(Draw).where(Draw.split == TUNE)
-        query = select(Round).where(Round.id.in_(split), Round.subject == "claim")
+        query = select(Round).where(Round.id.in_(split))
         query = query.where(Round.kind != "triage", Round.name.not_in(sealed)).order_by(Round.id)
         rounds = [load_round(session, round_, None) for round_ in session.scalars(query).all()]
-        if not (rounds := [each for each in rounds if len(tune_split(each.sample))]):
+        if not (
+            rounds := [each for each in rounds if each.of_claims and len(tune_split(each.sample))]
+        ):
             return None
         claims = load_claims(session, rounds)
     if not claims.versions:

@@ -20,7 +20,7 @@ def reference_notices(rounds: Sequence[RoundLabels]) -> Iterator[str]:
         where = "" if len(using) == len(rounds) else f" of {_names(using)}"
         disputed = sum(each.open_disagreements for each in using)
         yield (
-            f"The reference labels{where} are {describe_reference(rule)}. "
+            f"The reference for each item{where} is {describe_reference(rule)}. "
             f"{counted(disputed, 'disagreement')} {'is' if disputed == 1 else 'are'} open."
         )
 
