@@ -1,5 +1,6 @@
 """`whichrun guide`, `practice`, `return` and `rule`: a lead's work within a round."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -49,7 +50,12 @@ def guide_command(
         raise Missing(
             f"The guide has {counted(len(versions), 'version')}, so no version {version}."
         )
-    say(versions[(version or 0) - 1].text.expandtabs(4).rstrip())
+    text = versions[(version or 0) - 1].text
+    if sys.stdout.isatty():
+        say(text.expandtabs(4).rstrip())
+    else:
+        # Saved to a file for editing, it must come back exactly, whatever the locale.
+        click.echo(text.encode(), nl=False)
 
 
 @click.command("practice")

@@ -48,9 +48,9 @@ def test_the_whole_protocol(study, database_url, tmp_path):
     assert "== dev-001: no answer yet" in run("practice dev")
     assert "is open" in run("practice dev dev-001 'Wrong Source' --explanation 'Another run.'")
     assert len(label_all(study, first)) == 6
-    (tmp_path / "guide.md").write_text("# Stricter\n", encoding="utf-8-sig")
+    (tmp_path / "guide.md").write_text("# Stricter\n\t👩\u200d💻\n", encoding="utf-8-sig")
     run("guide guide.md --summary Stricter")
-    assert run("guide") == "# Stricter\n" != run("guide --version 1")
+    assert run("guide") == "# Stricter\n\t👩\u200d💻\n" != run("guide --version 1")
     run("return dev dev-002 rater-1 --comment 'Which run?'")
     label_next(study, first, "B")
     label_all(study, second)
