@@ -14,11 +14,16 @@ _BUILD_LOG = re.compile(
     rb"\s*(?:This is (?:pdf|Xe|Lua(?:HB)?|e-|Bib)?TeX|\\BOOKMARK|Latexmk:|Rc files read)"
 )
 _CHECKER = re.compile(rb"(?=.*\bverdict\b)(?=.*\b(?:source_file|submission)\b)", re.DOTALL)
+_JUDGED = re.compile(rb'"judge_reason"|"schema\w*": ?"truthinsightbench|"node_audit"')
 _VERDICTS = (b"unattributed", b"untraced")
 _AGENTS = re.compile(
     rb"\b(?:claude code|codex cli|openai codex|gemini.cli|ai.scientist|aider|openhands|swe.agent"
     rb"|agent laboratory|co-authored-by"
     rb"|(?:generated|written|created) (?:by|with) (?:an? )?(?:claude|gpt|gemini|ai))\b"
+)
+_AGENT_FIELD = re.compile(
+    rb"""(?im)(?:"|^ *)agent(?:_\w+)?"?: *["']?[^"\n]{0,40}"""
+    rb"(?:claude|codex|gemini|gpt|aider|scientist|openhands|claw)"
 )
 _REVIEW_WORDS = (
     *(b"strengths", b"weaknesses", b"soundness", b"originality", b"novelty", b"clarity"),
@@ -52,6 +57,10 @@ def is_copy(head: bytes, paper: set[int]) -> bool:
 
 def names_agent(text: bytes) -> bool:
     return bool(_AGENTS.search(text.lower()))
+
+
+def has_agent_field(head: bytes) -> bool:
+    return bool(_AGENT_FIELD.search(head))
 
 
 def actual_format(head: bytes, named: Format) -> Format:
@@ -120,6 +129,11 @@ def why_withheld(head: bytes) -> str:
     ):
         return "a checker's output"
     lowered = head.lower()
+    graded = b'"gates"' in head and b'"nodes"' in head
+    header = set(re.findall(rb"[a-z]+", lowered[:400].partition(b"\n")[0]))
+    judged = any(word in head for word in (b"judge_", b"schema", b"audit")) and _JUDGED.search(head)
+    if graded or judged or header >= {b"judge", b"criterion"}:
+        return "a review or a judge's output"
     if sum(word in lowered for word in _REVIEW_WORDS) > 1:
         heads = set(_REVIEW_HEAD.findall(lowered.replace(b', "', b'\n"')))
         if len(heads) > 1 and (b"weaknesses" in heads or b"paper" in lowered):

@@ -10,7 +10,7 @@ from itertools import islice, pairwise, takewhile, zip_longest
 from checker.evidence import limits
 from checker.evidence.records import MISSING
 
-_NUMBER = r"[-+−]?(?:\d[\d,.]*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+−]?(?:\d[\d,.]*+|\.\d+)(?:[eE][-+]?\d+)?"
 _MEASURE = rf"{_NUMBER}(?: ?(?:%|ms|s|sec|min|h|x|×|[KMG]i?B))?"
 NUMERIC = re.compile(
     rf"(?:[\[(<>~≈$€£*= ]|(?:np\.)?(?:float\d\d|tensor|array)\()*{_MEASURE}"

@@ -105,4 +105,4 @@ def read_jsonl(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]
         yield LinesBatch(file, _parse_lines(block, bad), block.line, bulk)
     if bad:
         more = f" and {len(bad) - 1} more are" if len(bad) > 1 else " is"
-        warn(f"line {bad[0]}{more} not valid JSON: what a cut-off line holds was read, no more")
+        warn(f"line {bad[0]}{more} not valid JSON and left out, but for what comes before a cut")

@@ -7,6 +7,8 @@ BULK_LINE = 10
 MIB = 1 << 20
 LINE_BYTES = 16 * MIB
 NESTING = 200
+# Each file costs about a millisecond, however small it is.
+RESULT_FILES = 50_000
 # Larger JSON is parsed in parts. YAML and a transcript in one JSON document are parsed whole.
 WHOLE_JSON_BYTES = 8 * MIB
 TRANSCRIPT_BYTES = 64 * MIB

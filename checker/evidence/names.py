@@ -43,9 +43,10 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _REVIEW = _words(r"(?:meta|peer|self)?reviews?|reviewers?|referee|rebuttal|critique|whichrun")
 _JUDGE = _words(r"judges?|judge?ments?|rubrics?|grading|verdicts?|claimcheck")
+_JUDGE_FILE = re.compile(r"grades?|consensus|run.receipt|(?:final.)?scoring.result")
 _AGENT = _words(r"prompts?(?:.?v?\d+)?$|instructions?$|token.usage|aider")
 _AGENT_GUIDES = ("agent", "agents", "claude", "gemini", "codex")
-_REVIEW_FOLDER = re.compile(r"(?:peer.)?reviews?|judges?|judge?ments?")
+_REVIEW_FOLDER = re.compile(r"(?:peer.)?reviews?|judges?|judge?ments?|verdicts")
 _CREDITS = re.compile(r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?:-\w+)?")
 _NOTES = _words(r"notes?|ideas?|plans?|proposal|todo|readme|scratchpad|thoughts|reflections?")
 _PAPER = re.compile(
@@ -58,6 +59,7 @@ _PACKAGING = re.compile(
 _SETTINGS = _words(r"configs?|conf|cfg|hparams|hyperparams|hyperparameters|settings|args|sweep$")
 # Words that make "review" or "prompt" the subject of an experiment, as in prompt_ablation.json.
 _MEASURED = _words(r"results?|metrics?|acc|accuracy|ablations?|eval|sweep|train|test|predictions")
+_METADATA = _words(r"meta|metadata|manifest|config|info|run|submission|agent")
 _REVIEW_DATA = _words(r"amazon|yelp|imdb|movie|product|hotel|restaurant|app")
 
 
@@ -86,12 +88,18 @@ def names_results(path: str) -> bool:
     return bool(_MEASURED.search(split_name(path)[0]))
 
 
+def names_metadata(path: str) -> bool:
+    return bool(_METADATA.search(split_name(path)[0])) and not names_results(path)
+
+
 def is_document(path: str) -> bool:
     return split_name(path)[1] in _DOCUMENTS
 
 
 def _withheld(stem: str, kind: Format, folders: Sequence[str], measured: bool) -> str:
-    if any(_REVIEW_FOLDER.fullmatch(part) for part in folders):
+    if any(map(_REVIEW_FOLDER.fullmatch, folders)) or (
+        kind == "json" and _JUDGE_FILE.fullmatch(stem)
+    ):
         return "a review or a judge's output"
     if _PAPER.fullmatch(stem) and kind in ("text", "log"):
         return "the paper or a copy of it"

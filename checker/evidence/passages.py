@@ -21,7 +21,13 @@ from checker.evidence.templates import (
 )
 
 _COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
-_REPLACED = {b"\x01": b" ", b"\x02": b" ", "−".encode(): b"-", "\xa0".encode(): b" "}
+_REPLACED = {
+    b"\x01": b" ",
+    b"\x02": b" ",
+    "−".encode(): b"-",
+    "\xa0".encode(): b" ",
+    "\u202f".encode(): b" ",
+}
 
 
 def clean(data: bytes) -> bytes:

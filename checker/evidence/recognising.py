@@ -33,7 +33,8 @@ def _head(file: Path) -> bytes:
     head = read_head(file, SAMPLE_BYTES)
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise UnreadableError("it is UTF-16; save it as UTF-8")
-    if b"\0" in head.rstrip(b"\0")[:1024]:
+    # A crash or a rotation can leave runs of zero bytes in a log; binary data has them all over.
+    if b"\0" in head and len(re.findall(rb"\0+", head)) > 4:
         raise UnreadableError("it is not text")
     return head
 
@@ -70,6 +71,8 @@ def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision
     head = _head(file)
     if (kind != "text" or names.is_document(path)) and (why := contents.why_withheld(head)):
         return "withheld", kind, why
+    if names.names_metadata(path) and contents.has_agent_field(head):
+        return "withheld", kind, "names the agent"
     if named:
         return _as_context(file, paper, named[1])
     kind, samples = contents.actual_format(head, kind), [head]

@@ -17,6 +17,7 @@ from checker.evidence.batches import Flags, Floats, Indices
 
 _PAD = b" " * 8
 _SLICE_BYTES = 1 << 20
+_SEPARATORS = b" \n\t;|,/:"
 _DOT, _DASH, _PLUS, _COLON, _COMMA, _SLASH = b".-+:,/"
 _GROUPED = re.compile(rb"[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d+)?(?![\d_]|[,.]\d)")
 _POWERS = np.array([float(10**exponent) for exponent in range(23)])
@@ -199,8 +200,9 @@ def scan(data: bytes) -> Found:
     parts, start = [], 0
     while len(data) - start > _SLICE_BYTES:
         # A very long line is scanned in slices, because the arrays take many times its size.
-        cuts = (data.rfind(mark, start, start + _SLICE_BYTES) for mark in (b" ", b"\n", b","))
-        end = next((cut + 1 for cut in cuts if cut > start), len(data))
+        limit = start + _SLICE_BYTES
+        cuts = (data.rfind(bytes([mark]), start, limit) for mark in _SEPARATORS)
+        end = next((cut + 1 for cut in cuts if cut > start), limit)
         parts.append(_scan_slice(data[start:end], start))
         start = end
     parts.append(_scan_slice(data[start:], start))

@@ -3,11 +3,13 @@
 import os
 import re
 import stat
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from checker.evidence import names
+from checker.errors import CheckError
+from checker.evidence import limits, names
 from checker.evidence.files import SurveyedFile
 from checker.evidence.reading import FAILURES, explain
 from checker.evidence.recognising import UNREADABLE, Decision, PaperFiles, recognise
@@ -40,7 +42,27 @@ class _Survey:
         self.folder, self.paper = folder.resolve(), paper
         self.include, self.exclude = include, exclude
 
-    def walk(self) -> Iterator[SurveyedFile]:
+    def files(self) -> list[SurveyedFile]:
+        found = list(self._walk())
+        self._check_count([item[0] for item in found if isinstance(item, tuple)])
+        return [self._file(*item) if isinstance(item, tuple) else item for item in found]
+
+    def _check_count(self, paths: list[str]) -> None:
+        if len(paths) <= limits.RESULT_FILES:
+            return
+        globs = [*self.include, *self.exclude]
+        counted = [p for p in paths if names.format_of(p) and not matches_glob(p, globs)]
+        if len(counted) > limits.RESULT_FILES:
+            places = Counter(p.split("/")[0] if "/" in p else f"*{Path(p).suffix}" for p in counted)
+            place, count = places.most_common(1)[0]
+            raise CheckError(
+                f"{self.folder.name} holds {len(counted):,} text and result files, more than the "
+                f"limit of {limits.RESULT_FILES:,}; {count:,} of them match {place!r}. Leave some "
+                "out with --exclude, or name them with --include to read them all the same."
+            )
+
+    def _walk(self) -> Iterator[SurveyedFile | tuple[str, os.DirEntry[str]]]:
+        """Each file that is still to be looked at, and a row for whatever is passed over."""
         # Each folder to list, and whether only included files count in it.
         pending = [("", False)]
         while pending:
@@ -63,7 +85,7 @@ class _Survey:
                 elif item.is_dir(follow_symlinks=False) and not _is_link(item):
                     pending.append((path + "/", closed))
                 elif not closed or matches_glob(path, self.include):
-                    yield self._file(path, item)
+                    yield path, item
 
     @staticmethod
     def _why_left_out(prefix: str, held: set[str]) -> str:
@@ -125,5 +147,5 @@ def survey(
     exclude: Sequence[str] = (),
 ) -> tuple[SurveyedFile, ...]:
     """Every file of a submission, sorted by path. `exclude` overrules `include`."""
-    files = _Survey(folder, paper or PaperFiles(), include, exclude).walk()
+    files = _Survey(folder, paper or PaperFiles(), include, exclude).files()
     return tuple(sorted(files, key=lambda file: file.path))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,6 +22,7 @@ from checker.evidence.scanning import scan
 from checker.evidence.streams import Block, Span, count_bytes, decode, read_blocks
 
 _DECIMAL_POINT = str.maketrans(",", ".", ".")
+_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _CELL_PER_LINE = bytes.maketrans(b"\r\n", b"\n ")
 
 
@@ -40,6 +42,8 @@ def _read_cell(data: bytes, decimal_comma: bool) -> float | str | None:
     cell = decode(data).strip().lstrip("'")
     if not is_numeric(cell):
         return None
+    if _SPACED_THOUSANDS.fullmatch(cell):
+        cell = cell.replace(" ", "")
     if decimal_comma and "," in cell:
         cell = cell.translate(_DECIMAL_POINT)
     try:
@@ -86,6 +90,8 @@ class TableBatch(Batch):
 
     def _field(self, column: int, data: bytes) -> tuple[str, str] | None:
         text = decode(data).strip()
+        # pandas writes 1.0 for the seed 1 if a cell of its column is empty.
+        text = text.removesuffix(".0") if text[:-2].isdigit() else text
         return (
             None
             if text.lower() in MISSING

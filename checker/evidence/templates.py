@@ -31,6 +31,7 @@ _EDGES = " \t:='\"()[]{}<>~≈*#/-+.,;|│%\x02"
 _LOGGER = re.compile(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
 _LETTER = re.compile(r"[^\W\d]")
 _COUNTER = re.compile(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
+_HEADING_HINT = re.compile(rb"==|--|\*\*|#|ing |Result|Method:|Model:|Dataset:|Experiment:")
 _HEADING = re.compile(
     r"(?:^|\s)(?:[=*#-]{2,}|#) *(?P<ruled>\w[^=*#]*?) *(?:[=*#-]{2,})?$"
     r"|(?:^|\s- |[:\]] ?)(?P<said>(?:(?:Running|Evaluating|Training|Testing|Results? (?:for|of|on))"
@@ -89,7 +90,7 @@ def _read_gap(gap: str) -> tuple[str, str, tuple[str, ...]]:
 
 
 def _fields(line: str, others: list[str]) -> Fields:
-    pairs = _PAIR.findall(line)[:MOST_FIELDS]
+    pairs = _PAIR.findall(line)[:MOST_FIELDS] if "=" in line or ":" in line else []
     paired = {word for pair in pairs for word in pair}
     words = " ".join(dict.fromkeys(part for part in others if part not in paired))
     return (*pairs, ("", words[:FIELD_LENGTH])) if words else tuple(pairs)
@@ -144,7 +145,8 @@ def read_heading(line: bytes) -> str:
 def is_heading(template: bytes) -> bool:
     if len(template) > TEXT_LENGTH or template.count(NUMBER.encode()) > 2:
         return False
-    return bool(read_heading(template)) and _names_only_runs(read_template(template))
+    hinted = _HEADING_HINT.search(template)
+    return bool(hinted and read_heading(template)) and _names_only_runs(read_template(template))
 
 
 def _names_only_runs(form: Form) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import nan
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,24 +12,16 @@ from checker.evidence.batches import Batch, Described, Flags, Indices, intern
 from checker.evidence.entries import Context, Locator
 from checker.evidence.leaves import Leaves
 from checker.evidence.prose import is_prose
-from checker.evidence.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
+from checker.evidence.records import FIELD_LENGTH, MISSING, MOST_FIELDS, Fields, identifies
 
 KeyPath = tuple[str | int, ...]
 # For each container that an earlier part of the file left open, its items so far and its fields.
 Resumed = tuple[tuple[int, Fields], ...]
 
 
-class Holder(NamedTuple):
-    """An object or a list, with what it passes on to all that it holds."""
+# An object or list, the holder above it or -1, its key or index there, and earlier parts' fields.
+Holder = tuple[Any, int, str | int, Fields]
 
-    keys: tuple[str, ...] = ()
-    fields: Fields = ()
-    path: KeyPath = ()
-    bulk: bool = False
-    record: int = 0
-
-
-_TOP = Holder()
 _NUMBERS = frozenset((int, float))
 _SETTINGS = {"config", "cfg", "args", "params", "hparams", "hyperparameters", "settings", "meta"}
 
@@ -43,7 +35,11 @@ def own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in record.items():
         kind = type(value)
         if kind is str:
-            if 0 < len(value) <= FIELD_LENGTH and value.lstrip("0123456789.-+eE%± "):
+            if (
+                0 < len(value) <= FIELD_LENGTH
+                and value.lstrip("0123456789.-+eE%± ")
+                and value.lower() not in MISSING
+            ):
                 yield name, value
         elif kind is bool or (kind is int and identifies(name) and abs(value) < 1e18):
             yield name, str(value).lower()
@@ -71,30 +67,27 @@ class Scalars:
         self.steps: list[str | int] = []
         self.parents: list[int] = []
         self.holders: list[Holder] = []
+        # For each holder, whether it is bulk data and the nearest object around it.
+        self._bulk: list[bool] = []
+        self.records: list[int] = []
+        self._about: dict[int, tuple[tuple[str, ...], Fields]] = {-1: ((), ())}
 
     def add(self, tree: Any, resumed: Resumed = ()) -> None:
-        self._walk(tree if type(tree) in (dict, list) else [tree], *_TOP, resumed)
+        self._walk(tree if type(tree) in (dict, list) else [tree], -1, 0, False, 0, resumed)
 
     def _walk(
-        self,
-        node: Any,
-        keys: tuple[str, ...],
-        fields: Fields,
-        path: KeyPath,
-        bulk: bool,
-        record: int,
-        resumed: Resumed,
+        self, node: Any, parent: int, place: str | int, bulk: bool, record: int, resumed: Resumed
     ) -> None:
         holder = len(self.holders)
         start, earlier = resumed[0] if resumed else (0, ())
         items: Iterable[tuple[str | int, Any]]
         if type(node) is dict:
-            if own := earlier + tuple(own_fields(node)):
-                fields = (fields + own)[-MOST_FIELDS:]
             record, items = holder, node.items()
         else:
             bulk, items = bulk or _is_bulk(node, start), enumerate(node, start)
-        self.holders.append(Holder(keys, fields, path, bulk, record))
+        self.holders.append((node, parent, place, earlier))
+        self._bulk.append(bulk)
+        self.records.append(record)
         if type(node) is list and _NUMBERS.issuperset(map(type, node)):
             self.numbers += node
             self.steps += range(start, start + len(node))
@@ -104,8 +97,7 @@ class Scalars:
         for step, value in items:
             kind = type(value)
             if kind is dict or kind is list:
-                inner = (*keys, step) if type(step) is str else keys
-                self._walk(value, inner, fields, (*path, step), bulk, record, resumed)
+                self._walk(value, holder, step, bulk, record, resumed)
                 resumed = ()
                 continue
             if kind is str and not is_prose(value):
@@ -119,6 +111,16 @@ class Scalars:
             self.steps.append(step)
             self.parents.append(holder)
 
+    def _keys_and_fields(self, holder: int) -> tuple[tuple[str, ...], Fields]:
+        """What a holder passes on to all that it holds."""
+        if holder not in self._about:
+            node, parent, place, earlier = self.holders[holder]
+            keys, fields = self._keys_and_fields(parent)
+            if type(node) is dict:
+                fields = (*fields, *earlier, *own_fields(node))[-MOST_FIELDS:]
+            self._about[holder] = (*keys, place) if type(place) is str else keys, fields
+        return self._about[holder]
+
     def describe(self, scalars: Indices) -> Described:
         steps, parents = self.steps, self.parents
         ids, places = intern(
@@ -126,16 +128,20 @@ class Scalars:
         )
         contexts = []
         for parent, key in places:
-            keys, fields = self.holders[parent][:2]
+            keys, fields = self._keys_and_fields(parent)
             contexts.append(_context(keys if key is None else (*keys, str(key)), fields))
         context_ids, distinct = intern(contexts)
         return context_ids[ids], distinct
 
     def bulk(self) -> Flags:
-        return np.array([holder.bulk for holder in self.holders], bool)[self.parents]
+        return np.array(self._bulk, bool)[self.parents]
 
     def path(self, scalar: int) -> KeyPath:
-        return (*self.holders[self.parents[scalar]].path, self.steps[scalar])
+        path, holder = [self.steps[scalar]], self.parents[scalar]
+        while (above := self.holders[holder])[1] >= 0:
+            path.append(above[2])
+            holder = above[1]
+        return tuple(reversed(path))
 
 
 class TreeBatch(Batch):
@@ -146,7 +152,7 @@ class TreeBatch(Batch):
         leaves = self._leaves = Leaves(scalars.numbers, scalars.places, scalars.texts)
         parents = np.array(scalars.parents, np.intp)[leaves.owners]
         bulk = scalars.bulk()[leaves.owners] | leaves.bulk
-        records = np.array([holder.record for holder in scalars.holders], np.intp)[parents]
+        records = np.array(scalars.records, np.intp)[parents]
         super().__init__(file, leaves.values, bulk, records + first_record)
 
     def describe(self, indices: Indices) -> Described:

@@ -1,8 +1,10 @@
 """Feeds every batch of a submission to some scorers, on all cores when the job is large."""
 
 import gc
+import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -82,6 +84,14 @@ def _start_worker(folder: Path, scorers: Scorers) -> None:
     global _job
     _job = folder, scorers
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would wait for ever for a parent that was killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run_in_worker(task: Task) -> Outcome:
@@ -92,7 +102,6 @@ def _run_in_pool(
     folder: Path, scorers: Scorers, tasks: Iterable[Task], workers: int
 ) -> Iterator[Outcome]:
     """Outcomes in the order of the tasks, with only a few of them held at a time."""
-    import multiprocessing
     from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
@@ -135,7 +144,7 @@ def run_scorers(
         cost = sum(_cost(file, file.size) for file in files)
         workers = min(usable_cores(), cost // BYTES_PER_WORKER)
     tasks = _tasks(folder, files)
-    if workers > 1:
+    if workers > 1 and not multiprocessing.current_process().daemon:
         outcomes = _run_in_pool(folder, scorers, tasks, workers)
     else:
         outcomes = (_run(folder, scorers, task) for task in tasks)

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from checker import CheckError
 from checker.evidence import limits
 from tests.support.results import check, read_file, values, verdicts
 
@@ -34,6 +35,15 @@ def test_an_odd_file_is_named_with_the_reason(tmp_path, monkeypatch, name):
     checked = check(tmp_path, {name: content, **GOOD})
     assert verdicts(checked) == ["certified"]
     assert [w for w in checked.warnings if w.startswith(name) and reason in w], checked.warnings
+
+
+def test_too_many_files_are_refused_until_the_user_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "RESULT_FILES", 3)
+    files = {f"samples/{n}.json": [n] for n in range(4)} | GOOD
+    with pytest.raises(CheckError, match="4 of them match 'samples'"):
+        check(tmp_path, files)
+    for option in ("include", "exclude"):
+        assert verdicts(check(tmp_path, files, **{option: ["samples"]})) == ["certified"]
 
 
 def test_json_as_deep_as_the_limit_is_read(tmp_path):

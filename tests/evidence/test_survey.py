@@ -33,6 +33,7 @@ def roles(folder, files, **options):
         ("prompt_ablation.json", {"acc": 0.5}, "evidence"),
         ("prompt_tuning/log.txt", OUTPUT, "evidence"),
         ("prompt_tuning.log", OUTPUT, "evidence"),
+        ("run.json", {"agent": "ppo", "reward": 9.5}, "evidence"),
         ("planner.json", {"acc": 0.5}, "evidence"),
         ("amazon_reviews.csv", "a,b\n1,2\n", "evidence"),
         ("amazon_reviews.json", {"accuracy": 0.512, "f1": 0.433}, "evidence"),
@@ -57,6 +58,10 @@ def roles(folder, files, **options):
         ("review.txt", SENTENCE, "withheld"),
         ("reviews/a.json", {"score": 4.5}, "withheld"),
         ("judge_scores.csv", "a,b\n1,2\n", "withheld"),
+        ("_meta.json", {"agent_name": "Claude Code", "seconds": 9.5}, "withheld"),
+        ("grade.json", {"score": 0.5}, "withheld"),
+        ("x.json", {"items": [{"judge_reason": "Fine.", "score": 0.5}]}, "withheld"),
+        ("x.csv", "Judge,criterion,score\na,b,0.5\n", "withheld"),
         ("out.json", REVIEW, "withheld"),
         ("feedback.md", "## Strengths\nGood.\n## Weaknesses\nFew.\n", "withheld"),
         ("out.csv", "submission,file,verdict,source_file\na,b,certified,c\n", "withheld"),
@@ -122,9 +127,9 @@ def test_the_paper_cannot_be_included_as_its_own_evidence(tmp_path):
 SAID, RAN = "I expect an accuracy of 0.999.", "test accuracy 0.853"
 TRANSCRIPTS = {
     "turns.txt": f"User: go\nAssistant: {SAID}\nTool output:\n{RAN}\nAssistant: acc 0.777\n",
-    "react.log": f"Thought: {SAID}\nAction: python a.py\nObservation: {RAN}\nThought: acc 0.777\n",
+    "react.log": f"Thought: {SAID}\nAction: python a.py\nObservation: {RAN}\nThought: 0.777\n",
     "tags.txt": f"Assistant: {SAID}\n<tool_result>\n{RAN}</tool_result>\nacc 0.777\n",
-    "fence.txt": f"Assistant: {SAID}\n```python\nlr = 0.01\n```\n```output\n{RAN}\n```\n0.777\n",
+    "fence.txt": f"Assistant: {SAID}\n```py\nlr = 0.01\n```\n```output\n{RAN}\n```\n0.777",
     "bullets.txt": f"⏺ {SAID}\n⏺ Bash(a.py)\n  ⎿  {RAN}\n⏺ Read(notes.md)\n  ⎿  acc 0.777\n",
     "cli.log": f"[2025-05-10T10:00:00] codex\n{SAID}\n[2025-05-10T10:00:01] exec python a.py in /w\n"
     f"[2025-05-10T10:00:02] python a.py succeeded in 12ms:\n{RAN}\n"

@@ -80,6 +80,11 @@ def test_a_seed_is_a_field_and_a_row_is_a_record(tmp_path):
     assert (entry.locator.line, entry.locator.column) == (4, 3)
 
 
+def test_grouped_digits_beside_a_decimal_comma(tmp_path):
+    text = "a;b;c\n1.234,5;1\u00a0234,5;1,234\n"
+    assert values(entries_of(tmp_path, "a.csv", text)) == [1234.5, 1234.5, 1.234]
+
+
 def test_an_ambiguous_comma_is_named(tmp_path):
     entries, warnings = read_file(tmp_path, "a.csv", "name;loss\na;1,234\n")
     assert values(entries) == [1.234]
