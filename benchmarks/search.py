@@ -47,9 +47,10 @@ def measure(folder: Path, indexes: Path) -> float:
     size = sum(path.stat().st_size for path in indexes.rglob("*") if path.is_file())
     entries = len(as_in_a_request().index.values)
     print(f"{entries:,} entries; index of {size / 1e6:.0f} MB built in {building / 1000:.1f} s\n")
-    print("| Query | Hits | Median, ms | Slowest, ms |\n|---|---:|---:|---:|")
+    print("| Query | Hits | Median, ms | Slowest, ms | CPU, ms |\n|---|---:|---:|---:|---:|")
     slowest = 0.0
     for query in QUERIES:
+        cpu_before = time.process_time()
         # Each try asks for another page, so none is answered from what the last one read.
         tries = [
             milliseconds(lambda q=query, p=page: as_in_a_request().search(q, p))
@@ -58,7 +59,9 @@ def measure(folder: Path, indexes: Path) -> float:
         times = [took for took, _ in tries]
         slowest = max(slowest, *times)
         hits = tries[0][1]["total"]
-        print(f"| `{query}` | {hits:,} | {statistics.median(times):.0f} | {max(times):.0f} |")
+        cpu = 1000 * (time.process_time() - cpu_before) / REPEATS
+        figures = " | ".join(f"{ms:.0f}" for ms in (statistics.median(times), max(times), cpu))
+        print(f"| `{query}` | {hits:,} | {figures} |")
     drawn = {claim.index: [] for claim in checked.paper.claims[:22]}
     drawing, _ = milliseconds(lambda: take_snapshots(paper, as_in_a_request(), drawn))
     print(f"\nSnapshots of {len(drawn)} claims: {drawing / 1000:.1f} s")

@@ -16,9 +16,7 @@ def read_metadata(path: Path) -> Metadata:
         raise InputError(f"{rows.name} has no column to group by. Add one, such as agent.")
     metadata: Metadata = {}
     for number, cells in zip(rows.numbers, rows.cells, strict=True):
-        row = {
-            name: tidy_text(text) for name, text in zip(rows.columns, cells, strict=True) if name
-        }
+        row = {name: _tidy(text) for name, text in zip(rows.columns, cells, strict=True) if name}
         if not (name := row.pop("submission")):
             raise InputError(
                 f"{rows.name}, row {number}: no submission is named. Fill the cell in."
@@ -33,6 +31,11 @@ def read_metadata(path: Path) -> Metadata:
 
 def groups_of(metadata: Metadata, folder: Path) -> dict[str, str] | None:
     """The row that gives the longest ending of the folder's path, which may be just its name."""
-    path = tidy_text(folder.as_posix())
+    path = _tidy(folder.as_posix())
     endings = [path, *(path[at + 1 :] for at, char in enumerate(path) if char == "/")]
     return next((metadata[ending] for ending in endings if ending in metadata), None)
+
+
+def _tidy(text: str) -> str:
+    # A no-break space would make two groups that look like one.
+    return " ".join(tidy_text(text).split())

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from annotator.study.redaction import paper_secrets
+from annotator.study.redaction import AGENTS, paper_secrets
 from checker.evidence.entries import Entry
 from checker.paper.claims import Paper
 from checker.records import load_record
@@ -23,3 +23,14 @@ def store_entry(entry: Entry) -> dict[str, Any]:
 
 def load_entry(stored: dict[str, Any]) -> Entry:
     return load_record(Entry, stored)
+
+
+def is_topic_word(name: str, stored: dict[str, Any] | None) -> bool:
+    """Whether a submission is named by a word of its paper's own prose, such as `clusters`.
+
+    Such a name tells nothing, and withholding it would spoil both the paper and the evidence.
+    """
+    if not stored or not (name.isalpha() and name.islower()) or name in AGENTS:
+        return False
+    texts = (block["text"] for block in stored["blocks"] if not block["identifying"])
+    return any(word.rstrip(".,;:") == name for text in texts for word in text.split())

@@ -94,7 +94,9 @@ class Excerpts:
         if len(fields) > FIELDS:
             ends = (index.context_at(at).fields for at in (file.start, file.end - 1))
             constant = set(fields).intersection(*ends)
-            ranked = sorted(fields, key=lambda f: (f in constant, topic.isdisjoint(words(f[1]))))
+            ranked = sorted(
+                fields, key=lambda f: (f in constant, "/" in f[1], topic.isdisjoint(words(f[1])))
+            )
             fields = [field for field in fields if field in ranked[:FIELDS]]
         return [[self._name(name), self._name(text)] for name, text in fields]
 

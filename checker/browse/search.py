@@ -89,7 +89,9 @@ def shared_words(index: Index, positions: Indices, text: str) -> NDArray[np.int8
     wanted = [word for word in named if word not in STOP_WORDS][:MAX_WORDS]
     in_context, in_file = _word_bits(index, wanted, prefix=False)
     files = np.searchsorted(index.file_ends, positions, "right")
-    return np.bitwise_count(in_context[index.contexts[positions]] | in_file[files]).astype(np.int8)
+    return np.asarray(
+        np.bitwise_count(in_context[index.contexts[positions]] | in_file[files]), np.int8
+    )
 
 
 def find_position(index: Index, folder: Path, entry: Entry) -> int | None:

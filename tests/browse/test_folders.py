@@ -9,6 +9,7 @@ import pytest
 from annotator.study.folders import FolderUnavailable, SubmissionFolder, UnknownFile
 from annotator.study.redaction import Redactor
 from annotator.study.snapshots import blind_paper
+from annotator.study.stored_papers import is_topic_word
 
 PAPER = r"""\documentclass{article}\title{Adam and friends}
 \author{Quillon Varga \\ Department of Accuracy \\ qv@example.org}
@@ -158,3 +159,12 @@ def test_a_very_long_line_is_cut_openly_and_its_entries_are_still_found(submissi
     held = submission({"train.log": "loss 2.5 " * 5000 + "accuracy 0.853\n"})
     assert "cut here from 45,014 characters" in held.view("train.log")["lines"][0]["text"]
     assert held.hits("0.853") == [("train.log", "0.853")]
+
+
+def test_a_name_that_is_the_papers_topic_is_told_from_one_that_identifies_it(submission):
+    paper = submission(
+        {"paper.md": "# T\n\nWe ask codex for 0.853 clusters. See x.org/marmot"}
+    ).paper
+    assert [name for name in ("clusters", "codex", "marmot") if is_topic_word(name, paper)] == [
+        "clusters"
+    ]
