@@ -1,56 +1,54 @@
 """All facts of a submission, found by value, by term and by kinship."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
-from checker.evidence.batches import Floats, Indices
-from checker.scoring.rival.facts import Fact, Terms
-from checker.scoring.rival.words import name_terms
+from checker.evidence.batches import Indices, intern
+from checker.scoring.rival.facts import NO_TERMS, Fact, Terms
+from checker.scoring.rival.words import SPREAD, name_terms
 
 
 class Catalogue:
+    """The arrays hold one element for each of `facts`."""
+
     def __init__(self, facts: Iterable[Fact]) -> None:
-        self.facts = list(facts)
+        # The plainest facts come first, so that of equal fits they are met first.
+        self.facts = sorted(facts, key=lambda f: (f.listed, bool(f.replicate), bool(f.calculation)))
         self.number = {fact: number for number, fact in enumerate(self.facts)}
-        self._by_value = sorted(self.facts, key=lambda fact: fact.value)
-        self._values = [fact.value for fact in self._by_value]
-        self._by_term: dict[str, list[int]] = defaultdict(list)
+        self.values = np.array([fact.value for fact in self.facts], float)
+        self.spreads = np.array([fact.statistic == SPREAD for fact in self.facts], bool)
+        self.settings = np.array([fact.setting for fact in self.facts], bool)
+        self.quantities, quantities = intern(fact.quantity for fact in self.facts)
+        self.origins, origins = intern(fact.origin for fact in self.facts)
+        self._by_value = np.argsort(self.values, kind="stable")
+        self._ascending = self.values[self._by_value]
+        by_name = defaultdict(list)
         for number, fact in enumerate(self.facts):
-            for term in fact.spellings:
-                self._by_term[term].append(number)
+            for name in fact.names:
+                by_name[name].append(number)
+        self._by_term: dict[str, list[list[int]]] = defaultdict(list)
+        for name, numbers in by_name.items():
+            for term in name:
+                self._by_term[term].append(numbers)
         self._holders: dict[Terms, Indices] = {}
+        self.terms = frozenset(self._by_term)
+        runs = map(name_terms, {fact.run_name for fact in self.facts})
+        # The terms that are words of their own, and not two words joined.
+        self.words = NO_TERMS.union(*quantities, *origins, *runs)
 
-    @property
-    def terms(self) -> Terms:
-        return frozenset(self._by_term)
+    def between(self, low: float, high: float) -> Indices:
+        first, last = self._ascending.searchsorted(low), self._ascending.searchsorted(high, "right")
+        return self._by_value[first:last]
 
-    @property
-    def words(self) -> Terms:
-        """The terms that stand as words of their own, and are not two words joined."""
-        names = {fact.run_name for fact in self.facts}
-        parts = {part for fact in self.facts for part in (fact.quantity, fact.origin)}
-        return frozenset().union(*parts, *map(name_terms, names))
-
-    def between(self, low: float, high: float) -> Sequence[Fact]:
-        return self._by_value[bisect_left(self._values, low) : bisect_right(self._values, high)]
-
-    def fits(self, weighted: Iterable[tuple[Terms, float]]) -> Floats:
-        """For each fact, the summed weight of the names that it answers to."""
-        fit = np.zeros(len(self.facts))
-        for spellings, weight in weighted:
-            fit[self._holding(spellings)] += weight
-        return fit
-
-    def _holding(self, spellings: Terms) -> Indices:
+    def holding(self, spellings: Terms) -> Indices:
+        """The facts that answer to any of these terms."""
         if spellings not in self._holders:
-            numbers = {number for term in spellings for number in self._by_term.get(term, ())}
-            self._holders[spellings] = np.fromiter(numbers, np.intp, len(numbers))
+            lists = (numbers for term in spellings for numbers in self._by_term.get(term, ()))
+            self._holders[spellings] = np.unique(np.fromiter(chain.from_iterable(lists), np.intp))
         return self._holders[spellings]
 
-
-def are_kin(one: Fact, other: Fact) -> bool:
-    """Whether two facts are the same quantity of two runs, or two quantities of one run."""
-    return one.quantity == other.quantity or one.origin == other.origin
+    def pick(self, numbers: Indices) -> list[Fact]:
+        return [self.facts[number] for number in numbers.tolist()]

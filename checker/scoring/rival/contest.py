@@ -5,15 +5,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-
-from checker.scoring.rival.catalogue import Catalogue, are_kin
-from checker.scoring.rival.descriptions import Description, Weighted
+from checker.scoring.rival.descriptions import Description
 from checker.scoring.rival.facts import Fact, Terms
 from checker.scoring.rival.kinds import base
 from checker.scoring.rival.objections import Objection, find_objection
-from checker.scoring.rival.sentences import SHARED
-from checker.scoring.rival.values import Reading
+from checker.scoring.rival.shortlists import Shortlists
+from checker.scoring.rival.values import Match, Reading
 from checker.scoring.rival.wording import by_background, by_superlative, favoured, sign
 from checker.scoring.rival.words import MEAN
 
@@ -52,20 +49,18 @@ class Company:
 class Contest:
     """One claim's view of the facts."""
 
-    def __init__(self, description: Description, catalogue: Catalogue) -> None:
+    def __init__(self, description: Description, shortlists: Shortlists) -> None:
         self.description = description
         self.reading = Reading(description.claim)
         self.company = Company()
-        self._catalogue = catalogue
-        self._priorities = _priorities(description)
-        fits = catalogue.fits((mention.spellings, weight) for mention, weight in self._priorities)
-        named = np.flatnonzero(fits)
-        self._order = named[np.argsort(-fits[named], kind="stable")].astype(np.int32)
-        self._shortfalls = -fits[self._order]
+        self._shortlists = shortlists
         self._objections: dict[Fact, Objection | None] = {}
 
     def fit(self, fact: Fact) -> float:
-        return sum(self._priorities[place][1] for place in sorted(self.description.naming(fact)))
+        return self._shortlists.of(self.description).fit(fact)
+
+    def matches(self, value: float) -> list[Match]:
+        return self._shortlists.of(self.description).matches(self.reading, value)
 
     def share(self, fact: Fact) -> float:
         """The part of the claim's words, of those that the files know, that name the fact."""
@@ -86,18 +81,11 @@ class Contest:
 
     def candidates(self) -> Iterator[Fact]:
         """The facts that nothing speaks against, best fit first."""
-        return (fact for fact in self._named(0.0) if not self.objection(fact))
-
-    def _named(self, least_fit: float) -> Iterator[Fact]:
-        count = np.searchsorted(self._shortfalls, 1e-12 - least_fit, "right")
-        return map(self._catalogue.facts.__getitem__, self._order[:count].tolist())
-
-    def _least_fit(self, fact: Fact) -> float:
-        """The fit below which no other fact can match this one."""
-        if len(self.description.series) > 1:
-            return 0.0
-        near, places = self.description.near, sorted(self.description.naming(fact))
-        return sum(self._priorities[place][1] for place in places if near[place][1] >= SHARED)
+        return (
+            fact
+            for fact in self._shortlists.of(self.description).best()
+            if not self.objection(fact)
+        )
 
     def standing(
         self, fact: Fact, value: float, factor: float, needed: Rank = Rank.DOUBTFUL
@@ -111,14 +99,14 @@ class Contest:
         worst = (
             Standing(Rank.DOUBTFUL, reason=objection.reason) if objection else Standing(Rank.PINNED)
         )
-        opponents = (
-            other
-            for other in self._named(self._least_fit(fact))
-            if self._vie(fact, other)
-            and not (self._agrees(other, value, factor) or self.objection(other))
-        )
+        if worst.rank < needed:
+            return worst
         setbacks = 0
-        for other in opponents if worst.rank >= needed else ():
+        for other in self._shortlists.of(self.description).opponents(
+            fact, any_kind=bool(objection)
+        ):
+            if self._agrees(other, value, factor) or self.objection(other):
+                continue
             rank = self._compare(fact, other)
             if rank < worst.rank:
                 worst = Standing(rank, other)
@@ -130,12 +118,6 @@ class Contest:
     def _agrees(self, other: Fact, value: float, factor: float) -> bool:
         near = abs(other.value * factor - value) <= self.reading.tolerance
         return near or self.reading.gives(other.value, value)
-
-    def _vie(self, fact: Fact, other: Fact) -> bool:
-        """Whether two facts are alternatives; not every word of a sentence is the claim's."""
-        if self.description.labels or are_kin(fact, other) or self.objection(fact):
-            return True
-        return self.description.naming(fact) <= self.description.naming(other)
 
     def _compare(self, fact: Fact, other: Fact) -> Rank:
         lead = favoured(self.description, fact, other, self.company.reported)
@@ -177,13 +159,6 @@ class Contest:
             bool(fact.calculation and fact.listed) and description.statistic != MEAN,
             fact.from_log,
         )
-
-
-def _priorities(description: Description) -> Weighted:
-    """A label's words count alike. In a sentence, a word outweighs all weaker ones together."""
-    if description.labels:
-        return description.near
-    return tuple((mention, 0.5**rank) for rank, (mention, _) in enumerate(description.near))
 
 
 def _origins(witnesses: Witnesses) -> Iterator[list[Terms]]:

@@ -57,8 +57,9 @@ def from_tables(contest: Contest, tabled: Sequence[Operand]) -> list[Derivation]
     claim = contest.description.claim
     if not tabled or name_terms(_around(claim)).isdisjoint(_CHANGE | _RATIO):
         return []
-    best = max(contest.fit(operand.finding.fact) for operand in tabled)
-    named = [o for o in tabled if best and contest.fit(o.finding.fact) > best - 1e-9]
+    fits = [contest.fit(operand.finding.fact) for operand in tabled]
+    best = max(fits)
+    named = [operand for operand, fit in zip(tabled, fits, strict=True) if fit == best > 0]
     if len(named) > _MOST_OPERANDS // 2:
         return []
     pairs = [(a, b) for a in named for b in tabled if _in_line(a.claim, b.claim)]

@@ -28,7 +28,7 @@ class Label:
         return frozenset().union(*(mention.spellings for mention in mentions))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Description:
     claim: Claim
     # The words that belong to the number: its labels, or its sentence weighted by attachment.

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.contest import Contest, Rank, Standing
 from checker.scoring.rival.facts import Fact
 from checker.scoring.rival.values import Match
@@ -37,20 +36,10 @@ class Finding:
         return _score(self.rank, self.share)
 
 
-def best_finding(
-    contest: Contest, value: float, catalogue: Catalogue, least: float = 0.0
-) -> Finding | None:
+def best_finding(contest: Contest, value: float, least: float = 0.0) -> Finding | None:
     """The fact with this value that stands best. Scores below `least` are not worked out."""
-    matches = sorted(
-        contest.reading.matches(value, catalogue),
-        key=lambda match: (
-            -contest.fit(match.fact),
-            bool(match.fact.calculation),
-            match.factor != 1,
-        ),
-    )
     best = None
-    for match in matches:
+    for match in contest.matches(value):
         share = contest.share(match.fact)
         enough = (rank for rank in Rank if rank and _score(rank, share) >= least)
         needed = next((rank for rank in enough if best is None or rank > best.rank), None)

@@ -12,6 +12,7 @@ from checker.scoring.rival.contest import Company, Contest, Rank, Witnesses
 from checker.scoring.rival.facts import Fact
 from checker.scoring.rival.findings import Finding, best_finding
 from checker.scoring.rival.sentences import describe_sentence
+from checker.scoring.rival.shortlists import Shortlists
 from checker.scoring.rival.tables import describe_table
 from checker.scoring.rival.vocabulary import Vocabulary
 
@@ -22,6 +23,7 @@ _MOST_WITNESSES = 40
 class Judge:
     def __init__(self, paper: Paper, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
+        self._shortlists = Shortlists(catalogue)
         self.contests: dict[int, Contest] = {}
         self._findings: dict[int, Finding | None] = {}
         self._derivations: dict[int, list[derived.Derivation]] = defaultdict(list)
@@ -59,7 +61,7 @@ class Judge:
         if value == claim.value and not least:
             recorded = self._findings[claim.index]
         else:
-            recorded = best_finding(contest, value, self.catalogue, least)
+            recorded = best_finding(contest, value, least)
         derivations = self._derivations[claim.index]
         worked_out = derived.best_derivation(derivations, value, tried, contest.reading.tolerance)
         if worked_out and (not recorded or worked_out.rank > recorded.rank):
@@ -75,7 +77,7 @@ class Judge:
 
     def _judge_table(self, paper: Paper, claims: list[Claim], vocabulary: Vocabulary) -> None:
         for description in describe_table(paper, claims, vocabulary):
-            self._open(Contest(description, self.catalogue))
+            self._open(Contest(description, self._shortlists))
         rows, columns = defaultdict(list), defaultdict(list)
         places = [(claim, claim.table) for claim in claims if claim.table]
         for claim, place in places:
@@ -114,7 +116,7 @@ class Judge:
     ) -> None:
         for sentence in _sentences(claims):
             for description in describe_sentence(paper, sentence, vocabulary):
-                self._open(Contest(description, self.catalogue), reported)
+                self._open(Contest(description, self._shortlists), reported)
         for claim in claims:
             self._decide(claim, Company(wider=self._beside(claim, claims), reported=reported))
 
@@ -133,7 +135,7 @@ class Judge:
         claim = contest.description.claim
         contest.company = Company(reported=reported)
         self.contests[claim.index] = contest
-        matches = contest.reading.matches(claim.value, self.catalogue)
+        matches = contest.matches(claim.value)
         allowed = [m.fact for m in matches if contest.fit(m.fact) and not contest.objection(m.fact)]
         best = max(map(contest.fit, allowed), default=0)
         self._witnesses[claim.index] = [f for f in allowed if contest.fit(f) == best][:20]
@@ -141,7 +143,7 @@ class Judge:
     def _decide(self, claim: Claim, company: Company) -> None:
         contest = self.contests[claim.index]
         contest.company = company
-        self._findings[claim.index] = best_finding(contest, claim.value, self.catalogue)
+        self._findings[claim.index] = best_finding(contest, claim.value)
 
     def _beside(self, claim: Claim, claims: Iterable[Claim]) -> Witnesses:
         """A claim with the same value is no witness: it may be where the value was copied from."""

@@ -10,10 +10,10 @@ from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
 from checker.scoring.matching import STEPS, TRIAL, Targets
 from checker.scoring.protocol import Submission
+from checker.scoring.rival.building import build_facts
 from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.contest import Rank
 from checker.scoring.rival.explanations import explain
-from checker.scoring.rival.facts import build_facts
 from checker.scoring.rival.findings import Finding
 from checker.scoring.rival.judging import Judge
 from checker.scoring.rival.run_names import RunNames

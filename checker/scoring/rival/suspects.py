@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from checker.paper.claims import Claim
 from checker.scoring.matching import DECOYS
-from checker.scoring.rival.catalogue import Catalogue, are_kin
+from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.contest import Contest, Rank
-from checker.scoring.rival.facts import Fact
+from checker.scoring.rival.facts import Fact, are_kin
 from checker.scoring.rival.sentences import OWN, is_condition
 from checker.scoring.rival.values import Match, Reading
 from checker.scoring.rival.wording import are_parallel
 from checker.scoring.rival.words import SPREAD
 
 _MOST_CANDIDATES = 12
+_MOST_SOURCES = 200
 # How many of a claim's decoys may find a source too, before the source is put down to chance.
 _CHANCE_SOURCES = 1
 
@@ -39,18 +40,19 @@ def suspect(
     if any(abs(described.value * f - claim.value) <= 1.5 * reading.step for f in reading.factors):
         return None  # cut off, or rounded twice
 
-    same = catalogue.between(described.value, described.value)[:_MOST_CANDIDATES]
+    same = catalogue.pick(catalogue.between(described.value, described.value)[:_MOST_CANDIDATES])
     copies = [described, *(fact for fact in same if not contest.objection(fact))]
 
     def sources(value: float) -> list[Match]:
-        matches = reading.matches(value, catalogue)
+        matches = islice(reading.matches(value, catalogue), _MOST_SOURCES)
         return [m for m in matches if any(_could_be_mistaken(m.fact, copy) for copy in copies)]
 
     found = sources(claim.value)
-    standings = [contest.standing(match.fact, claim.value, match.factor) for match in found]
+    found.sort(key=lambda match: len(match.fact.origin ^ described.origin))
+    del found[_MOST_CANDIDATES:]
+    standings = (contest.standing(match.fact, claim.value, match.factor) for match in found)
     if not found or any(standing.rank and not standing.opponent for standing in standings):
         return Suspicion(described, None)
-    found.sort(key=lambda match: len(match.fact.origin ^ described.origin))
     moved = next((m for m in found if _moved_with_row(m.fact, row, catalogue)), None)
     alone = bool(row) and all(pinned for _, pinned in row)
     by_chance = sum(bool(sources(claim.value + k * reading.step)) for k in DECOYS)
@@ -109,9 +111,10 @@ def _could_be_mistaken(source: Fact, described: Fact) -> bool:
 
 def _moved_with_row(source: Fact, row: Sequence[tuple[Claim, bool]], catalogue: Catalogue) -> bool:
     """Whether another cell of the row, also not pinned, has a value of the source's record."""
+    own = catalogue.number[source]
     return any(
-        match.fact is not source and match.fact.origin == source.origin
+        (catalogue.origins[numbers[numbers != own]] == catalogue.origins[own]).any()
         for claim, pinned in row
         if not pinned
-        for match in Reading(claim).matches(claim.value, catalogue)
+        for _, numbers in Reading(claim).candidates(claim.value, catalogue)
     )

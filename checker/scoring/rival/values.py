@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from checker.evidence.batches import Indices
 from checker.paper.claims import Claim
 from checker.scoring.matching import last_digit
 from checker.scoring.rival.catalogue import Catalogue
@@ -35,9 +36,13 @@ class Reading:
         self.factors = tuple(dict.fromkeys(_factors(claim)))
 
     def matches(self, value: float, catalogue: Catalogue) -> Iterator[Match]:
+        for factor, numbers in self.candidates(value, catalogue):
+            yield from (Match(fact, factor) for fact in catalogue.pick(numbers))
+
+    def candidates(self, value: float, catalogue: Catalogue) -> Iterator[tuple[float, Indices]]:
         for factor in self.factors:
             low, high = (value - self.tolerance) / factor, (value + self.tolerance) / factor
-            yield from (Match(fact, factor) for fact in catalogue.between(low, high) if fact.value)
+            yield factor, catalogue.between(low, high)
 
     def prints(self, recorded: float) -> bool:
         return self.gives(recorded, self.claim.value)
