@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from checker.scoring.rival.descriptions import Description
 from checker.scoring.rival.facts import Fact, Terms
-from checker.scoring.rival.kinds import base
+from checker.scoring.rival.kinds import REPLICATES, base, without
 from checker.scoring.rival.objections import Objection, find_objection
 from checker.scoring.rival.shortlists import Shortlists
 from checker.scoring.rival.values import Match, Reading
@@ -121,7 +121,7 @@ class Contest:
 
     def _compare(self, fact: Fact, other: Fact) -> Rank:
         lead = favoured(self.description, fact, other, self.company.reported)
-        lead = lead or self._by_company(fact, other)
+        lead = lead or _is_mean_of(fact, other) or self._by_company(fact, other)
         if lead:
             return Rank.PINNED if lead > 0 else Rank.BEATEN
         if fact.calculation and other.calculation and fact.entry is other.entry:
@@ -159,6 +159,14 @@ class Contest:
             bool(fact.calculation and fact.listed) and description.statistic != MEAN,
             fact.from_log,
         )
+
+
+def _is_mean_of(fact: Fact, other: Fact) -> bool:
+    """A mean stays the result even if the rest of its row gives single seeds."""
+    if fact.statistic != MEAN or fact.replicate or not other.replicate:
+        return False
+    record = without(other.origin - other.replicate, REPLICATES)
+    return fact.quantity == other.quantity and record <= fact.origin
 
 
 def _origins(witnesses: Witnesses) -> Iterator[list[Terms]]:
