@@ -13,6 +13,7 @@ from annotator.study.folders import SubmissionFolder
 from annotator.study.roles import Person, annotating
 from annotator.study.screens import own_assignment
 from annotator.study.snapshots import blind_paper
+from annotator.study.stored_papers import is_topic_word
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +43,11 @@ def case_materials(study: Study, person: Person, case_id: str) -> Materials:
 
 def secrets_of(submission: Submission) -> tuple[str, ...]:
     """The words that would tell an annotator whose work this is."""
-    from_paper = submission.paper["secrets"] if submission.paper else ()
-    names = (submission.name, submission.agent, *submission.options.get("names", ()), *from_paper)
-    return tuple(dict.fromkeys(filter(None, names)))
+    paper = submission.paper
+    names = [submission.name, *submission.options.get("names", ())]
+    if paper:
+        names = [name for name in names if not is_topic_word(name, paper)] + paper["secrets"]
+    return tuple(dict.fromkeys(filter(None, (*names, submission.agent))))
 
 
 def folder_of(study: Study, submission: Submission) -> SubmissionFolder | None:
