@@ -147,7 +147,9 @@ const sender = new Sender(outbox, {
   onSaved({ item }, reply) {
     saved = true;
     if (reply.feedback) screens.set(item, parse(reply.feedback));
-    if (reply.feedback && item === shownItem()) show(screens.get(item));
+    // An imported practice item has no answer to wait for.
+    const waited = item === shownItem() && "practice" in current().dataset;
+    if (waited) reply.feedback ? show(screens.get(item)) : stall();
     const replaces = screens.get(item)?.querySelector("[name=replaces]");
     if (replaces && reply.revision) replaces.value = reply.revision;
   },

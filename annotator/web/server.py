@@ -1,5 +1,6 @@
 """Serves the pages with waitress."""
 
+import gc
 import logging
 import signal
 import socket
@@ -42,6 +43,8 @@ def serve(app: Flask, listener: socket.socket, *, behind_proxy: bool = False) ->
     # Requests that wait their turn for a moment are no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    # Otherwise a full collection, which walks every imported module, stalls a save now and then.
+    gc.freeze()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The visitor's address, which the proxy adds last, serves only the rate limit on sign-in.
     proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotator.study.guides import edit_guide
 from annotator.study.rounds import NewItem, Protocol, create_round
 from annotator.study.snapshots import text_snapshot
-from tests.support.factories import A, B, C, D, make_round
+from tests.support.factories import A, B, C, D, make_round, make_snapshot
 from tests.web.browsing import label_to_the_end, ready, saved, shows
 from tests.web.stored import stored_labels
 
@@ -108,6 +108,24 @@ def test_a_change_of_the_guide_interrupts_labelling_once(page, sqlite_study):
     page.keyboard.press("1")
     saved(page)
     assert labels(sqlite_study, "guide_version") == [("1", A, 1), ("2", A, 1), ("3", A, 2)]
+
+
+def test_practice_waits_for_the_leads_answer_only_if_there_is_one(sqlite_study, link, browsers):
+    items = [
+        NewItem(make_snapshot(1), practice=True, answer=C, explanation="No file has it."),
+        NewItem(make_snapshot(2), practice=True),
+        NewItem(make_snapshot(3)),
+    ]
+    create_round(sqlite_study, "imported", items, Protocol(), shuffle=False, imported=True)
+    page = browsers.sign_in(link())
+    page.keyboard.press("1")
+    expect(page.locator(".feedback")).to_contain_text("answer is Not found. No file has it.")
+    for key in "3", "Enter":
+        page.keyboard.press(key)
+    shows(page, 2)
+    page.keyboard.press("2")
+    shows(page, 3)
+    assert [label for _, label in labels(sqlite_study)] == [A, B]
 
 
 def test_the_mark_is_exactly_on_its_span(sqlite_study, link, browsers):
