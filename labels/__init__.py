@@ -12,15 +12,23 @@ if TYPE_CHECKING:
     from labels.analysis.reports import agree, validate
     from labels.analysis.rules import Point
     from labels.errors import InputError
+    from labels.judges.audit import audit_judges
+    from labels.judges.compare import compare_judges
+    from labels.judges.reading import read_judgments
+    from labels.judges.score import score_rubric
     from labels.tables.ratings import read_ratings
 
 __all__ = [
     "InputError",
     "Point",
     "agree",
+    "audit_judges",
     "cohen_kappa",
+    "compare_judges",
+    "read_judgments",
     "read_ratings",
     "reference_labels",
+    "score_rubric",
     "validate",
 ]
 
@@ -28,9 +36,13 @@ _HOMES = {
     "InputError": "errors",
     "Point": "analysis.rules",
     "agree": "analysis.reports",
+    "audit_judges": "judges.audit",
     "cohen_kappa": "analysis.coefficients",
+    "compare_judges": "judges.compare",
+    "read_judgments": "judges.reading",
     "read_ratings": "tables.ratings",
     "reference_labels": "analysis.reference",
+    "score_rubric": "judges.score",
     "validate": "analysis.reports",
 }
 

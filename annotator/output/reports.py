@@ -105,7 +105,9 @@ def as_latex(report: Report) -> str:
 
 def _latex_table(grid: Grid) -> Iterator[str]:
     yield rf"\subsection*{{{latex_safe(grid.title)}}}"
-    yield latex_safe(f"{grid.explanation} {grid.common}".strip())
+    yield from (
+        rf"\noindent {latex_safe(text)}\par" for text in (grid.explanation, grid.common) if text
+    )
     yield r"{\scriptsize\setlength{\tabcolsep}{3pt}"
     yield rf"\begin{{longtable}}{{{_latex_columns(grid)}}}"
     yield r"\toprule"
@@ -136,7 +138,7 @@ def _latex_columns(grid: Grid) -> str:
 
 
 def _latex_cell(cell: Cell) -> str:
-    text = latex_safe(f"{cell.value} {cell.interval}".strip())
+    text = f"{latex_safe(cell.value)} {cell.interval.replace(' ', '~')}".strip()
     return text + (rf"\textsuperscript{{{cell.note}}}" if cell.note else "")
 
 

@@ -139,7 +139,10 @@ class Sample:
         return Estimate(value, float(low), float(high), interval)
 
     def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:
-        above, below = (self.resamples @ sums.astype(np.float32) for sums in (hits, totals))
+        # Not `@`: for so thin a product, its threads cost more than they save.
+        above, below = (
+            np.einsum("ij,j", self.resamples, s.astype(np.float32)) for s in (hits, totals)
+        )
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.asarray(above / below, float)
 

@@ -24,7 +24,7 @@ def describe_reference(rule: str) -> str:
 def labels_of_pass(ratings: pd.DataFrame, which: str) -> pd.DataFrame:
     """Each rater's first or final label. A label that was never revised is both."""
     other = FINAL if which == FIRST else FIRST
-    ordered = pd.concat([ratings[ratings["pass"] == name] for name in (which, other)])
+    ordered = pd.concat([ratings[ratings["pass"].isin([name])] for name in (which, other)])
     return ordered.drop_duplicates(["id", "rater"])
 
 

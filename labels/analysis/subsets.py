@@ -26,7 +26,13 @@ class Subset:
     seed: int
 
     def has(self, *labels: str) -> Flags:
-        return self.claims["label"].isin(labels).to_numpy()
+        codes, names = self._labels
+        found: Flags = names.isin(labels)[codes]
+        return found
+
+    @cached_property
+    def _labels(self) -> tuple[Any, Any]:
+        return pd.factorize(self.claims["label"])
 
     @cached_property
     def real(self) -> Flags:

@@ -173,7 +173,7 @@ class Validation:
                 "All methods against the reference labels",
                 self.each(subsets, self.methods),
                 "A model rater accepts a claim by labelling it traceable. Two names joined by "
-                "'and' accept it when both do.",
+                "“and” accept it when both do.",
             ),
             Section(
                 "differences",

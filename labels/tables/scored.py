@@ -97,6 +97,3 @@ def measures_in(table: Table) -> dict[str, "pd.Series[Any]"]:
             is_p = match[1] == "p"
             found[name] = table.numbers(written, low=0, high=1) if is_p else table.flags(written)
     return found
-
-
-_measures = measures_in

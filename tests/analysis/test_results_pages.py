@@ -2,11 +2,13 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from sqlalchemy import select
 
-from annotator.store.models import Event
+from annotator.resources import resource_folder
+from annotator.store.models import Event, Item
 from annotator.study.people import invite
 from annotator.study.points import list_points
 from annotator.study.ratings import GivenLabel, store_labels
 from annotator.web import create_app
+from tests.analysis.commands import output
 from tests.analysis.studies import add_scores, set_draws
 from tests.support.factories import A, import_letters, make_round, sqlite_study  # noqa: F401
 from tests.support.pages import signed_in
@@ -120,3 +122,18 @@ def test_a_lead_reads_the_answer_tunes_and_freezes(study, browser):
 
     [point] = list_points(study)
     assert (point.name, point.scorer, point.tau, point.rho) == ("chosen", "rival", 0.7, 0.1)
+
+
+def test_a_round_of_criteria_leads_with_the_closer_judge(sqlite_study):  # noqa: F811
+    where = ("--study", sqlite_study.folder)
+    output("import", resource_folder("examples") / "judges" / "verdicts.csv", *where)
+    output("judges", "sample", "criteria", *where)
+    with sqlite_study.reading() as session:
+        given = [GivenLabel(name, "fail") for name in session.scalars(select(Item.name))]
+    store_labels(sqlite_study, "criteria", "rater-1", given, kind="person")
+
+    page = lead_of(sqlite_study).get("/results/").text
+
+    assert page.index("Which judge is closer to people?") < page.index("What to keep in mind")
+    assert "<h2>Judges against people</h2>" in page
+    assert output("report", *where).splitlines()[3].startswith("Round criteria: ")

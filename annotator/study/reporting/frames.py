@@ -63,11 +63,15 @@ class RoundLabels:
         return self.round.subject == "claim" and scheme_of(self.round).labels == CLAIMS.labels
 
     @cached_property
+    def _final(self) -> pd.DataFrame:
+        return self.ratings[self.ratings["pass"].isin([FINAL])]
+
+    @cached_property
     def labelled(self) -> pd.DataFrame:
         """Every item, with its reference label if it has one."""
         if self.reference not in RULES and self.reference not in set(self.ratings["rater"]):
             return self.items.assign(label=None)
-        labels = reference_labels(self.ratings, self.reference, self.rulings)
+        labels = reference_labels(self._final, self.reference, self.rulings)
         return self.items.assign(label=labels.reindex(self.items["id"]).to_numpy())
 
     @cached_property
@@ -92,7 +96,7 @@ class RoundLabels:
 
     @cached_property
     def open_disagreements(self) -> int:
-        return open_disagreements(self.ratings, self.rulings)
+        return open_disagreements(self._final, self.rulings)
 
     @cached_property
     def unlabelled(self) -> int:

@@ -1,7 +1,7 @@
 """A study's report: which rounds count, and the questions that are put to them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -47,7 +47,9 @@ class Question:
 class Results:
     report: Report
     answers: Sequence[Answer] = ()
-    # The report's summary without the answers.
+    # For each round of criteria, which judge is closer to people.
+    closer_judges: Sequence[str] = ()
+    # The rest of the report's summary.
     remarks: Sequence[str] = ()
     points: Sequence[str] = ()
     references: Sequence[str] = ()
@@ -79,19 +81,23 @@ def study_results(study: Study, question: Question, by: Person | None = None) ->
         rounds = [each for each in loaded if each.round.kind != "triage"]
         references = _references(rounds, question.reference)
         claims = _claim_results(session, rounds, question)
+        judges = list(_criterion_reports(study, rounds, question.seed))
         parts = [
             _overview(session, loaded, rounds),
             claims.report,
-            *_criterion_reports(study, rounds, question.seed),
+            *(replace(report, summary=report.summary[1:]) for report in judges),
             _agreement(rounds, question.seed),
             _repeating(question.seed),
         ]
     _record_looks(study, loaded, by)
     whole = merge_reports(TITLE, parts)
-    first = Report(TITLE, [answer_section(claims.answers)], [a.paragraph() for a in claims.answers])
+    closer = [sentence for report in judges for sentence in report.summary[:1]]
+    headlines = [*(each.paragraph() for each in claims.answers), *closer]
+    first = Report(TITLE, [answer_section(claims.answers)], headlines)
     return Results(
         merge_reports(TITLE, [first, whole]),
         claims.answers,
+        closer,
         whole.summary,
         claims.points,
         references,
