@@ -122,3 +122,10 @@ def test_the_dual_scale_paper_gives_run_4s_value_for_run_5(corpus):
     assert cell.score.entry.file == "run_4/final_info.json"
     assert cell.score.rival.file == "run_5/final_info.json"
     assert "1.019" in cell.score.explanation
+
+
+def test_lists_that_lie_side_by_side_name_each_other(tmp_path):
+    files = {"sweep.json": {"sparsity": [0.5, 0.7, 0.9], "accuracy": [0.931, 0.912, 0.853]}}
+    found = check(tmp_path, table("Sparsity & Accuracy", "0.5 & 0.931", "0.9 & 0.912"), files)
+    assert certified(found) == ["0.931"]
+    assert found[1].rival == 0.853

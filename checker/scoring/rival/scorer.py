@@ -17,7 +17,7 @@ from checker.scoring.rival.explanations import explain
 from checker.scoring.rival.findings import Finding
 from checker.scoring.rival.judging import Judge
 from checker.scoring.rival.run_names import RunNames
-from checker.scoring.rival.series import Pool, Sieve
+from checker.scoring.rival.series import MOST_SERIES, Pool, Sieve
 from checker.scoring.rival.suspects import suspect
 from checker.scoring.rival.values import Reading
 from checker.scoring.scores import Score
@@ -97,7 +97,12 @@ class RivalScorer:
         if lead and lead.source:
             entry = lead.source.fact.entry
             rival = replace(lead.described.entry, value=lead.described.value)
-        return Score(claimed, decoy, entry, explain(claim, claimed, own, entry, lead), rival)
+        sentence = explain(claim, claimed, own, entry, lead)
+        if self._sieve.is_full(state.pool) and claimed.matched and not own:
+            sentence = (
+                f"{sentence[:-1]} among the {MOST_SERIES:,} names closest to the paper's words."
+            )
+        return Score(claimed, decoy, entry, sentence, rival)
 
 
 def _is_recorded(claim: Claim, finding: Finding) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
-from checker.scoring.rival.kinds import BEST, EXTREMES, SPLITS, STATISTICS
+from checker.scoring.rival.kinds import BEST, EXTREMES, FINAL, INITIAL, SPLITS, STATISTICS
 from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD
@@ -17,6 +17,8 @@ OWN = 0.5
 # Down to this weight they may be shared with an earlier number; below it they are another's.
 SHARED = 0.21
 _RANGE_ENDS = {"range-low": "min", "range-high": "max"}
+# Words that choose among the values of one run, and so count for less than its name.
+_QUALIFIERS = STATISTICS | EXTREMES | {BEST, FINAL, INITIAL}
 _REACH = 500  # characters on each side
 
 _TAIL_END = re.compile(
@@ -107,7 +109,7 @@ def _describe(
         statistic = ""
     return Description(
         claim,
-        near=strongest((m, SHARED if m.term in STATISTICS else weight) for m, weight in near),
+        near=strongest((m, SHARED if m.term in _QUALIFIERS else weight) for m, weight in near),
         far=far,
         statistic=statistic,
         split="" if listed else only(own, SPLITS),

@@ -11,7 +11,7 @@ import numpy as np
 from checker.evidence.batches import Batch, Indices
 from checker.evidence.entries import Context, Locator
 from checker.paper.claims import Paper
-from checker.scoring.rival.kinds import EMPTY_NAMES, SETTINGS, STEPS
+from checker.scoring.rival.kinds import EMPTY_NAMES, REPLICATES, SETTINGS, STEPS
 from checker.scoring.rival.words import name_spellings, name_terms, split_words, stem
 
 # More values than this under one name are a training curve, not a list of results.
@@ -73,14 +73,16 @@ class Sieve:
         results, axes, steps = [], [], []
         for context, start, end in zip(contexts, bounds[:-1], bounds[1:], strict=True):
             leaf = name_terms(context.keys[-1]) if context.keys else frozenset()
-            if start == end:
+            group = context, indices[start:end]
+            if start < end and self._is_spoken_of(leaf):
+                results.append(group)
+            # A key such as "seeds" may hold a result for each seed and not its number.
+            if len(leaf) == 1 and leaf <= REPLICATES and (batch.values[group[1]] % 1).any():
                 continue
             if len(leaf) == 1 and leaf <= STEPS:
-                steps.append((context, indices[start:end]))
+                steps.append(group)
             elif leaf in self._axes:
-                axes.append((context, indices[start:end]))
-            if self._is_spoken_of(leaf):
-                results.append((context, indices[start:end]))
+                axes.append(group)
         self._add_results(pool, batch, results, axes, steps)
         self._trim(pool, 2 * MOST_SERIES)
 
@@ -93,6 +95,9 @@ class Sieve:
     def close(self, pool: Pool) -> Pool:
         self._trim(pool, MOST_SERIES)
         return dict(sorted(pool.items(), key=lambda item: item[0].file))
+
+    def is_full(self, pool: Pool) -> bool:
+        return len(pool) >= MOST_SERIES
 
     def _add_results(
         self,
@@ -207,13 +212,22 @@ def _fields_by_place(
         for index in indices.tolist():
             locator = batch.locator(index)
             field = (context.keys[-1], f"{batch.values[index]:.10g}")
-            found[locator.line, locator.path[:-1]] += (field,)
+            found[_record_of(locator)] += (field,)
     return dict(found)
+
+
+def _record_of(locator: Locator) -> _Place:
+    """Lists that lie side by side in one object make a record of each index."""
+    path = locator.path
+    in_list = len(path) > 1 and isinstance(path[-1], int)
+    return locator.line, (*path[:-2], "[]", path[-1]) if in_list else path[:-1]
 
 
 def _at(fields: dict[_Place, Fields], locator: Locator) -> Fields:
     """The fields of an entry's record and of the records around it."""
     if not fields:
         return ()
-    places = ((locator.line, locator.path[:depth]) for depth in range(len(locator.path) or 1))
+    places = [(locator.line, locator.path[:depth]) for depth in range(len(locator.path) or 1)]
+    if _record_of(locator) not in places:
+        places.append(_record_of(locator))
     return tuple(field for place in places for field in fields.get(place, ()))

@@ -95,7 +95,7 @@ class Vocabulary:
 
     def _compounds(self, words: _Words, label: bool) -> dict[int, set[str]]:
         """For each word, the single words that it forms with its neighbours."""
-        found = defaultdict(set)
+        found: dict[int, set[str]] = defaultdict(set)
         for size in (2, 3, 4):
             for start in range(len(words) - size + 1):
                 part = words[start : start + size]

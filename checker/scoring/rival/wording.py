@@ -26,8 +26,8 @@ def favoured(description: Description, fact: Fact, other: Fact, reported: frozen
     if strength <= opposition < SHARED:
         return 0  # Words that come later may support a fact, but are too loose to defeat one.
     if min(strength, opposition) >= OWN and not are_parallel(fact, other):
-        elsewhere = (fact in reported) - (other in reported)
-        return elsewhere or sign(sum(w for w, _ in own) - sum(w for w, _ in others), 0.3)
+        by_report = (fact in reported) - (other in reported)
+        return by_report or sign(sum(w for w, _ in own) - sum(w for w, _ in others), 0.3)
     return sign(strength - opposition)
 
 
