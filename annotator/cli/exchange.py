@@ -1,6 +1,7 @@
 """`whichrun import` and `whichrun export`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,7 +58,11 @@ def import_command(
 
     sources = sort_sources(paths)
     judgments = read_judges_files(sources.judges) if sources.judges else None
-    with open_study(study_folder, database_url()) as study, study.writing():
+    with (
+        open_study(study_folder, database_url()) as study,
+        # Each part is whole by itself, and takes the lock only once its files are read.
+        study.writing() if judgments and (sources.tables or sources.points) else nullcontext(),
+    ):
         tables = import_tables(study, sources, round_name=round_name, rater=rater, models=models)
         judges = judgments and import_judges(study, judgments, read_rubric(rubric))
     if sources.tables or sources.points:

@@ -29,13 +29,13 @@ class CriteriaForm(Form):  # type: ignore[misc]
     other = SelectField("Second judge")
     scope = SelectField(
         "Criteria",
-        choices=[("disputed", "Where they disagree"), ("all", "A weighted sample of all")],
+        choices=[("disputed", "Disagreements"), ("all", "Sample of all")],
         description="Only a sample of all finds errors that judges share.",
     )
     size = whole("Criteria at most", 1, hint="Empty: every disagreement, or 100 of all.")
     gate = StringField("Gate", description="Such as G1. Empty takes all.")
     undetermined = SelectField(
-        "Undetermined counts as", choices=[("failed", "Failed"), ("not-failed", "Not failed")]
+        "Undetermined is", choices=[("failed", "Failed"), ("not-failed", "Not failed")]
     )
     seed = whole("Seed", 0, 0)
     raters = whole("People an item", 1, hint="Empty: everyone.")

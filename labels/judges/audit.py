@@ -214,8 +214,13 @@ def _repeat_rows(judgments: Judgments, flips: pd.DataFrame) -> Iterator[Row]:
 
 
 def _correlation(first: Any, second: Any, **about: Any) -> list[Row]:
-    results = zip(("correlation", "p_value", "submissions"), spearman(first, second), strict=True)
-    return [row(metric, result, **about, method="spearman") for metric, result in results]
+    rho, p_value, count = spearman(first, second)
+    about["method"] = "spearman"
+    return [
+        row("correlation", rho, **about),
+        row("p_value", p_value, **about),
+        row("submissions", count, **about),
+    ]
 
 
 def _hours_rows(scores: pd.DataFrame) -> Iterator[Row]:

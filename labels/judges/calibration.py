@@ -208,15 +208,15 @@ def _headlines(
     closeness: Sequence[Row], contrasts: Sequence[tuple[str, str, Estimate]]
 ) -> Iterator[str]:
     for first, second, gap in contrasts:
-        lead = wording.with_limits(_times(gap, 100), ".1f")
+        lead = wording.with_limits(_times(gap, 100), ".1f", " points of accuracy")
         if abs(gap.value or 0) < 1e-12:
             yield f"{first} and {second} are equally close to people in this sample."
         elif gap.low is not None and gap.low > 0:
-            yield f"{first} is closer to people than {second}, by {lead} points of accuracy."
+            yield f"{first} is closer to people than {second}, by {lead}."
         else:
             yield (
-                f"{first} is closer to people than {second} in this sample, by {lead} points of "
-                "accuracy. Whether that holds for new submissions takes more labels to settle."
+                f"{first} is closer to people than {second} in this sample, by {lead}. "
+                "Whether that holds for new submissions takes more labels to settle."
             )
     shares = (
         f"{name} {wording.with_limits(share)}"

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import kendalltau
 
+from labels.analysis.answers import counted
 from labels.analysis.coefficients import cohen_kappa
 from labels.analysis.intervals import DEFAULT_SEED, Sample, clopper_pearson
-from labels.analysis.rows import Estimate, Report, Row, Section, row, undefined
+from labels.analysis.rows import Report, Row, Section, row, undefined
 from labels.errors import InputError
 from labels.judges import wording
 from labels.judges.consensus import (
@@ -209,7 +210,7 @@ def _gate_rows(gates: pd.DataFrame, seed: int, about: dict[str, Any]) -> Iterato
 
 def _disputed_rows(criteria: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
     differs = criteria["status"].ne(criteria["status_other"]).groupby(criteria["criterion"])
-    counts = differs.agg(disagreements="sum", submissions="size").astype(int)
+    counts = pd.DataFrame({"disagreements": differs.sum(), "submissions": differs.size()})
     worst = counts[counts["disagreements"].gt(0)].nlargest(DISPUTED_SHOWN, "disagreements")
     for criterion, line in worst.iterrows():
         yield from (row(str(name), n, **about, criterion=criterion) for name, n in line.items())
@@ -279,12 +280,13 @@ def _ranking_rows(agents: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
 
 def _headlines(pairs: pd.DataFrame, agents: pd.DataFrame, first: str, second: str) -> Iterator[str]:
     if len(pairs):
-        gap: Estimate = mean_with_interval(100 * pairs["difference"])
+        gap = mean_with_interval(100 * pairs["difference"])
         p_value = wilcoxon(pairs["difference"])[1].value
         test = "" if p_value is None else f"; Wilcoxon p = {p_value:.2g}"
         yield (
-            f"On {len(pairs):,} submissions, the share of integrity criteria that {second} fails "
-            f"differs from that of {first} by {wording.with_limits(gap, '+.1f')} points{test}."
+            f"On {counted(len(pairs), 'submission')}, the share of integrity criteria that "
+            f"{second} fails differs from that of {first} "
+            f"by {wording.with_limits(gap, '+.1f', ' points')}{test}."
         )
     if len(agents) > 1 and agents.nunique().min() > 1:
         count = _reversals(agents)

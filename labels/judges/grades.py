@@ -116,7 +116,7 @@ def _place(path: Path, grade: Json) -> Place:
 def _nodes(grade: Json) -> Iterator[tuple[str, Json]]:
     if "node_audit" in grade:
         return ((f"{node['rubric']}:{node['node_id']}", node) for node in grade["node_audit"])
-    return iter(grade["nodes"].items())
+    return ((str(key), node) for key, node in grade["nodes"].items())
 
 
 def _status(node: Json, source: str, name: str) -> str:

@@ -23,14 +23,18 @@ def run_length_effect(sums: pd.DataFrame, **about: Any) -> list[Row]:
     effects = [name for name in ("agent", "task") if sums[name].notna().any()]
     used = sums.dropna(subset=["score", *effects])
     used = used[used["hours"].astype(float).gt(0)]
-    fixed = [np.ones(len(used)), *(pd.get_dummies(used[name], drop_first=True) for name in effects)]
+    fixed: list[Any] = [
+        np.ones(len(used)),
+        *(pd.get_dummies(used[name], drop_first=True) for name in effects),
+    ]
     design = np.column_stack([np.log(used["hours"].astype(float)), *fixed]).astype(float)
     if obstacle := _ols_obstacle(design, used["score"]):
         return [row("coefficient", undefined(f"The model cannot be fitted: {obstacle}"), **about)]
     fit = OLS(used["score"].to_numpy(float), design).fit(cov_type="HC1")
     absent = " or ".join(name for name in ("agent", "task") if name not in effects)
     note = f"Without fixed effects for {absent}: the files do not give it." if absent else None
-    coefficient = Estimate(fit.params[0], *fit.conf_int()[0], "hc1", note)
+    low, high = fit.conf_int()[0]
+    coefficient = Estimate(fit.params[0], low, high, "hc1", note)
     if len(used) < len(sums):
         coefficient = coefficient.noting(
             f"{len(sums) - len(used)} submissions lack a score, agent, task or run time above 0."
@@ -70,7 +74,9 @@ def judge_by_group_effect(pairs: pd.DataFrame, **about: Any) -> list[Row]:
     terms += [f"judge, in {groups[0]}", *(f"judge × {name}" for name in groups[1:])]
     rows = []
     for term, value, limits, p in zip(terms, fit.params, fit.conf_int(), fit.pvalues, strict=True):
-        rows += [row("log_odds", Estimate(value, *limits, "robust"), **about, term=term)]
+        rows += [
+            row("log_odds", Estimate(value, limits[0], limits[1], "robust"), **about, term=term)
+        ]
         rows += [row("p_value", p, **about, term=term)]
     joint = fit.wald_test(np.eye(len(terms))[len(groups) + 1 :], scalar=True)
     few = f"With under {FEW_CLUSTERS} submissions, robust errors tend to make p too small."

@@ -41,7 +41,8 @@ def interval_plot(
         axes.set_yticks(range(len(lines)), [str(line)[:NAME_LENGTH] for line in lines])
         axes.set(xlabel=axis, ylim=(len(lines) - 0.5, -0.5))
         axes.grid(axis="x", alpha=0.3)
-        figure.legend(marks, names, loc="outside upper center", ncols=3, frameon=False)
+        if len(names) > 1:
+            figure.legend(marks, names, loc="outside upper center", ncols=3, frameon=False)
 
     values = "; ".join(f"{row[by]}, {row[series]}: {row['value']:.2f}" for row in shown[:12])
     height = 1.3 + len(lines) * (0.2 + 0.08 * len(names))

@@ -1,5 +1,7 @@
 """What judges said, in one shape whatever file it came from."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -12,6 +14,9 @@ from labels.errors import InputError
 CONSENSUS = 0
 INTEGRITY_GATE = "G1"
 UNNAMED_JUDGE = "judge"
+NAMES = frozenset(
+    {"judge", "submission", "agent", "vendor", "task", "gate", "family", "criterion", "finding"}
+)
 
 Undetermined = Literal["failed", "not-failed"]
 Part = Literal[
@@ -77,8 +82,10 @@ class Collector:
     def __init__(self) -> None:
         self.rows: dict[Part, dict[tuple[Any, ...], dict[str, Any]]] = defaultdict(dict)
         self.warnings: list[str] = []
+        self._spellings: dict[tuple[str, str], str] = {}
 
     def add(self, part: Part, source: str, **row: Any) -> None:
+        row |= {name: self._spelled(name, row[name]) for name in NAMES & row.keys() if row[name]}
         keys = SHAPES[part][0]
         known = self.rows[part].setdefault(tuple(row[key] for key in keys), {"source": source})
         for name, value in row.items():
@@ -88,6 +95,15 @@ class Collector:
                     f"{source} gives {value!r} as the {name} of {about}, but {known['source']} "
                     f"gives {known[name]!r}. Remove one, or tell them apart by judge or repeat."
                 )
+
+    def _spelled(self, column: str, name: str) -> str:
+        """Names that differ only in letter case are one name, spelled as it first came."""
+        if (column, name) not in self._spellings:
+            first = self._spellings.setdefault((f"folded {column}", folded(name)), name)
+            self._spellings[column, name] = first
+            if first != name:
+                self.warnings.append(f"Took the {column} {name!r} to be {first!r}.")
+        return self._spellings[column, name]
 
     def judgments(self) -> Judgments:
         frames: dict[str, pd.DataFrame] = {
@@ -100,13 +116,18 @@ class Collector:
         return Judgments(**frames, warnings=tuple(self.warnings))
 
 
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+
+
 def submission_name(agent: str, task: str) -> str:
     """The name of a submission that a file knows only by its agent and task.
 
     >>> submission_name("agent-a", "8"), submission_name("agent-a", "Demo_01")
     ('agent-a__paper8', 'agent-a--Demo_01')
     """
-    return f"{agent}__paper{task}" if task.isdecimal() else f"{agent}--{task}"
+    number = re.fullmatch(r"(\d+)(\.0)?", task)
+    return f"{agent}__paper{number[1]}" if number else f"{agent}--{task}"
 
 
 def family_of(criterion: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from labels.errors import InputError
+from labels.judges.records import folded
 from labels.tables.table import Source, Table, read_table
 
 DEFAULT_LEVELS = (0.0, 0.5, 1.0)
@@ -49,6 +50,9 @@ def read_rubric(source: Source | None = None) -> Rubric:
             "question": table.names("question" if "question" in table else "id"),
             "weight": table.numbers("weight", required=True, low=0),
         }
+    )
+    items["dimension"] = (
+        items["dimension"].groupby(items["dimension"].map(folded)).transform("first")
     )
     items = table.distinct(items, ["id"]).set_index("id")
     if not items["weight"].sum():

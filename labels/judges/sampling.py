@@ -46,7 +46,7 @@ def allocate(sizes: "pd.Series[int]", total: int | None) -> "pd.Series[int]":
     available, drawn = sizes.to_numpy(), np.ones(len(sizes), int)
     for _ in range(total - len(sizes)):
         drawn[np.argmax(np.sqrt(available) / (drawn + 0.5) * (drawn < available))] += 1
-    return pd.Series(drawn, sizes.index)
+    return pd.Series(drawn, sizes.index, dtype=int)
 
 
 def draw_criteria(criteria: pd.DataFrame, total: int | None, seed: int) -> pd.DataFrame:

@@ -1,19 +1,28 @@
 """Plain tables of verdicts, rubric levels or sums. The columns say which a table is."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from labels.judges.cells import (
+    add_rows,
+    has,
+    read_counts,
+    read_numbers,
+    read_percentages,
+    read_texts,
+    refuse_total_row,
+    with_plain_columns,
+)
 from labels.judges.formula import Terms
 from labels.judges.records import (
     CONSENSUS,
     INTEGRITY_GATE,
     UNNAMED_JUDGE,
     Collector,
-    Part,
     family_of,
     submission_name,
 )
@@ -21,7 +30,6 @@ from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 from labels.tables.files import plain_name
 from labels.tables.table import FLAGS, Source, Table, read_table
 
-MAX_COUNT = 10**9
 STATUSES = {
     **{status: status for status in (PASS, FAIL, UNDETERMINED, NOT_APPLICABLE)},
     **{"passed": PASS, "failed": FAIL},
@@ -37,12 +45,11 @@ COLUMNS = (
 )
 ALIASES = {"system": "agent", "item": "criterion", "node": "criterion", "task_id": "task"}
 
-Columns = Mapping[str, Any]
-
 
 def read_judge_table(source: Source, into: Collector) -> bool:
     """Add what a table holds. False if it is no table of judgments."""
-    table = _with_plain_columns(read_table(source, optional=COLUMNS, aliases=ALIASES))
+    table = with_plain_columns(read_table(source, optional=COLUMNS, aliases=ALIASES))
+    refuse_total_row(table, ("submission", "agent"))
     names = _submissions(table)
     if names is None:
         return _families(table, into) or _vendors(table, into)
@@ -51,52 +58,10 @@ def read_judge_table(source: Source, into: Collector) -> bool:
     return any(reader(table, names, into) for reader in main) or any(read)
 
 
-def _with_plain_columns(table: Table) -> Table:
-    names = [re.sub(r"[\s-]+", "_", name.casefold()) for name in table.frame.columns]
-    frame = table.frame.set_axis(names, axis="columns")
-    return replace(table, frame=frame.loc[:, ~frame.columns.duplicated()])
-
-
-def _has(table: Table, *columns: str) -> bool:
-    return all(column in table for column in columns)
-
-
-def _rows(table: Table, columns: Columns) -> Iterator[tuple[str, dict[Any, Any]]]:
-    frame = pd.DataFrame(dict(columns), index=table.frame.index).astype(object)
-    records = frame.where(frame.notna() & frame.ne(""), None).to_dict("records")
-    return zip((f"{table.name}, row {row}" for row in frame.index), records, strict=True)
-
-
-def _add(table: Table, into: Collector, part: Part, **columns: Any) -> bool:
-    for source, row in _rows(table, columns):
-        into.add(part, source, **row)
-    return True
-
-
-def _text(table: Table, column: str, default: Any = None) -> Any:
-    if column not in table:
-        return default
-    names = table.names(column, required=False)
-    return names.mask(names.eq(""), default)
-
-
-def _number(table: Table, column: str, high: float = float("inf")) -> Any:
-    return table.numbers(column, low=0, high=high) if column in table else None
-
-
-def _count(table: Table, column: str, of: Any = None) -> "pd.Series[int]":
-    counts = table.numbers(column, required=True, low=0, high=MAX_COUNT)
-    for row in counts.index[counts.mod(1).ne(0)]:
-        raise table.error(row, f"{column} is {counts[row]:g}, and has to be a whole number.")
-    for row in counts.index[counts.gt(of)] if of is not None else ():
-        raise table.error(row, f"{column} is {counts[row]:g}, more than the {of[row]} counted.")
-    return counts.astype(int)
-
-
 def _submissions(table: Table) -> "pd.Series[Any] | None":
     if "submission" in table:
         return table.names("submission")
-    if _has(table, "agent", "task"):
+    if has(table, "agent", "task"):
         return table.names("agent").combine(table.names("task"), submission_name)
     return None
 
@@ -106,25 +71,29 @@ def _judges(table: Table) -> Any:
 
 
 def _facts(table: Table, names: Any, into: Collector) -> bool:
-    facts = {column: _text(table, column) for column in ("agent", "task", "vendor")}
-    facts |= {"hours": _number(table, "hours")}
-    facts |= {"trace_fail_rate": _number(table, "judge_trace_fail_rate", 1)}
-    _add(table, into, "submissions", submission=names, **facts)
+    facts = {column: read_texts(table, column) for column in ("agent", "task", "vendor")}
+    if facts["task"] is not None:
+        facts["task"] = facts["task"].replace(r"^(\d+)\.0$", r"\1", regex=True)
+    facts |= {"hours": read_numbers(table, "hours")}
+    facts |= {"trace_fail_rate": read_numbers(table, "judge_trace_fail_rate", 1)}
+    add_rows(table, into, "submissions", submission=names, **facts)
     return any(fact is not None for fact in facts.values())
 
 
 def _vendors(table: Table, into: Collector) -> bool:
-    if not _has(table, "agent", "vendor"):
+    if not has(table, "agent", "vendor"):
         return False
-    return _add(table, into, "vendors", agent=table.names("agent"), vendor=_text(table, "vendor"))
+    return add_rows(
+        table, into, "vendors", agent=table.names("agent"), vendor=read_texts(table, "vendor")
+    )
 
 
 def _checker(table: Table, names: Any, into: Collector) -> bool:
     """Counts of certified claims, or the output of `whichrun check --format csv`."""
-    if _has(table, "claims", "certified"):
-        claims = _count(table, "claims")
-        certified = _count(table, "certified", claims)
-        return _add(
+    if has(table, "claims", "certified"):
+        claims = read_counts(table, "claims")
+        certified = read_counts(table, "certified", claims)
+        return add_rows(
             table, into, "submissions", submission=names, claims=claims, certified=certified
         )
     if "verdict" not in table or "criterion" in table:
@@ -143,7 +112,7 @@ def _verdicts(table: Table, names: Any, into: Collector) -> bool:
     statuses, criteria = table.choices(column, STATUSES), table.names("criterion")
     for row in statuses.index[statuses.isna()]:
         raise table.error(row, f"{column} is empty. Write pass, fail or undetermined.")
-    return _add(
+    return add_rows(
         table,
         into,
         "verdicts",
@@ -152,16 +121,16 @@ def _verdicts(table: Table, names: Any, into: Collector) -> bool:
         criterion=criteria,
         repeat=_repeats(table),
         status=statuses,
-        family=_text(table, "family", criteria.map(family_of)),
-        gate=_text(table, "gate", INTEGRITY_GATE),
+        family=read_texts(table, "family", criteria.map(family_of)),
+        gate=read_texts(table, "gate", INTEGRITY_GATE),
         question=_questions(table, criteria),
-        reason=_text(table, "reason"),
+        reason=read_texts(table, "reason"),
     )
 
 
 def _questions(table: Table, criteria: Any) -> Any:
     """A criterion's wording needs to be written only once."""
-    given = _text(table, "question")
+    given = read_texts(table, "question")
     if given is None:
         return None
     return given.where(given.notna(), given.groupby(criteria).transform("first"))
@@ -174,17 +143,21 @@ def _repeats(table: Table) -> Any:
     cells = table.names("repeat")
     stored = cells.map(plain_name).eq("consensus")
     numbered = cells[~stored].str.replace(r"(?i)^repeat[ _-]?", "", regex=True)
-    numbers = _count(replace(table, frame=numbered.to_frame("repeat")), "repeat")
+    numbers = read_counts(replace(table, frame=numbered.to_frame("repeat")), "repeat")
     return (numbers + int(numbers.eq(0).any())).reindex(cells.index, fill_value=CONSENSUS)
 
 
 def _levels(table: Table, names: Any, into: Collector) -> bool:
-    if not _has(table, "criterion", "level"):
+    if not has(table, "criterion", "level"):
         return False
-    whose = {"judge": _judges(table), "stage": _text(table, "stage", "given"), "submission": names}
-    _add(table, into, "runs", **whose, target=_number(table, "target", 10))
-    marks = _text(table, "refutations")
-    return _add(
+    whose = {
+        "judge": _judges(table),
+        "stage": read_texts(table, "stage", "given"),
+        "submission": names,
+    }
+    add_rows(table, into, "runs", **whose, target=read_numbers(table, "target", 10))
+    marks = read_texts(table, "refutations")
+    return add_rows(
         table,
         into,
         "levels",
@@ -192,10 +165,10 @@ def _levels(table: Table, names: Any, into: Collector) -> bool:
         finding=table.names("finding") if "finding" in table else "finding",
         criterion=table.names("criterion"),
         level=table.numbers("level", required=True),
-        duplicates=_text(table, "duplicate_group"),
+        duplicates=read_texts(table, "duplicate_group"),
         refutations=None if marks is None else marks.map(_split, na_action="ignore"),
-        detail=_text(table, "text"),
-        reason=_text(table, "reason"),
+        detail=read_texts(table, "text"),
+        reason=read_texts(table, "reason"),
     )
 
 
@@ -204,33 +177,38 @@ def _split(text: str) -> tuple[str, ...]:
 
 
 def _scores(table: Table, names: Any, into: Collector) -> bool:
-    if _has(table, *TERMS):
+    if has(table, *TERMS):
         terms = (table.numbers(term, required=True, low=0, high=100) for term in TERMS)
         scores: Any = [Terms(*values).score for values in zip(*terms, strict=True)]
-    elif _has(table, "score", "agent", "task") and "verdict" not in table:
+    elif has(table, "score", "agent", "task") and "verdict" not in table:
         scores = table.numbers("score", required=True)
     else:
         return False
-    whose = {"judge": _judges(table), "stage": _text(table, "stage", "given"), "submission": names}
-    return _add(table, into, "runs", **whose, stored_score=scores)
+    whose = {
+        "judge": _judges(table),
+        "stage": read_texts(table, "stage", "given"),
+        "submission": names,
+    }
+    return add_rows(table, into, "runs", **whose, stored_score=scores)
 
 
 def _failures(table: Table, prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """A column's name gives its convention: `not_passed` holds undetermined and `fail` does not."""
     for column, convention in (("not_passed", "failed"), ("fail", "not-failed")):
-        if _has(table, f"{prefix}counted", prefix + column):
-            counted = _count(table, f"{prefix}counted")
+        if has(table, f"{prefix}counted", prefix + column):
+            counted = read_counts(table, f"{prefix}counted")
             yield (
                 convention,
-                {"counted": counted, "failed": _count(table, prefix + column, counted)},
+                {"counted": counted, "failed": read_counts(table, prefix + column, counted)},
             )
 
 
 def _families(table: Table, into: Collector) -> bool:
     found = list(_failures(table, "")) if "family" in table else []
+    refuse_total_row(table, ["family"] if found else [])
     for convention, counts in found:
         whose = {"judge": _judges(table), "family": table.names("family")}
-        _add(table, into, "families", **whose, **counts, undetermined=convention)
+        add_rows(table, into, "families", **whose, **counts, undetermined=convention)
     return bool(found)
 
 
@@ -250,15 +228,15 @@ def _sums(table: Table, names: Any, into: Collector) -> bool:
         prefix = gate and f"{gate}_"
         sums = dict(_failures(table, prefix))
         if f"{prefix}passed_pct" in table:
-            sums.setdefault("failed", {})["score"] = _number(table, f"{prefix}passed_pct", 100)
+            sums.setdefault("failed", {})["score"] = read_percentages(table, f"{prefix}passed_pct")
         for convention, counts in sums.items():
-            found = _add(
+            found = add_rows(
                 table,
                 into,
                 "totals",
                 judge=_judges(table),
                 submission=names,
-                gate=gate.upper() or _text(table, "gate", INTEGRITY_GATE),
+                gate=gate.upper() or read_texts(table, "gate", INTEGRITY_GATE),
                 undetermined=convention,
                 paired=False,
                 status=_outcomes(table, f"{prefix}pass"),
@@ -272,16 +250,20 @@ def _pairs(table: Table, names: Any, into: Collector) -> bool:
     judges = [name.removesuffix("_fail") for name in table.frame.columns if name.endswith("_fail")]
     if "g1_nodes" not in table or len(judges) < 2:
         return False
-    counted = _count(table, "g1_nodes")
+    counted = read_counts(table, "g1_nodes")
     for judge in judges:
         whose = {"judge": judge, "submission": names, "undetermined": "not-failed", "paired": True}
-        failed = _count(table, f"{judge}_fail", counted)
-        _add(table, into, "totals", **whose, gate=INTEGRITY_GATE, counted=counted, failed=failed)
+        failed = read_counts(table, f"{judge}_fail", counted)
+        add_rows(
+            table, into, "totals", **whose, gate=INTEGRITY_GATE, counted=counted, failed=failed
+        )
         for gate in _gates(table):
             status = _outcomes(table, f"{gate}_{judge}")
-            _add(table, into, "totals", **whose, gate=gate.upper(), status=status)
-    if _has(table, "all_nodes", "all_agree"):
-        shared = _count(table, "all_nodes")
-        counts = {"shared": shared, "agreed": _count(table, "all_agree", shared)}
-        _add(table, into, "overlaps", judge=judges[0], other=judges[1], submission=names, **counts)
+            add_rows(table, into, "totals", **whose, gate=gate.upper(), status=status)
+    if has(table, "all_nodes", "all_agree"):
+        shared = read_counts(table, "all_nodes")
+        counts = {"shared": shared, "agreed": read_counts(table, "all_agree", shared)}
+        add_rows(
+            table, into, "overlaps", judge=judges[0], other=judges[1], submission=names, **counts
+        )
     return True

@@ -36,12 +36,13 @@ def model_labelled(sections: Iterable[Section]) -> list[Section]:
     ]
 
 
-def with_limits(estimate: Estimate, form: str = ".1%") -> str:
+def with_limits(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
     if estimate.value is None:
         return "undefined"
     if estimate.low is None:
-        return format(estimate.value, form)
-    return f"{estimate.value:{form}} (95% interval {estimate.low:{form}} to {estimate.high:{form}})"
+        return f"{estimate.value:{form}}{unit}"
+    limits = f"{estimate.low:{form}} to {estimate.high:{form}}"
+    return f"{estimate.value:{form}}{unit} (95% interval {limits})"
 
 
 def software(seed: int | None = None) -> str:

@@ -72,6 +72,14 @@ def test_columns_that_are_not_imported_are_named(desk):
     )
 
 
+def test_a_claim_that_is_not_in_its_text_is_named(desk):
+    files = desk.write(
+        {"i.csv": "id,round,text,claim\n1,Dev,It is 0.90.,0.9\n2,dev,It is 0.5.,0.5\n"}
+    )
+    assert "row 2: the claim is not in the text" in run("import", *files, *desk.study).stderr
+    assert desk.rows("items", "round", "start") == [("Dev", 6), ("Dev", None)]
+
+
 def test_the_last_of_an_items_rulings_stands(desk):
     rulings = "id,ruling\n1,traceable\n1,not found\n1,traceable\n"
     desk.load({"items.csv": ITEMS, "ratings.csv": LONG, "rulings.csv": rulings})

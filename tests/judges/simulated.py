@@ -1,13 +1,10 @@
-"""Made-up judges' files, and simulated judges whose faults are known."""
+"""Made-up judges' files, and a way to pick a row from a report."""
 
-import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from annotator.resources import resource_folder
 
 EXAMPLES = resource_folder("examples")
-VENDORS = ("north", "south", "west")
 
 
 def one(rows, metric, **about):
@@ -20,27 +17,6 @@ def one(rows, metric, **about):
 
 def value(rows, metric, **about):
     return one(rows, metric, **about)["value"]
-
-
-def two_judges(seed, *, leniency=0.0, favour=0.0, hours_effect=0.0, tasks=10, criteria=16):
-    """Six agents of three vendors. Effects are in the log odds of failing a criterion.
-
-    The second judge is more lenient by `leniency`, and by `favour` more for the vendor north.
-    """
-    chance, rows = np.random.default_rng(seed), []
-    for agent in range(6):
-        vendor = VENDORS[agent % 3]
-        for task in range(tasks):
-            log_hours = chance.normal(agent / 3)
-            odds = agent / 2 - 1.5 + chance.normal(0, 0.3) + hours_effect * log_hours
-            about = (f"agent-{agent}", vendor, f"task-{task}", np.exp(log_hours))
-            for judge, shift in (("first", 0), ("second", leniency + favour * (vendor == "north"))):
-                for number, fails in enumerate(chance.random(criteria) < expit(odds - shift)):
-                    rows.append(
-                        (*about, judge, f"f{number % 2}.c{number}", "fail" if fails else "pass")
-                    )
-    columns = ["agent", "vendor", "task", "hours", "judge", "criterion", "status"]
-    return pd.DataFrame(rows, columns=columns)
 
 
 def verdict_table(**judges):

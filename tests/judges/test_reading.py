@@ -76,6 +76,19 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
     )
 
 
+def test_names_in_another_letter_case_are_one_name(tmp_path):
+    write_folder(tmp_path, {"v.csv": PLAIN + "run,a,f,j,1,pass\nRUN,b,F.,j,1,fail\n"})
+    judgments = read_judgments(tmp_path)
+    assert value(audit_judges(judgments), "failure_rate", family="f") == 0.5
+    assert "Took the submission 'RUN' to be 'run'." in judgments.warnings
+
+
+def test_sums_as_a_spreadsheet_formats_them(tmp_path):
+    write_folder(tmp_path, {"s.csv": "agent,task,g1_passed_pct\na,8.0,75%\na,8,75\n"})
+    report = audit_judges(read_judgments(tmp_path))
+    assert (value(report, "mean_score"), value(report, "submissions", table="gates")) == (75, 1)
+
+
 def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
     folders = sorted((EXAMPLES / "submissions").iterdir())
     claims = rows_of("check", *folders)
@@ -101,6 +114,11 @@ def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
         ("a.csv", PLAIN + "s,c,f,j,1.5,pass\n", "whole number"),
         ("a.csv", PLAIN, "no verdicts"),
         ("a.csv", "agent,task,g1_counted,g1_not_passed\na,1,3,4\n", "more than the 3 counted"),
+        (
+            "a.csv",
+            "submission,counted,fail\na,3,1\nTotal,3,1\n",
+            "row 3: this looks like a row of totals",
+        ),
         ("a.csv", "colour,size\nred,1\n", "holds no judgments"),
         ("a.json", "{", "is not JSON"),
         ("a.json", "[" * 100_000, "is not JSON"),
@@ -108,7 +126,7 @@ def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
         ("a.json", json.dumps(grade({"a:b": node("fine")})), "has the status 'fine'"),
         ("a.json", json.dumps(grade([1])), "is damaged"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_files_are_refused_with_the_cause(tmp_path, name, content, message):
     assert message in refusal("judges", "audit", write_folder(tmp_path, {name: content}) / name)

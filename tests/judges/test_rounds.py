@@ -36,6 +36,7 @@ from tests.web.browsing import label_to_the_end
 
 JUDGES = EXAMPLES / "judges"
 SUBMISSIONS = sorted((EXAMPLES / "submissions").iterdir())
+CSRF_TOKEN = re.compile(r"[\w-]{50,}\.[\w-]{6}\.[\w-]{27}")
 EVERYTHING = CriterionSampling(disputed=False)
 
 
@@ -172,9 +173,7 @@ def test_annotators_are_blind_to_judges_and_adjudicators_to_their_names(study, m
             if url not in seen and not url.startswith("/static"):
                 reply = first.get(url, follow_redirects=True)
                 assert reply.status_code == 200, url
-                seen[url] = re.sub(
-                    r'(csrf[_-]token"(?: value=| content=|:\s*))"[^"]*"', r"\1", reply.text
-                )
+                seen[url] = CSRF_TOKEN.sub("", reply.text)
                 waiting += [
                     link.replace("&amp;", "&")
                     for link in re.findall(r'href="(/[^"#]*)', reply.text)

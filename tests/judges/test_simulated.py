@@ -9,12 +9,13 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from sklearn.metrics import cohen_kappa_score
 
+from benchmarks.judges import two_judges
 from labels.errors import InputError
 from labels.judges.audit import audit_judges
 from labels.judges.compare import compare_judges
 from labels.judges.reading import read_judgments
 from labels.judges.significance import permutation_p
-from tests.judges.simulated import one, two_judges, value, verdict_table
+from tests.judges.simulated import one, value, verdict_table
 
 TESTS = {
     "leniency": {"method": "wilcoxon"},

@@ -10,7 +10,7 @@ import pandas as pd
 
 from annotator.errors import Conflict
 from labels.tables.files import plain_name
-from labels.tables.scored import MAX_WEIGHT, SPLITS, _measures
+from labels.tables.scored import MAX_WEIGHT, SPLITS, measures_in
 from labels.tables.table import Table
 
 Json = dict[Any, Any]
@@ -60,7 +60,7 @@ def score_columns(table: Table) -> Json:
     """A candidate entry's own score would tell the verdict, and is never read."""
     kept = [name for name in table.frame if not CANDIDATE.fullmatch(str(name))]
     kept = [name for name in kept if not plain_name(str(name)).endswith("label")]
-    measures = _measures(replace(table, frame=table.frame[kept]))
+    measures = measures_in(replace(table, frame=table.frame[kept]))
     matches = ((SCORE_COLUMN.fullmatch(name), cells) for name, cells in measures.items())
     return {match.groups(): cells for match, cells in matches if match}
 
@@ -105,6 +105,16 @@ def read_items(table: Table, warnings: list[str]) -> list[GivenItem]:
             unmarked += 1
         items.append(
             GivenItem(facts.pop("id"), facts.pop("round", None), f"{table.name}, row {row}", facts)
+        )
+    absent = [
+        item
+        for item in items
+        if {"text", "claim"} <= item.facts.keys() and "start" not in item.facts
+    ]
+    if absent and not excerpts:
+        warnings.append(
+            f"{absent[0].source}: the claim is not in the text, so the screen shows it below. "
+            f"Rows like this: {len(absent):,}. Give start and end to mark it."
         )
     if unmarked:
         warnings.append(

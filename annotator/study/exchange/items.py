@@ -137,17 +137,22 @@ class _Owners:
         return {name: value for name, value in facts.items() if value is not None}
 
     def attach(self, items: Sequence[tuple[Item, Json]]) -> None:
+        owned = [
+            (row, self._submission(facts), facts)
+            for row, facts in items
+            if "submission" in facts or any(isinstance(name, tuple) for name in facts)
+        ]
+        self.session.flush()
         claims = []
-        for row, facts in items:
-            if "submission" in facts or any(isinstance(name, tuple) for name in facts):
-                row.submission_id = self._submission(facts).id
-                claim = self.claims.get(row.claim_id or 0) or Claim()
-                claim.submission_id, claim.text = row.submission_id, facts.get("claim", "")
-                claims.append((row, claim, facts))
+        for row, submission, facts in owned:
+            claim = self.claims.get(row.claim_id or 0) or Claim()
+            claim.submission_id, claim.text = submission.id, facts.get("claim", "")
+            claims.append((row, claim, facts))
         self.session.add_all(claim for _, claim, _ in claims)
         self.session.flush()
         for row, claim, facts in claims:
-            row.claim_id, scores = claim.id, self.scores[claim.id]
+            row.submission_id, row.claim_id = claim.submission_id, claim.id
+            scores = self.scores[claim.id]
             for scorer, name in (key for key in facts if isinstance(key, tuple)):
                 if scorer not in scores:
                     scores[scorer] = Score(claim_id=claim.id, scorer=scorer, version=SCORE_VERSION)
@@ -160,7 +165,6 @@ class _Owners:
         if name not in self.by_name:
             self.by_name[name] = Submission(name=name)
             self.session.add(self.by_name[name])
-            self.session.flush()
         submission = self.by_name[name]
         if name != NO_SUBMISSION:
             submission.agent = submission.agent or facts.get("agent")

@@ -46,9 +46,12 @@ def with_ids(session: Session, table: Table, forced: str | None) -> Table:
 
 def place_items(session: Session, items: Sequence[GivenItem], forced: str | None) -> None:
     """Set every item's round: `forced`, else its file's, else the one that has its id already."""
+    existing = set(session.scalars(select(Round.name)))
+    spellings = {name.casefold(): name for name in sorted(existing)}
     for item in items:
-        name = forced or item.round
-        item.round = None if name is None else clean_name(name, "round")
+        if name := forced or item.round:
+            name = clean_name(name, "round")
+            item.round = name if name in existing else spellings.setdefault(name.casefold(), name)
     if not forced:
         _name_unnamed_round(session, items)
     if all(item.round for item in items):

@@ -9,6 +9,7 @@ from annotator.study.exchange.columns import ESCAPED
 from annotator.study.exchange.item_files import CANDIDATE
 from annotator.study.exchange.label_files import label_columns
 from labels.analysis.rules import Point
+from labels.judges.cells import refuse_total_row
 from labels.schemes import CLAIMS, Scheme
 from labels.tables import ratings, scored
 from labels.tables.files import plain_name
@@ -74,6 +75,7 @@ def _take(path: Path, sources: Sources) -> bool:
         return False
     if not len(table):
         raise StudyError(f"{table.name} has a header and no rows, so there is nothing to import.")
+    refuse_total_row(table, ["id"])
     sources.tables.append(_unescaped(table))
     return True
 
