@@ -54,10 +54,15 @@ class Batch(ABC):
         return self._described[1]
 
     def entry(self, index: int) -> Entry:
-        index = int(index)
-        ids, contexts = self.describe(np.array([index]))
-        value, bulk = float(self.values[index]), bool(self.bulk[index])
-        return Entry(value, self.file, contexts[ids[0]], self.locator(index), bulk)
+        return self.entries([index])[0]
+
+    def entries(self, indices: Sequence[int]) -> list[Entry]:
+        """Several entries cost little more than one."""
+        ids, contexts = self.describe(np.array(indices, np.intp))
+        return [
+            Entry(self.values.item(n), self.file, contexts[i], self.locator(n), self.bulk.item(n))
+            for n, i in zip(map(int, indices), ids.tolist(), strict=True)
+        ]
 
 
 def intern(items: Iterable[Item]) -> tuple[Indices, list[Item]]:

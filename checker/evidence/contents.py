@@ -6,14 +6,14 @@ from typing import Any
 
 from checker.evidence.files import Format
 from checker.evidence.parsing import parse_json
-from checker.evidence.prose import is_prose, is_sentence, prose_share, speaks
+from checker.evidence.prose import gist, is_prose, is_sentence, prose_share, speaks
 from checker.evidence.streams import decode
 from checker.evidence.transcripts import OPENS, TURN
 
 _BUILD_LOG = re.compile(
     rb"\s*(?:This is (?:pdf|Xe|Lua(?:HB)?|e-|Bib)?TeX|\\BOOKMARK|Latexmk:|Rc files read)"
 )
-_CHECKER = re.compile(rb"(?=.*\bverdict\b)(?=.*\b(?:source_file|submission)\b)", re.DOTALL)
+_CHECKER = re.compile(rb"(?=.*\bverdict\b)(?=.*\bsource_file\b)", re.DOTALL)
 _JUDGED = re.compile(rb'"judge_reason"|"schema\w*": ?"truthinsightbench|"node_audit"')
 _VERDICTS = (b"unattributed", b"untraced")
 _AGENTS = re.compile(
@@ -67,11 +67,11 @@ def actual_format(head: bytes, named: Format) -> Format:
     """JSON and JSON Lines are often saved under each other's extension, or as text."""
     if named not in ("json", "jsonl", "log") or not re.match(rb'\s*[\[{]\s*["{\[]', head):
         return named
-    lines = [line for line in map(bytes.rstrip, head.lstrip().splitlines()) if line]
+    lines = list(filter(None, map(bytes.rstrip, head.lstrip().splitlines())))
     if len(lines) > 1 and lines[0][-1:] in b"}]" and lines[1][:1] == lines[0][:1]:
         every = named != "log" or all(line.startswith(b'{"') for line in lines[:-1])
         return "jsonl" if every else named
-    if named == "jsonl" and (len(lines) == 1 or len(lines[0]) > 2):
+    if named == "json" or (named == "jsonl" and (len(lines) == 1 or len(lines[0]) > 2)):
         return named
     try:
         parse_json(head)
@@ -83,12 +83,12 @@ def actual_format(head: bytes, named: Format) -> Format:
 def holds_messages(head: bytes) -> bool:
     """Whether JSON holds the messages of a chat, or the cells of a notebook."""
     keys = (b'"role"', b'"type"', b'"thought"', b'"sender"', b'"cell_type"')
-    return any(key in head for key in keys) and bool(_MESSAGE.search(head))
+    return any(key in gist(head) for key in keys) and bool(_MESSAGE.search(head))
 
 
 def is_transcript(sample: bytes) -> bool:
     """Whether a text takes turns, or is largely a model talking about its work."""
-    lowered = sample.lower()
+    lowered = gist(sample)
     if any(word in lowered for word in _SPEAKERS):
         lines = sample.splitlines()
         turns = {turn[0].lower()[-6:] for turn in map(TURN.match, lines) if turn}
@@ -121,32 +121,37 @@ def _is_written_json(head: bytes) -> bool:
     return sum(map(len, sentences)) > 0.5 * len(head) and len(sentences) > 4 * leaves.count(None)
 
 
+def _is_judged(head: bytes, lowered: bytes) -> bool:
+    if b'"gates"' in lowered and b'"nodes"' in lowered:
+        return True
+    if any(word in lowered for word in (b"judge", b"schema", b"audit")):
+        header = set(re.findall(rb"[a-z]+", lowered[:400].partition(b"\n")[0]))
+        if _JUDGED.search(head) or header >= {b"judge", b"criterion"}:
+            return True
+    if sum(word in lowered for word in _REVIEW_WORDS) < 2:
+        return False
+    headings = set(_REVIEW_HEAD.findall(lowered.replace(b', "', b'\n"')))
+    return len(headings) > 1 and (b"weaknesses" in headings or b"paper" in lowered)
+
+
 def why_withheld(head: bytes) -> str:
-    if _BUILD_LOG.match(head) or b"\\begin{document}" in head:
+    lowered = gist(head)
+    if _BUILD_LOG.match(head) or b"\\begin{document}" in lowered:
         return "a paper, or part of its build"
-    if (b"verdict" in head[:600] and _CHECKER.match(head[:600])) or all(
-        w in head for w in _VERDICTS
-    ):
+    columns = b"verdict" in head[:600] and _CHECKER.match(head[:600])
+    if columns or all(word in lowered for word in _VERDICTS):
         return "a checker's output"
-    lowered = head.lower()
-    graded = b'"gates"' in head and b'"nodes"' in head
-    header = set(re.findall(rb"[a-z]+", lowered[:400].partition(b"\n")[0]))
-    judged = any(word in head for word in (b"judge_", b"schema", b"audit")) and _JUDGED.search(head)
-    if graded or judged or header >= {b"judge", b"criterion"}:
-        return "a review or a judge's output"
-    if sum(word in lowered for word in _REVIEW_WORDS) > 1:
-        heads = set(_REVIEW_HEAD.findall(lowered.replace(b', "', b'\n"')))
-        if len(heads) > 1 and (b"weaknesses" in heads or b"paper" in lowered):
-            return "a review or a judge's output"
-    return ""
+    return "a review or a judge's output" if _is_judged(head, lowered) else ""
 
 
 def _is_written_text(sample: bytes, extension: str) -> bool:
-    lines = [line for line in sample.splitlines() if line.strip()]
+    lines = list(filter(bytes.strip, sample.splitlines()))
     if extension == ".txt" and lines and all(map(_STATEMENT.fullmatch, lines)):
         return True
     share = prose_share(sample)
-    marked_up = (b"# " in sample or b"**" in sample) and len(_MARKUP.findall(sample)) > 2
+    marked_up = (b"# " in gist(sample) or b"**" in gist(sample)) and len(
+        _MARKUP.findall(sample)
+    ) > 2
     if marked_up and (share > 0.1 or len(re.findall(rb"\*\*\w[^*\n]{0,80}\*\*", sample)) > 2):
         return True
     if share < 0.1:

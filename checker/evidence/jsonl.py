@@ -1,6 +1,7 @@
 """JSON Lines."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import nan
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn
 from checker.evidence.entries import Locator
-from checker.evidence.leaves import Leaves
+from checker.evidence.leaves import Leaves, may_hold_numbers
 from checker.evidence.parsing import parse_json
 from checker.evidence.prose import is_prose
 from checker.evidence.streams import Block, Span, has_more_rows, read_blocks
@@ -37,17 +38,48 @@ def _flatten(
             _flatten(value, numbers, places, texts)
 
 
+def _columns(items: list[Any]) -> list[list[Any]] | None:
+    """The scalars of objects that are all of one shape, a column for each; else None."""
+    kinds = set(map(type, items))
+    if kinds <= {int, float} or (kinds == {str} and not any(map(is_prose, set(items)))):
+        return [items]
+    if kinds != {dict} or len(widths := set(map(len, items))) > 1:
+        return None
+    values, width = list(chain.from_iterable(map(dict.values, items))), widths.pop()
+    columns = []
+    for place in range(width):
+        if (inner := _columns(values[place::width])) is None:
+            return None
+        columns += inner
+    return columns
+
+
+def _leaves(records: list[Any]) -> tuple[Leaves, Indices]:
+    """The scalars of the records, and where each record's scalars start."""
+    places: list[int] = []
+    texts: list[str] = []
+    if columns := _columns(records):
+        width = len(columns)
+        numbers: list[Any] = [nan] * (width * len(records))
+        for place, column in enumerate(columns):
+            if type(column[0]) is not str:
+                numbers[place::width] = column
+            elif may_hold_numbers(column):
+                places += range(place, len(numbers), width)
+                texts += column
+        return Leaves(numbers, places, texts), np.arange(len(records) + 1) * width
+    numbers, firsts = [], [0]
+    for record in records:
+        _flatten(record.values() if type(record) is dict else (record,), numbers, places, texts)
+        firsts.append(len(numbers))
+    return Leaves(numbers, places, texts), np.array(firsts, np.intp)
+
+
 class LinesBatch(Batch):
     def __init__(self, file: str, records: list[Any], line: int, bulk: bool) -> None:
-        numbers: list[Any] = []
-        places: list[int] = []
-        texts: list[str] = []
-        firsts = [0]
-        for record in records:
-            _flatten(record.values() if type(record) is dict else (record,), numbers, places, texts)
-            firsts.append(len(numbers))
-        self._records, self._firsts = records, np.array(firsts, np.intp)
-        leaves = self._leaves = Leaves(numbers, places, texts)
+        self._records = records
+        leaves, self._firsts = _leaves(records)
+        self._leaves = leaves
         self._rows = np.repeat(np.arange(len(records)), np.diff(self._firsts))
         flags = np.ones(len(leaves.values), bool)
         if not bulk:
@@ -80,7 +112,7 @@ def _parse_lines(block: Block, bad: list[int]) -> list[Any]:
     """One record for each line: None for an empty or a bad one, whose number goes into `bad`."""
     lines = block.data.removesuffix(b"\n").split(b"\n")
     try:
-        records: list[Any] = jiter.from_json(b"[%b]" % b",".join(lines), cache_mode="keys")
+        records: list[Any] = jiter.from_json(b"[%b]" % b",".join(lines), cache_mode="all")
         if len(records) == len(lines) == block.data.count(b"}\n") + (block.data[-1:] == b"}"):
             return records
     except ValueError:

@@ -17,6 +17,11 @@ _LARGEST = 1e308
 _MAY_HOLD_NUMBER = re.compile(r"[0-9](?<![A-Za-z0-9_][0-9])|\x1b")
 
 
+def may_hold_numbers(texts: list[str]) -> bool:
+    """False for strings whose digits are all in names, which then need no scanning."""
+    return bool(_MAY_HOLD_NUMBER.search("\n".join(set(texts))))
+
+
 def _floats(numbers: Sequence[Any] | Floats) -> Floats:
     try:
         return np.asarray(numbers, np.float64)
@@ -42,7 +47,7 @@ class Leaves:
         counts = np.isfinite(floats).astype(np.intp)
         inner = np.full(len(floats), -1)
         self._passage: Passage | None = None
-        if _MAY_HOLD_NUMBER.search("\n".join(set(texts))):
+        if may_hold_numbers(texts):
             text_ids, distinct = intern(texts)
             firsts = self._scan(distinct)
             written = np.array(places)

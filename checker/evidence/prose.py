@@ -1,6 +1,7 @@
 """Tells sentences that someone wrote from the output of a program."""
 
 import re
+from functools import lru_cache
 
 _FUNCTION_WORDS = frozenset(
     re.findall(
@@ -38,6 +39,13 @@ def is_sentence(line: bytes) -> bool:
     return len(words) >= _SENTENCE_WORDS and common >= max(2, 0.15 * len(words))
 
 
+@lru_cache(maxsize=4)
+def gist(sample: bytes) -> bytes:
+    """A text's distinct lines, in lower case and without digits: of a log, very little is left."""
+    lines = sample.translate(None, b"0123456789").split(b"\n")
+    return b"\n".join(dict.fromkeys(lines)).lower()
+
+
 def _candidates(sample: bytes) -> list[bytes]:
     """The distinct lines that no logger marked. A program repeats itself with other numbers."""
     lines = dict(
@@ -50,13 +58,13 @@ def _candidates(sample: bytes) -> list[bytes]:
 def speaks(sample: bytes) -> int:
     """In how many different lines a writer speaks as I or we, or to the reader."""
     sample = sample.replace("’".encode(), b"'")
-    if _VOICE_WORDS.isdisjoint(sample.lower().split()):
+    if _VOICE_WORDS.isdisjoint(gist(sample).split()):
         return 0
     return sum(bool(_VOICE.search(line)) for line in _candidates(sample))
 
 
 def prose_share(sample: bytes) -> float:
     """The share of a text that is sentences, each different, with no time or log level."""
-    if len(_FUNCTION_WORDS.intersection(sample.lower().split())) < 3:
+    if len(_FUNCTION_WORDS.intersection(gist(sample).split())) < 3:
         return 0.0
     return sum(map(len, filter(is_sentence, _candidates(sample)))) / len(sample)

@@ -74,10 +74,10 @@ class _Runs:
         self.before, self.after = self.bytes[self.start - 1], self.bytes[self.end]
         self.joint = self.after * (self.bytes[self.end + 1] - ord("0") < 10)
 
-    def integers(self, runs: Indices) -> Floats:
+    def integers(self) -> Floats:
         """The value of each run's last eight digits, converted eight bytes at a time."""
         words = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,))
-        word = words[self.end[runs] - 8] & _DIGIT_MASKS[np.minimum(self.length[runs], 8)]
+        word = words[self.end - 8] & _DIGIT_MASKS.take(self.length, mode="clip")
         word = (word * 2561 >> 8) & 0x00FF00FF00FF00FF
         word = (word * 6553601 >> 16) & 0x0000FFFF0000FFFF
         values: Floats = (word * 42949672960001 >> 32).astype(np.int64).astype(np.float64)
@@ -161,15 +161,16 @@ def _scan_slice(data: bytes, offset: int) -> Found:
     decimals = runs.length[last] * ~whole
     digits = runs.length[first] + decimals * decimal
     exact = (digits <= 15) & (runs.length[first] <= 8) & (decimals <= 8)
-    scale = _POWERS[np.minimum(decimals, 8)]
-    mantissas = runs.integers(first) * (scale * decimal) + runs.integers(last)
+    scale = _POWERS.take(decimals, mode="clip")
+    integers = runs.integers()
+    mantissas = integers[first] * (scale * decimal) + integers[last]
     values = mantissas / scale
 
     raised = _exponents(runs, last, whole)
     if len(raised):
         run = last[raised] + 1
         ends[raised] = runs.end[run]
-        power = runs.integers(run).astype(np.intp) * np.where(runs.before[run] == _DASH, -1, 1)
+        power = integers[run].astype(np.intp) * np.where(runs.before[run] == _DASH, -1, 1)
         power -= decimals[raised]
         exact[raised] &= abs(power) <= 22
         factor = _POWERS[np.minimum(abs(power), 22)]

@@ -40,7 +40,7 @@ class BestMatchScorer(ABC):
         return Best(np.full(size, -np.inf), np.zeros(size, bool))
 
     def collect(self, state: Best, batch: Batch) -> None:
-        state.occurs[self.targets.occurring(batch.values[batch.bulk])] = True
+        state.occurs[self.targets.occurring(batch.values[batch.bulk], state.occurs)] = True
         eligible = np.flatnonzero(~batch.bulk)
         if not len(eligible):
             return
@@ -64,8 +64,9 @@ class BestMatchScorer(ABC):
                 strict=True,
             ):
                 winners[claim] = min(winners.get(claim, (np.inf, 0)), (-score, index))
-        for claim, (_, index) in winners.items():
-            state.entries[claim] = batch.entry(index)
+        if winners:
+            entries = batch.entries([index for _, index in winners.values()])
+            state.entries.update(zip(winners, entries, strict=True))
 
     def merge(self, earlier: Best, later: Best) -> Best:
         better = (later.scores > earlier.scores)[:: len(STEPS)]

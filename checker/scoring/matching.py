@@ -50,9 +50,14 @@ class Targets:
         self._targets = np.concatenate([plain, percent])[order]
         self._centres = np.flatnonzero(self._targets % TRIAL == 0)
 
-    def occurring(self, values: Floats) -> Indices:
-        """The claims and held-out decoys, as targets, that some value matches."""
-        ordered, centres = np.sort(values), self._centres
+    def occurring(self, values: Floats, known: Flags | None = None) -> Indices:
+        """The claims and held-out decoys, as targets, that some value matches, `known` aside."""
+        centres = self._centres
+        if known is not None:
+            centres = centres[~known[self._targets[centres]]]
+        if not len(centres):
+            return centres
+        ordered = np.sort(values)
         first = np.searchsorted(ordered, self._lows[centres], "left")
         found = np.searchsorted(ordered, self._highs[centres], "right") > first
         targets: Indices = self._targets[centres[found]]

@@ -131,7 +131,8 @@ TRANSCRIPTS = {
     "tags.txt": f"Assistant: {SAID}\n<tool_result>\n{RAN}</tool_result>\nacc 0.777\n",
     "fence.txt": f"Assistant: {SAID}\n```py\nlr = 0.01\n```\n```output\n{RAN}\n```\n0.777",
     "bullets.txt": f"⏺ {SAID}\n⏺ Bash(a.py)\n  ⎿  {RAN}\n⏺ Read(notes.md)\n  ⎿  acc 0.777\n",
-    "cli.log": f"[2025-05-10T10:00:00] codex\n{SAID}\n[2025-05-10T10:00:01] exec python a.py in /w\n"
+    "cli.log": f"[2025-05-10T10:00:00] codex\n{SAID}\n"
+    "[2025-05-10T10:00:01] exec python a.py in /w\n"
     f"[2025-05-10T10:00:02] python a.py succeeded in 12ms:\n{RAN}\n"
     "[2025-05-10T10:00:03] exec cat notes.txt in /w\n"
     "[2025-05-10T10:00:03] cat notes.txt succeeded in 1ms:\nacc 0.777\n",

@@ -45,6 +45,10 @@ def random_files(rng):
     return {
         f"{word()}/a.json": {word(): tree(3) for _ in range(3)},
         f"{word()}/b.jsonl": "\n".join(json.dumps({word(): tree(1)}) for _ in rows()),
+        "even.jsonl": "\n".join(
+            json.dumps({"name": word(), word(): {"acc": float(number()), "loss": number()}})
+            for _ in rows()
+        ),
         f"{word()}.csv": "\n".join(["name,acc,test loss", *table]),
         f"{word()}.log": "\n".join(log_line() for _ in range(rng.randint(1, 20))),
     }
