@@ -23,6 +23,7 @@ let leaving = false;
 
 const current = () => document.getElementById("screen");
 const shownItem = () => current()?.dataset.item;
+let shownRound = current()?.dataset.round;
 
 // Time on an item, not counting while its tab is hidden.
 const clock = {
@@ -51,10 +52,11 @@ function show(screen, { remember = true } = {}) {
   current().replaceWith(screen);
   stalled = !screen.dataset.item;
   if (!stalled) {
-    const { url, guideUrl } = screen.dataset;
+    const { url, round, guideUrl } = screen.dataset;
     if (remember && url !== location.pathname) history.pushState(null, "", url);
     document.querySelector("[data-guide]").href = guideUrl;
-    document.getElementById("first-time")?.remove();
+    document.getElementById("new-round").hidden = round === shownRound;
+    shownRound = round;
     document.getElementById("announcer").textContent =
       screen.querySelector(".feedback:not([hidden]) span")?.textContent ?? `Item: ${screen.dataset.about}`;
     revealClaim();
@@ -119,8 +121,12 @@ function undo(event) {
   render();
 }
 
+function dismiss(refused) {
+  outbox.remove(refused);
+  render();
+}
+
 function render() {
-  const dismiss = (refused) => (outbox.remove(refused), render());
   showStatus({ outbox, trouble: sender.trouble, saved, dismiss });
   const round = current()?.dataset.round;
   if (!Object.hasOwn(progress, round)) return;
@@ -149,7 +155,8 @@ const sender = new Sender(outbox, {
     if (reply.feedback) screens.set(item, parse(reply.feedback));
     // An imported practice item has no answer to wait for.
     const waited = item === shownItem() && "practice" in current().dataset;
-    if (waited) reply.feedback ? show(screens.get(item)) : stall();
+    if (waited && reply.feedback) show(screens.get(item));
+    else if (waited) stall();
     const replaces = screens.get(item)?.querySelector("[name=replaces]");
     if (replaces && reply.revision) replaces.value = reply.revision;
   },

@@ -22,7 +22,8 @@ def draw_if_needed(study: Study, submissions: Collection[str]) -> tuple[str, Pla
     with study.reading() as session:
         rounds = session.scalars(select(Round.name)).all()
     undrawn = [name for name in undrawn_submissions(study) if name in submissions or not rounds]
-    if rounds and not undrawn:
+    # With folders but no round and no claim, the draw goes ahead, to say what is missing.
+    if not undrawn and (rounds or not submissions):
         return None
     name = _free_name("development", rounds)
     return name, draw_round(study, name, Sampling(submissions=tuple(undrawn)))

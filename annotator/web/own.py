@@ -14,7 +14,7 @@ def labels() -> str:
     rounds = own_rounds(study, person)
     begun = [own for own in rounds if own.progress.done or own.deferred] or rounds
     asked = [own for own in rounds if own.progress.round == request.args.get("round")]
-    shown = (asked or begun or [None])[-1]
+    shown = (asked or begun)[-1] if rounds else None
     page = request.args.get("page", 1, type=int)
     listed = shown and own_labels(study, person, shown.progress.round, page)
     return render_template("label/own.html", rounds=rounds, shown=shown, listed=listed)

@@ -50,7 +50,7 @@ def protect(app: Flask, secret_key: str, url: str | None) -> None:
     app.add_template_global(csrf_field)
     app.after_request(add_headers)
     if public:
-        app.wsgi_app = served_under(public, app.wsgi_app)  # type: ignore[method-assign]
+        app.wsgi_app = served_under(public, app.wsgi_app)  # type: ignore[method-assign, assignment]
 
 
 def csrf_field() -> Markup:

@@ -6,8 +6,8 @@ import signal
 import socket
 from typing import Any
 
-import waitress
 from flask import Flask
+from waitress.server import create_server
 
 from annotator.errors import StudyError
 from annotator.web.security import LARGEST_REQUEST
@@ -48,7 +48,7 @@ def serve(app: Flask, listener: socket.socket, *, behind_proxy: bool = False) ->
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The visitor's address, which the proxy adds last, serves only the rate limit on sign-in.
     proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
-    waitress.create_server(
+    create_server(
         app,
         sockets=[listener],
         threads=THREADS,

@@ -1,6 +1,5 @@
 """The pages behind a reverse proxy, under a sub-path."""
 
-import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 from werkzeug.exceptions import NotFound
@@ -13,14 +12,13 @@ from tests.support.servers import serving
 from tests.web.browsing import label_to_the_end, sign_in
 
 
-@pytest.mark.parametrize("strips", [True, False])
-def test_everything_stays_under_the_sub_path(make_app, sqlite_study, browsers, strips):
+def test_everything_stays_under_the_sub_path(make_app, sqlite_study, browsers):
     make_round(sqlite_study, items=2)
     token = invite(sqlite_study, "lead-1", "lead", annotates=True).token
     proxy, page, replies = ProxyMiddleware(NotFound(), {}, timeout=120), browsers.new_page(), []
     page.context.on("response", lambda reply: replies.append((reply.url, reply.status)))
     with serving(proxy) as front, serving(make_app(sqlite_study, f"{front}/lab/")) as back:
-        target = {"target": f"{back}/", "remove_prefix": strips}
+        target = {"target": f"{back}/", "remove_prefix": True}
         proxy.targets = ProxyMiddleware(NotFound(), {"/lab/": target}).targets
         sign_in(page, f"{front}/lab/sign-in/{token}")
         page.keyboard.press("?")

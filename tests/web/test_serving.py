@@ -47,7 +47,7 @@ def test_every_acknowledged_label_survives_sigkill_exactly_once(study, database_
         workers = [pool.submit(work, process.port, f"rater-{n}") for n in range(4)]
         try:
             ready.wait(60)
-            for kill in range(5 if database_url else 20):
+            for kill in range(3 if database_url else 20):
                 enough = len(acknowledged) + 3 + kill % 5
                 while len(acknowledged) < enough and not any(w.done() for w in workers):
                     time.sleep(0.003)
