@@ -1,8 +1,9 @@
 """Scores the altered papers and counts the outcomes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -10,7 +11,7 @@ from typing import Any, Literal, get_args
 from checker.checking import Checked
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
-from checker.scoring.protocol import Submission
+from checker.scoring.protocol import Scorer, Submission
 from checker.scoring.registry import find_scorer
 from checker.scoring.rival.scorer import Collected, RivalScorer
 from checker.scoring.rival.values import Reading
@@ -63,9 +64,13 @@ def stress_submission(
     for scorer in dict.fromkeys(point.scorer for point in points):
         before = checked.scores[scorer]
         own_points = [point for point in points if point.scorer == scorer]
-        for variant, after in zip(
-            variants, _rescore(submission, scorer, variants, workers), strict=True
-        ):
+        build = (
+            partial(RivalScorer, catalogue=catalogue)
+            if scorer == "rival"
+            else find_scorer(scorer).build
+        )
+        rescored = _rescore(submission, build, variants, workers)
+        for variant, after in zip(variants, rescored, strict=True):
             for point, wrong in product(own_points, variant.claims):
                 right = checked.paper.claims[wrong.index]
                 outcomes = _outcomes(point, right, before[right.index], after[right.index])
@@ -93,13 +98,16 @@ def _sources(checked: Checked, points: Sequence[OperatingPoint]) -> dict[int, En
 
 
 def _rescore(
-    submission: Submission, scorer: str, variants: Sequence[Variant], workers: int | None
+    submission: Submission,
+    build: Callable[[Submission], Scorer[Any, Sequence[Score]]],
+    variants: Sequence[Variant],
+    workers: int | None,
 ) -> list[Sequence[Score]]:
     scores: list[Sequence[Score]] = []
     for start in range(0, len(variants), _PER_PASS):
         papers = (v.planted_in(submission.paper) for v in variants[start : start + _PER_PASS])
         altered = [Submission(submission.folder, paper, submission.files) for paper in papers]
-        scorers = [find_scorer(scorer).build(each) for each in altered]
+        scorers = [build(each) for each in altered]
         scores += run_scorers(submission, scorers, workers, None)[0]
     return scores
 

@@ -47,7 +47,9 @@ class Catalogue:
         """The facts that answer to any of these terms."""
         if spellings not in self._holders:
             lists = (numbers for term in spellings for numbers in self._by_term.get(term, ()))
-            self._holders[spellings] = np.unique(np.fromiter(chain.from_iterable(lists), np.intp))
+            held = np.zeros(len(self.facts), bool)
+            held[np.fromiter(chain.from_iterable(lists), np.intp)] = True
+            self._holders[spellings] = np.flatnonzero(held)
         return self._holders[spellings]
 
     def pick(self, numbers: Indices) -> list[Fact]:

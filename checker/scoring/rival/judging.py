@@ -18,6 +18,8 @@ from checker.scoring.rival.vocabulary import Vocabulary
 
 # The number of claims, nearest first, that have a say in which record a claim comes from.
 _MOST_WITNESSES = 40
+# A sentence with more claims than this is read in parts.
+_LONGEST_SENTENCE = 40
 
 
 class Judge:
@@ -173,9 +175,9 @@ def _sentences(claims: Sequence[Claim]) -> Iterator[list[Claim]]:
     """Group claims by sentence; a sentence that is repeated starts again at a lower offset."""
     sentence: list[Claim] = []
     for claim in claims:
-        if sentence and (
-            claim.sentence != sentence[-1].sentence or claim.start <= sentence[-1].start
-        ):
+        last = sentence[-1] if sentence else None
+        ended = last and (claim.sentence != last.sentence or claim.start <= last.start)
+        if ended or len(sentence) == _LONGEST_SENTENCE:
             yield sentence
             sentence = []
         sentence.append(claim)

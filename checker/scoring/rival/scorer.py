@@ -35,7 +35,9 @@ class Collected:
 
 
 class RivalScorer:
-    def __init__(self, submission: Submission) -> None:
+    def __init__(self, submission: Submission, catalogue: Catalogue | None = None) -> None:
+        """A paper that differs from another only in its numbers can reuse its `catalogue`."""
+        self._catalogue = catalogue
         self._submission = submission
         self._targets = Targets(submission.paper.claims)
         self._sieve = Sieve(submission.paper)
@@ -45,7 +47,8 @@ class RivalScorer:
         return Collected(np.zeros(size, bool), np.zeros(size, bool))
 
     def collect(self, state: Collected, batch: Batch) -> None:
-        self._sieve.add(state.pool, batch)
+        if self._catalogue is None:
+            self._sieve.add(state.pool, batch)
         state.occurs[self._targets.occurring(batch.values)] = True
         plain = np.flatnonzero(~batch.bulk)
         found = self._targets.occurring(batch.values[plain])
@@ -68,7 +71,7 @@ class RivalScorer:
 
     def finish(self, state: Collected) -> Sequence[Score]:
         paper = self._submission.paper
-        judge = Judge(paper, self.catalogue(state))
+        judge = Judge(paper, self._catalogue or self.catalogue(state))
         return [self._score(claim, judge, state) for claim in paper.claims]
 
     def catalogue(self, state: Collected) -> Catalogue:
