@@ -14,8 +14,10 @@ from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
 from checker.evidence.limits import MIB, UnreadableError
 from checker.evidence.parsing import parse_json
+from checker.evidence.records import MOST_FIELDS
 from checker.evidence.trees import Resumed, Scalars, TreeBatch, own_fields
 
+CUT_OFF = "the JSON is cut off; it was read up to the cut, without the last number"
 PART_BYTES = 2 * MIB
 _STEP = np.zeros(256, np.int8)
 _STEP[list(b"[{")], _STEP[list(b"]}")] = 1, -1
@@ -43,7 +45,7 @@ def _reopen(node: Any, depth: int, resumed: Resumed) -> tuple[bytes, Resumed]:
     if type(node) is dict:
         key, last = next(reversed(node.items()))
         prefix = b"{" + (json.dumps(key).encode() + b":") * (depth > 1)
-        own = (0, (*fields, *own_fields(node))[: limits.BULK_ARRAY])
+        own = (0, (*fields, *own_fields(node))[-MOST_FIELDS:])
     else:
         prefix, last, own = b"[", node[-1], (start + len(node) - (depth > 1), ())
     if depth == 1:
@@ -76,9 +78,6 @@ def _parts(chunks: Iterable[bytes], warn: Warn) -> Iterator[tuple[Any, Resumed]]
     if not whole:
         warn(CUT_OFF)
     yield tree, resumed
-
-
-CUT_OFF = "the JSON is cut off; it was read up to the cut, without the last number"
 
 
 def large_json_batches(file: str, chunks: Iterable[bytes], warn: Warn) -> Iterator[Batch]:

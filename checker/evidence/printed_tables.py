@@ -11,6 +11,7 @@ from checker.evidence.templates import SPREAD, UNIT, Form
 
 OTHER, HEADER, ROW, RULE = range(4)
 WIDEST = 2000
+Extent = tuple[int, int]
 Column = tuple[int, int, str]  # A cell's start and end in its row, and its header.
 
 _RULE = re.compile(r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule))*")
@@ -39,57 +40,65 @@ def line_kind(template: bytes) -> int:
     return _kind(template) if len(template) <= WIDEST else OTHER
 
 
-def _split(line: str, delimiter: str) -> list[tuple[int, int]]:
+def _extents(pattern: str, line: str) -> list[Extent]:
+    return [match.span() for match in re.finditer(pattern, line)]
+
+
+def _split(line: str, delimiter: str) -> list[Extent]:
     cuts = [-1, *(match.start() for match in re.finditer(delimiter, line)), len(line)]
     return [(start + 1, end) for start, end in pairwise(cuts)]
 
 
-def _from_the_right(cells: list[tuple[int, int]], names: list[str]) -> list[Column]:
+def _from_the_right(cells: list[Extent], names: list[str]) -> list[Column]:
     """Row labels often have no header, so the last cell goes with the last name."""
     padded = ([""] * len(cells) + names)[-len(cells) :]
     return [(start, end, name) for (start, end), name in zip(cells, padded, strict=True)]
 
 
+def _by_position(header: str, cells: list[Extent], measured: list[Extent]) -> list[str]:
+    """The header above each cell, if every number lines up with a word of it at one edge."""
+    starts, ends = zip(*_extents(r"\S+", header), strict=True)
+    phrases = _extents(r"\S+(?: \S+)*", header)
+    if all(end in ends for _, end in measured):
+        slots = pairwise([0, *(end for _, end in cells)])
+        above = [[(max(a, low), high) for a, b in phrases if a < high <= b] for low, high in slots]
+    elif all(start in starts for start, _ in measured):
+        slots = pairwise([*(start for start, _ in cells), len(header)])
+        above = [[(low, min(b, high)) for a, b in phrases if a <= low < b] for low, high in slots]
+    else:
+        return []
+    return [header[slice(*own[0])].strip() if own else "" for own in above]
+
+
+def _by_count(header: str, cells: list[Extent], measured: list[Extent]) -> list[str]:
+    """The header's names, if the row ends in numbers and there is a name for each."""
+    if cells[-len(measured) :] != measured:
+        return []
+    # Any two words could pass for the header of a label and one number.
+    splits = [re.split(r"\s{2,}", header.strip()), header.split() * (len(measured) > 1)]
+    return next(
+        (names for names in splits if max(len(measured), 2) <= len(names) <= len(cells)), []
+    )
+
+
 def _aligned(header: str, row: str) -> list[Column]:
-    words = [match.span() for match in re.finditer(r"\S+", header)]
-    last = (row.rstrip().rfind(" ") + 1, len(row.rstrip()))
-    lined_up = any(word[0] == last[0] or word[1] == last[1] for word in words)
+    words = _extents(r"\S+", header)
+    last_start, last_end = row.rstrip().rfind(" ") + 1, len(row.rstrip())
+    lined_up = any(start == last_start or end == last_end for start, end in words)
     cells = _spaced_cells(row, words if lined_up else [])
-    numeric = [
-        cell
-        for cell in cells
-        if _NUMERIC.fullmatch(row, *cell) or row[slice(*cell)].lower() in MISSING
-    ]
+    numeric = [c for c in cells if _NUMERIC.fullmatch(row, *c) or row[slice(*c)].lower() in MISSING]
     # The leading number may be a data frame's index, which has no header.
     measured = numeric[1:] if numeric[:1] == cells[:1] and len(numeric) > 1 else numeric
-    if not measured or len(words) < min(2, len(cells) - 1):
+    if not measured or len(words) < (2 if len(cells) > 2 else 1):
         return []
-    phrases = [match.span() for match in re.finditer(r"\S+(?: \S+)*", header)]
-    if {end for _, end in measured} <= {end for _, end in words}:
-        cuts = [0, *(end for _, end in cells)]
-        ranges = [
-            [(max(a, low), min(b, high)) for a, b in phrases if a < high <= b]
-            for low, high in pairwise(cuts)
-        ]
-    elif {start for start, _ in measured} <= {start for start, _ in words}:
-        cuts = [*(start for start, _ in cells), len(header)]
-        ranges = [
-            [(low, min(b, high)) for a, b in phrases if a <= low < b]
-            for low, high in pairwise(cuts)
-        ]
-    else:
-        needed = len(cells) - cells.index(measured[0])
-        for split in (re.split(r"\s{2,}", header.strip()), header.split()):
-            if needed == len(measured) and max(needed, 2) <= len(split) <= len(cells):
-                return _from_the_right(cells, split)
-        return []
-    return _from_the_right(cells, [header[slice(*own[0])].strip() if own else "" for own in ranges])
+    names = _by_position(header, cells, measured) or _by_count(header, cells, measured)
+    return _from_the_right(cells, names) if names else []
 
 
-def _spaced_cells(row: str, words: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _spaced_cells(row: str, words: list[Extent]) -> list[Extent]:
     """A row's cells. Words one space apart are one label, unless each has a header above it."""
     starts, ends = {start for start, _ in words}, {end for _, end in words}
-    cells: list[tuple[int, int]] = []
+    cells: list[Extent] = []
     for match in _SPACED.finditer(row):
         start, end = match.span()
         close = bool(cells) and cells[-1][1] + 1 == start

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from checker.evidence.logs import log_batches
 from checker.evidence.parsing import parse_json
 from checker.evidence.passages import clean
 from checker.evidence.prose import prose_share, speaks
-from checker.evidence.streams import Block, Span, read_blocks, read_document, read_head
+from checker.evidence.streams import BLOCK_BYTES, Block, Span, read_blocks, read_document, read_head
 
 _STAMP = rb"(?:\[[^\]\n]{1,40}\] )?"
 TURN = re.compile(
@@ -60,7 +61,7 @@ def _marked_lines(lines: Iterable[bytes]) -> Iterator[bytes]:
         if not closer:
             command = line[:2000] if line.strip(b"` ") else command
             logged = _LOGGED.match(line)
-            yield line if logged and _is_output(b"x" + line[logged.end() :]) else b""
+            yield line if logged and _is_output(line[logged.end() :]) else b""
             continue
         if closer == "tag" and (closing := _CLOSES.search(line)):
             closer, line = "", line[: closing.start()]
@@ -70,16 +71,14 @@ def _marked_lines(lines: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _texts(node: Any) -> Iterator[str]:
+    """The text of a result: a string, a notebook's list of lines, or parts that hold either."""
+    if isinstance(node, list) and all(isinstance(item, str) for item in node):
+        node = "".join(node)
     if isinstance(node, str):
         yield node
-    elif isinstance(node, list):
-        yield from (
-            ["".join(node)]
-            if all(isinstance(n, str) for n in node)
-            else (text for item in node for text in _texts(item))
-        )
-    elif isinstance(node, dict):
-        yield from (text for key in _TEXT_KEYS for text in _texts(node.get(key)))
+    elif isinstance(node, list | dict):
+        for part in node if isinstance(node, list) else map(node.get, _TEXT_KEYS):
+            yield from _texts(part)
 
 
 def _outputs(node: Any, shown: set[str]) -> Iterator[str]:
@@ -108,16 +107,12 @@ def _outputs(node: Any, shown: set[str]) -> Iterator[str]:
 
 
 def _messages(path: Path, warn: Warn) -> Iterator[Any]:
-    first = read_head(path, 1 << 16).lstrip().partition(b"\n")
-    if (
-        not (first[0].rstrip().endswith(b"}") and first[2].startswith(b"{"))
-        and ".jsonl" not in path.name
-    ):
-        try:
+    first, _, rest = read_head(path, 1 << 20).lstrip().partition(b"\n")
+    by_lines = ".jsonl" in path.name or (first.rstrip().endswith(b"}") and rest.startswith(b"{"))
+    if not by_lines:
+        with suppress(ValueError):
             yield parse_json(read_document(path, warn, limits.TRANSCRIPT_BYTES))[0]
             return
-        except ValueError:
-            pass
     for block in read_blocks(path, warn):
         for line in block.data.splitlines():
             try:
@@ -144,7 +139,7 @@ def output_blocks(path: Path, warn: Warn) -> Iterator[Block]:
     for line in output_lines(path, warn):
         lines.append(line + b"\n")
         size += len(line) + 1
-        if size > 1 << 19:
+        if size > BLOCK_BYTES:
             yield Block(b"".join(lines), first)
             lines, size, first = [], 0, first + len(lines)
     yield Block(b"".join(lines), first)

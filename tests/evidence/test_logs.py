@@ -110,6 +110,11 @@ def test_ordinary_lines_are_not_rows_of_the_line_above(tmp_path):
     ]
 
 
+def test_a_title_is_not_the_header_of_names_and_values(tmp_path):
+    entries = entries_of(tmp_path, "a.log", "Final Results\naccuracy  0.853\nloss      0.412\n")
+    assert named(entries) == [("accuracy", 0.853), ("loss", 0.412)]
+
+
 def test_text_that_is_not_utf8_is_read_and_named(tmp_path):
     entries, warnings = read_file(tmp_path, "a.log", "précision 0.85 ± 0.02".encode("cp1252"))
     assert values(entries) == [0.85, 0.02]
