@@ -49,13 +49,13 @@ def select_entries(index: Index, folder: Path, claim: Claim, cited: Iterable[Ent
 
 
 def select_described(index: Index, claim: Claim, value: float, shown: Sequence[int]) -> list[int]:
-    """Where there is room, the entry with another value that the claim's words fit best.
+    """Where at most bulk data has the value, the entry that the claim's words fit best.
 
     A mean or a difference is in no file, but what it came from is. Of entries that fit equally,
     the one nearest to `value` is taken. No scorer has a say in this.
     """
     candidates = np.flatnonzero(~index.bulk)
-    if len(shown) >= SHOWN or not len(candidates):
+    if len(shown) >= SHOWN or not index.bulk[list(shown)].all() or not len(candidates):
         return []
     table = claim.table
     labels = " ".join([*table.row_labels, *table.column_labels]) if table else claim.context
@@ -69,8 +69,7 @@ def select_described(index: Index, claim: Claim, value: float, shown: Sequence[i
     values = index.values[candidates]
     with np.errstate(over="ignore"):
         distances = np.minimum(abs(values - value), abs(values * 100 - value))
-    nearest = int(candidates[np.argmin(distances)])
-    return [] if nearest in shown or nearest in find_matches(index, claim)[0] else [nearest]
+    return [int(candidates[np.argmin(distances)])]
 
 
 def claim_digits(claim: Claim) -> int:

@@ -17,7 +17,7 @@ from checker.evidence.entries import Context
 SEEDS = re.compile("seed|fold", re.I)
 _SEED_NUMBER = re.compile(rf"(?:{SEEDS.pattern})[ _=-]?\d+", re.I)
 
-SHOWN = 8
+SHOWN = 6
 # An excerpt must be quick, so it looks only this far. Search finds the rest.
 NEARBY_ENTRIES = 100_000
 NEARBY_CANDIDATES = 300
