@@ -115,14 +115,16 @@ def measure(folder, labels):
 @click.command(help=__doc__)
 @click.argument("sizes", nargs=-1, type=click.IntRange(min=100))
 def main(sizes):
-    print("| labels | command | seconds | processor seconds | growth in time / in size |")
+    print("| labels | command | seconds | processor seconds | growth in those / in size |")
     print("|---" * 5 + "|")
     before = None
     for size in sorted(sizes or (25_000, 50_000, 100_000)):
         with tempfile.TemporaryDirectory() as folder:
             times = measure(Path(folder), size)
         for command, (wall, processor) in times.items():
-            growth = f"{wall / before[1][command][0] / (size / before[0]):.2f}" if before else ""
+            growth = (
+                f"{processor / before[1][command][1] / (size / before[0]):.2f}" if before else ""
+            )
             print(f"| {size:,} | {command} | {wall:.2f} | {processor:.2f} | {growth} |", flush=True)
         before = size, times
 

@@ -75,6 +75,7 @@ class Sample:
         self.clusters = len(names)
         self.weights = np.ones(len(self.codes)) if weights is None else np.asarray(weights, float)
         self.seed = seed
+        self._totals: dict[bytes, Floats] = {}
 
     def sums(self, values: ArrayLike) -> Floats:
         """Each submission's sum of `values`."""
@@ -139,12 +140,16 @@ class Sample:
         return Estimate(value, float(low), float(high), interval)
 
     def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:
-        # Not `@`: for so thin a product, its threads cost more than they save.
-        above, below = (
-            np.einsum("ij,j", self.resamples, s.astype(np.float32)) for s in (hits, totals)
-        )
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.asarray(above / below, float)
+            return self._resampled_total(hits) / self._resampled_total(totals)
+
+    def _resampled_total(self, sums: Floats) -> Floats:
+        """Remembered, since rates and methods share numerators and denominators."""
+        single = sums.astype(np.float32)
+        if (key := single.tobytes()) not in self._totals:
+            # Not `@`: for so thin a product, its threads cost more than they save.
+            self._totals[key] = np.einsum("ij,j", self.resamples, single).astype(float)
+        return self._totals[key]
 
     def bootstrap(self, statistic: Callable[[Floats], Any], values: ArrayLike) -> Estimate:
         """Any statistic of weighted column totals, with percentiles over resampled submissions.
