@@ -1,13 +1,13 @@
 """An open study and its transactions."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, Executable
 from sqlalchemy.orm import Session
 
 from annotator.errors import Missing, StudyError, Unavailable
@@ -42,6 +42,12 @@ class Study:
         with self.reading() as session:
             return session.get_one(Setting, "secret_key").value
 
+    def first_row(self, query: Executable, values: Mapping[str, Any]) -> Any:
+        """One statement on what is committed, without the cost of a session or a transaction."""
+        self._require_file()
+        with explained(), self.engine.connect() as connection:
+            return connection.execute(query, values).first()
+
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """One consistent view. Inside another block of this thread, it is that block's view."""
@@ -68,14 +74,17 @@ class Study:
         finally:
             self._turn.release()
 
-    @contextmanager
-    def _session(self, role: str) -> Iterator[Session]:
+    def _require_file(self) -> None:
         # An open connection would go on writing to a deleted file, and report success.
         if self.engine.name == "sqlite" and not (self.folder / DATABASE_FILE).is_file():
             raise Unavailable(
                 "The study's database file has been moved or deleted. Put it back or restore a "
                 "backup, then start whichrun again."
             )
+
+    @contextmanager
+    def _session(self, role: str) -> Iterator[Session]:
+        self._require_file()
         with explained(), Session(self.engine, expire_on_commit=False) as session:
             setattr(self._thread, role, session)
             try:

@@ -80,6 +80,8 @@ def postgres_engine(address: str) -> Engine:
             url,
             # A plan prepared while the tables were small would be kept as they grow.
             connect_args={"prepare_threshold": None},
+            # As on SQLite, transactions are begun below. That saves a round trip for each.
+            isolation_level="AUTOCOMMIT",
             pool_pre_ping=True,
             pool_size=10,
             max_overflow=10,
@@ -95,7 +97,7 @@ def begin_reading(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN")
     else:
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
 
 def begin_writing(connection: Connection) -> None:
@@ -104,7 +106,7 @@ def begin_writing(connection: Connection) -> None:
         return
     # Whatever the server's defaults: see what the last writer stored, and commit to disk.
     connection.exec_driver_sql(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+        "BEGIN ISOLATION LEVEL READ COMMITTED;"
         f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
         "SELECT set_config('synchronous_commit', 'on', true)"
         " WHERE current_setting('synchronous_commit') = 'off';"

@@ -136,7 +136,7 @@ def _raters(session: Session, round_: Round) -> list[RaterProgress]:
         times = [label.seconds for label in first if label.seconds is not None]
         total = len(first) if rater.kind == "person" else round_.size - round_.practice
         if working:
-            seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+            seat = seats.seat_of(session, round_, rater)
             total = seats.progress_of(round_, seat).total
         rows.append(
             RaterProgress(

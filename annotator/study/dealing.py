@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from sqlalchemy import bindparam, exists, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session, aliased, undefer
 
 from annotator.store.columns import now
 from annotator.store.models import HAS_ROOM, NOT_DONE, Assignment, Item, Round, Seat
@@ -14,9 +14,13 @@ LONGEST_REPEAT_GAP = 10
 # Positions are searched in growing windows, which bounds the work whatever plan a database picks.
 WINDOW = 32
 
+Held = tuple[Assignment, Item]
+
 UNFINISHED = (
-    select(Assignment)
-    .filter_by(round_id=bindparam("round"), rater_id=bindparam("rater"))
+    select(Assignment, Item)
+    .where(Assignment.round_id == bindparam("round"), Assignment.rater_id == bindparam("rater"))
+    .outerjoin(Item, (Item.id == Assignment.item_id) & (Assignment.state != "deferred"))
+    .options(undefer(Item.snapshot))
     .where(NOT_DONE, Assignment.state != "released")
     .order_by(Assignment.id)
 )
@@ -27,6 +31,7 @@ _OWN_STATE = (
 )
 _UNSEEN = (
     select(Item, _OWN_STATE)
+    .options(undefer(Item.snapshot))
     .where(Item.round_id == bindparam("round"))
     .where(Item.position.between(bindparam("first"), bindparam("last")))
     .where(func.coalesce(_OWN_STATE, "released") == "released")
@@ -42,11 +47,11 @@ def repeat_gap(round_: Round) -> int:
     return max(1, min(LONGEST_REPEAT_GAP, (round_.size - round_.practice) // 4))
 
 
-def fill_hand(session: Session, round_: Round, seat: Seat, count: int) -> list[Assignment]:
+def fill_hand(session: Session, round_: Round, seat: Seat, count: int) -> list[Held]:
     """What the person holds already, topped up to `count`. Asking twice gives the same items."""
-    held = session.scalars(UNFINISHED, {"round": round_.id, "rater": seat.rater_id}).all()
-    _renew_leases(held)
-    hand = [assignment for assignment in held if assignment.state != "deferred"][:count]
+    held = session.execute(UNFINISHED, {"round": round_.id, "rater": seat.rater_id}).all()
+    _renew_leases([assignment for assignment, _ in held])
+    hand = [(assignment, item) for assignment, item in held if item][:count]
     while len(hand) < count and (dealt := _deal(session, round_, seat, idle=not hand)):
         hand.append(dealt)
     return hand
@@ -59,11 +64,11 @@ def _renew_leases(held: Sequence[Assignment]) -> None:
             assignment.leased_until = now() + seats.LEASE
 
 
-def _deal(session: Session, round_: Round, seat: Seat, *, idle: bool) -> Assignment | None:
+def _deal(session: Session, round_: Round, seat: Seat, *, idle: bool) -> Held | None:
     chance = random.Random(f"{round_.seed} {seat.rater_id} {seat.held}")
     repeats = seats.repeats_left(round_, seat)
     # Every remaining place is as likely as any other to hold a repeat.
-    due = repeats and chance.randrange(repeats + seats.new_items_left(round_, seat)) < repeats
+    due = repeats and chance.random() * (repeats + _likely_items_left(round_, seat)) < repeats
     if due and (repeat := _deal_repeat(session, round_, seat, chance, repeat_gap(round_))):
         return repeat
     if dealt := _deal_new(session, round_, seat):
@@ -79,7 +84,21 @@ def _deal(session: Session, round_: Round, seat: Seat, *, idle: bool) -> Assignm
     return repeat
 
 
-def _deal_new(session: Session, round_: Round, seat: Seat) -> Assignment | None:
+def _likely_items_left(round_: Round, seat: Seat) -> float:
+    """Where people share the items, this person will get about the share they have had so far.
+
+    Counting on all that are left would heap their repeats up at the end, which gives them away.
+    """
+    most = seats.new_items_left(round_, seat)
+    if round_.free_slots is None or seat.rater_id == round_.second_rater_id:
+        return most
+    slots = (round_.size - round_.practice) * round_.design["raters"]
+    slots += 0 if round_.second_rater_id else round_.second_size
+    own, taken = seat.held - seat.repeats - round_.practice, slots - round_.free_slots
+    return min(most, round_.free_slots * own / taken) if 0 < own < taken else most
+
+
+def _deal_new(session: Session, round_: Round, seat: Seat) -> Held | None:
     query = NEXT_FOR_SECOND_RATER if seat.rater_id == round_.second_rater_id else NEXT_WITH_ROOM
     width = WINDOW
     while seat.cursor < round_.size:
@@ -99,7 +118,7 @@ def _deal_new(session: Session, round_: Round, seat: Seat) -> Assignment | None:
 
 def _deal_repeat(
     session: Session, round_: Round, seat: Seat, chance: random.Random | None, gap: int
-) -> Assignment | None:
+) -> Held | None:
     """Repeat a random item labelled at least `gap` labels ago; without `chance`, the oldest."""
     newest = seat.done - gap
     if newest <= round_.practice and chance:
@@ -112,7 +131,8 @@ def _deal_repeat(
         select(Item)
         .join(Assignment, Assignment.item_id == Item.id)
         .where(Assignment.round_id == round_.id, Assignment.rater_id == seat.rater_id)
-        .where(Assignment.number.is_not(None), ~Item.practice, ~repeated)
+        .where(Assignment.number.is_not(None), Assignment.state == "done")
+        .where(~Item.practice, ~repeated)
         .order_by(Assignment.number)
         .limit(1)
     )
@@ -142,8 +162,8 @@ def new_assignment(seat: Seat, item: Item, repeat: int) -> Assignment:
 
 def _assign(
     session: Session, round_: Round, seat: Seat, item: Item, assignment: Assignment
-) -> Assignment:
+) -> Held:
     seats.hand_over(round_, seat, item, assignment)
     session.add(assignment)
     session.flush()
-    return assignment
+    return assignment, item

@@ -43,7 +43,17 @@ class GuideNews:
 
 
 def current_version(session: Session, scheme: str) -> int:
-    return session.scalar(NEWEST, {"scheme": scheme}) or 0
+    """Read once in a transaction: saving a label and dealing the next both need it."""
+    known: dict[str, int] = session.info.setdefault("guides", {})
+    if scheme not in known:
+        known[scheme] = session.scalar(NEWEST, {"scheme": scheme}) or 0
+    return known[scheme]
+
+
+def _add_version(session: Session, scheme: str, text: str, summary: str = "") -> int:
+    session.info["guides"][scheme] = version = current_version(session, scheme) + 1
+    session.add(Guide(scheme=scheme, version=version, text=text, summary=summary))
+    return version
 
 
 def ensure_guide(session: Session, scheme: Scheme, text: str | None = None) -> None:
@@ -53,7 +63,7 @@ def ensure_guide(session: Session, scheme: Scheme, text: str | None = None) -> N
     if text is None and scheme.name == CLAIMS.name:
         text = CLAIM_GUIDE
     meanings = "\n".join(f"- **{choice.title}**: {choice.meaning}" for choice in scheme.choices)
-    session.add(Guide(scheme=scheme.name, version=1, text=text or meanings))
+    _add_version(session, scheme.name, text or meanings)
 
 
 def guide_versions(study: Study, scheme: str = CLAIMS.name) -> list[GuideVersion]:
@@ -98,8 +108,7 @@ def edit_guide(
                 f"The guide has become version {current.version} since you opened it. "
                 "Copy your text, reload, and make your changes there."
             )
-        version = current.version + 1
-        session.add(Guide(scheme=scheme, version=version, text=text, summary=summary))
+        version = _add_version(session, scheme, text, summary)
         record(session, "guide", by, scheme=scheme, version=version, summary=summary)
         return version
 

@@ -64,11 +64,9 @@ def save_label(study: Study, person: Person, item_id: str, answer: Answer) -> Sa
     """
     with study.writing() as session:
         rater = annotating(session, person)
-        assignment, item, round_ = own_assignment(session, rater, item_id)
+        assignment, item, round_, seat = own_assignment(session, rater, item_id)
         _validate(round_, answer)
-        seat = seats.take_seat(session, round_, rater)
-        history = select(Label).filter_by(assignment_id=assignment.id).order_by(Label.revision)
-        earlier = list(session.scalars(history)) if assignment.revision else []
+        earlier = _history(session, assignment) if assignment.revision else []
         label = _already_stored(assignment, earlier, answer)
         if label is None:
             previous = earlier[-1] if earlier else None
@@ -77,6 +75,11 @@ def save_label(study: Study, person: Person, item_id: str, answer: Answer) -> Sa
                 change = {"was": previous.label, "now": label.label, "reason": answer.reason}
                 record(session, "revision", person, round_, item=item.name, **change)
         return Saved(label.revision, seats.progress_of(round_, seat), feedback_on(item))
+
+
+def _history(session: Session, assignment: Assignment) -> list[Label]:
+    labels = select(Label).filter_by(assignment_id=assignment.id).order_by(Label.revision)
+    return list(session.scalars(labels))
 
 
 def _validate(round_: Round, answer: Answer) -> None:
@@ -152,7 +155,7 @@ def _append(
 def defer_item(study: Study, person: Person, item_id: str) -> None:
     """Set an unlabelled item aside. It waits in the person's list of labels."""
     with study.writing() as session:
-        assignment, _, round_ = own_assignment(session, annotating(session, person), item_id)
+        assignment, _, round_, _ = own_assignment(session, annotating(session, person), item_id)
         require_open(round_)
         if assignment.state == "open":
             assignment.state = "deferred"
@@ -166,7 +169,7 @@ def flag_item(
     """Ask an adjudicator to look at an item, with or without a label, or withdraw the request."""
     require_short(note=note)
     with study.writing() as session:
-        assignment, item, round_ = own_assignment(session, annotating(session, person), item_id)
+        assignment, item, round_, _ = own_assignment(session, annotating(session, person), item_id)
         note = storable(note) if flagged else ""
         if (assignment.flagged_at is not None, assignment.flag_note) == (flagged, note):
             return

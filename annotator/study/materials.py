@@ -32,7 +32,7 @@ class Materials:
 
 def item_materials(study: Study, person: Person, item_id: str) -> Materials:
     with study.reading() as session:
-        _, item, _ = own_assignment(session, annotating(session, person), item_id)
+        item = own_assignment(session, annotating(session, person), item_id)[1]
         return materials_of(study, session, item)
 
 

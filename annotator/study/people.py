@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
@@ -19,6 +19,9 @@ from annotator.study.roles import ROLES, Person
 
 LINK_DAYS = 14
 MAX_LINK_DAYS = 366
+SIGNED_IN = select(Rater.id, Rater.name, Rater.role, Rater.annotates, Rater.login_key).where(
+    Rater.login_key == bindparam("key"), Rater.active, Rater.role.is_not(None)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,10 +114,8 @@ def person_for_link(study: Study, token: str) -> Person | None:
 
 def person_for_login(study: Study, login_key: str) -> Person | None:
     """Who holds a sign-in cookie, unless they have since been revoked or deactivated."""
-    query = select(Rater).where(Rater.login_key == login_key, Rater.active, Rater.role.in_(ROLES))
-    with study.reading() as session:
-        rater = session.scalar(query)
-        return Person.of(rater) if rater else None
+    row = study.first_row(SIGNED_IN, {"key": login_key})
+    return Person(*row) if row else None
 
 
 def find_person(study: Study, name: str) -> Person:

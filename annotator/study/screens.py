@@ -1,11 +1,12 @@
 """All that an annotator may see. Each field is named here; none comes from a draw or a score."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Select, bindparam, exists, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session, aliased, undefer
 
 from annotator.errors import Forbidden, Missing
 from annotator.store.database import Study
@@ -25,26 +26,30 @@ from annotator.study.roles import Person, annotating, takes_part
 from annotator.study.seats import Progress
 from labels.schemes import Scheme
 
-Rows = Select[Any, Any, Any, Any]
+Rows = Select[Assignment, Item, Label]
 
 MAX_HAND = 10
 PAGE_SIZE = 50
 
 OPEN_ROUNDS = (
-    select(Round).where(Round.closed_at.is_(None), Round.opened_at.is_not(None)).order_by(Round.id)
+    select(Round, Seat)
+    .outerjoin(Seat, (Seat.round_id == Round.id) & (Seat.rater_id == bindparam("rater")))
+    .where(Round.closed_at.is_(None), Round.opened_at.is_not(None))
+    .order_by(Round.id)
 )
 BY_TOKEN = (
-    select(Assignment, Item, Round)
+    select(Assignment, Item, Round, Seat)
     .join(Item, Item.id == Assignment.item_id)
     .join(Round, Round.id == Assignment.round_id)
+    .join(Seat, (Seat.round_id == Round.id) & (Seat.rater_id == Assignment.rater_id))
     .where(Assignment.token == bindparam("token"))
 )
 SHOWN = (
-    select(Assignment, Item, Item.snapshot, Label)
+    select(Assignment, Item, Label)
+    .options(undefer(Item.snapshot))
     .join(Item, Item.id == Assignment.item_id)
     .outerjoin(Label, CURRENT_LABEL)
 )
-SHOWN_BY_ID = SHOWN.where(Assignment.id.in_(bindparam("ids")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,39 +124,46 @@ def next_items(
     """
     with study.writing() as session:
         rater = annotating(session, person)
-        for round_ in session.scalars(OPEN_ROUNDS).all():
+        for round_, seat in session.execute(OPEN_ROUNDS, {"rater": rater.id}).all():
             if round_name not in (None, round_.name) or not takes_part(round_, rater):
                 continue
-            seat = seats.take_seat(session, round_, rater)
+            seat = seat or seats.take_seat(session, round_, rater)
             if seat.guide_seen is None:
                 scheme = round_.scheme["name"]
                 seen = guides.last_seen_version(session, rater.id, scheme)
                 seat.guide_seen = seen or guides.current_version(session, scheme)
             if hand := dealing.fill_hand(session, round_, seat, min(count, MAX_HAND)):
-                ids = [assignment.id for assignment in hand]
-                by_id = _screens(session, round_, seat, SHOWN_BY_ID, ids=ids)
-                return [by_id[assignment_id] for assignment_id in ids]
+                rows = [(held, item, _current_label(session, held)) for held, item in hand]
+                return _screens(session, round_, seat, rows)
         return []
 
 
-def own_assignment(session: Session, rater: Rater, token: str) -> tuple[Assignment, Item, Round]:
+def _current_label(session: Session, assignment: Assignment) -> Label | None:
+    if not assignment.revision:
+        return None
+    current = {"assignment_id": assignment.id, "revision": assignment.revision}
+    return session.scalar(select(Label).filter_by(**current))
+
+
+def own_assignment(
+    session: Session, rater: Rater, token: str
+) -> tuple[Assignment, Item, Round, Seat]:
     row = session.execute(BY_TOKEN, {"token": token}).first()
     if row is None or row[0].rater_id != rater.id:
         raise Missing("That item is not one of yours. Go back to labelling to get your next one.")
-    return row[0], row[1], row[2]
+    return row[0], row[1], row[2], row[3]
 
 
 def show_item(study: Study, person: Person, item_id: str) -> Screen:
     """One of the person's own items, labelled or not."""
     with study.reading() as session:
         rater = annotating(session, person)
-        assignment, _, round_ = own_assignment(session, rater, item_id)
-        seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+        assignment, _, round_, seat = own_assignment(session, rater, item_id)
         query = SHOWN.where(Assignment.id == assignment.id)
         if assignment.state == "done":
             query = _still_listed(query, round_, seat)
-        if screens := _screens(session, round_, seat, query):
-            return screens[assignment.id]
+        if screens := _screens(session, round_, seat, session.execute(query)):
+            return screens[0]
         raise Forbidden(
             "In this round only your latest labels can be reopened until you have finished it. "
             "After that you can revise any of them."
@@ -163,7 +175,7 @@ def own_rounds(study: Study, person: Person) -> list[OwnRound]:
     with study.reading() as session:
         rater, rounds = annotating(session, person), []
         for round_ in session.scalars(select(Round).order_by(Round.id)).all():
-            seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+            seat = seats.seat_of(session, round_, rater)
             closed = round_.closed_at is not None
             if seat.done or (takes_part(round_, rater) and not closed):
                 deferred = seats.count_in_state(session, seat, "deferred")
@@ -176,17 +188,19 @@ def own_rounds(study: Study, person: Person) -> list[OwnRound]:
 def own_labels(study: Study, person: Person, round_name: str, page: int = 1) -> OwnLabels:
     with study.reading() as session:
         rater, round_ = annotating(session, person), find_round(session, round_name)
-        seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+        seat = seats.seat_of(session, round_, rater)
         page = max(1, min(page, seat.done // PAGE_SIZE + 1))
         mine = SHOWN.where(Assignment.round_id == round_.id, Assignment.rater_id == rater.id)
         pending = mine.where(NOT_DONE, Assignment.state.in_(("deferred", "returned")))
         done = mine.where(Assignment.number.is_not(None), Assignment.state == "done")
         done = _still_listed(done, round_, seat)
         done = done.order_by(Assignment.number.desc()).offset((page - 1) * PAGE_SIZE)
-        screens = list(_screens(session, round_, seat, done.limit(PAGE_SIZE + 1)).values())
+        screens = _screens(session, round_, seat, session.execute(done.limit(PAGE_SIZE + 1)))
         return OwnLabels(
             screens=screens[:PAGE_SIZE],
-            pending=list(_screens(session, round_, seat, pending.order_by(Assignment.id)).values()),
+            pending=_screens(
+                session, round_, seat, session.execute(pending.order_by(Assignment.id))
+            ),
             page=page,
             more=len(screens) > PAGE_SIZE,
             recent_only=_hides_earlier_labels(round_, seat),
@@ -219,17 +233,20 @@ def feedback_on(item: Item) -> Feedback | None:
 
 
 def _screens(
-    session: Session, round_: Round, seat: Seat, query: Rows, **values: Any
-) -> dict[int, Screen]:
+    session: Session,
+    round_: Round,
+    seat: Seat,
+    rows: Iterable[tuple[Assignment, Item, Label | None]],
+) -> list[Screen]:
     scheme, progress = scheme_of(round_), seats.progress_of(round_, seat)
     guide_version = guides.current_version(session, scheme.name)
-    return {
-        assignment.id: Screen(
+    return [
+        Screen(
             id=assignment.token,
             round=round_.name,
             subject=round_.subject,
             scheme=scheme,
-            snapshot=snapshot,
+            snapshot=item.snapshot,
             practice=item.practice,
             closed=round_.closed_at is not None,
             deferred=assignment.state == "deferred",
@@ -244,5 +261,5 @@ def _screens(
             guide_changed=(seat.guide_seen or guide_version) < guide_version,
             progress=progress,
         )
-        for assignment, item, snapshot, own in session.execute(query, values)
-    }
+        for assignment, item, own in rows
+    ]

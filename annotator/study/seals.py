@@ -76,7 +76,7 @@ def _sort_rounds(study: Study, person: Person) -> tuple[set[str], set[str]]:
     with study.reading() as session:
         rater = acting(session, person, "lead", "adjudicator")
         for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
-            seat = seats.stored_seat(session, round_, rater) or seats.blank_seat(round_, rater)
+            seat = seats.seat_of(session, round_, rater)
             if takes_part(round_, rater) and seat.unsealed_at is None:
                 progress = seats.progress_of(round_, seat)
                 busy = progress.done < progress.total

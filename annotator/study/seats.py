@@ -27,8 +27,10 @@ class Progress:
     total: int
 
 
-def stored_seat(session: Session, round_: Round, rater: Rater) -> Seat | None:
-    return session.scalar(SEAT, {"round": round_.id, "rater": rater.id})
+def seat_of(session: Session, round_: Round, rater: Rater) -> Seat:
+    """For someone who has not begun the round, a blank one that is not stored."""
+    stored: Seat | None = session.scalar(SEAT, {"round": round_.id, "rater": rater.id})
+    return stored or blank_seat(round_, rater)
 
 
 def blank_seat(round_: Round, rater: Rater) -> Seat:
@@ -36,8 +38,7 @@ def blank_seat(round_: Round, rater: Rater) -> Seat:
 
 
 def take_seat(session: Session, round_: Round, rater: Rater) -> Seat:
-    if (seat := stored_seat(session, round_, rater)) is None:
-        session.add(seat := blank_seat(round_, rater))
+    session.add(seat := seat_of(session, round_, rater))
     return seat
 
 
