@@ -14,7 +14,7 @@ from annotator.cli.options import database_url, pass_study, study_option
 from annotator.errors import StudyError
 from annotator.output.exports import WRITERS
 from annotator.study import Study, open_study
-from annotator.study.backups import back_up, restore
+from annotator.study.backups import back_up, is_backup, restore
 from annotator.study.exchange.exporting import COLUMNS, export_table
 
 if TYPE_CHECKING:
@@ -72,7 +72,10 @@ def import_command(
 
 
 def _is_archive(path: Path) -> bool:
-    return path.suffix.lower() == ARCHIVE_SUFFIX
+    try:
+        return path.suffix.lower() == ARCHIVE_SUFFIX or is_backup(path)
+    except OSError as error:
+        raise StudyError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def _announce_tables(imported: "Imported", points: int) -> None:
@@ -133,9 +136,9 @@ def export_command(
     """
     form = form or _format_of(file)
     if form == ARCHIVE:
-        if file is None or not _is_archive(file) or round_name:
+        if file is None or round_name:
             raise click.UsageError(
-                f"An archive holds every round, and needs a FILE that ends in {ARCHIVE_SUFFIX}."
+                f"An archive holds every round, and needs a FILE, such as study{ARCHIVE_SUFFIX}."
             )
         back_up(study, file)
         tell(

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.stats import kendalltau
 
 from labels.analysis.answers import counted
-from labels.analysis.coefficients import cohen_kappa
-from labels.analysis.intervals import DEFAULT_SEED, Sample, clopper_pearson
+from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.rows import Report, Row, Section, row, undefined
 from labels.errors import InputError
 from labels.judges import wording
+from labels.judges.agreement import agreement_sections
 from labels.judges.consensus import (
     CRITERION,
     groups,
@@ -24,12 +24,9 @@ from labels.judges.consensus import (
 from labels.judges.models import judge_by_group_effect
 from labels.judges.plots import interval_plot, scatter_plot
 from labels.judges.records import Judgments, Undetermined
-from labels.judges.schemes import PASS
-from labels.judges.shares import clustered_kappa, clustered_rate
 from labels.judges.significance import kruskal_wallis, mean_with_interval, permutation_p, wilcoxon
 
 SUFFIXES = ("", "_other")
-DISPUTED_SHOWN = 10
 METHODS = (
     "Each judge has one verdict a criterion: its stored consensus, or else its commonest status, "
     "where a tie fails. Only criteria that both judged are compared. The Wilcoxon test is "
@@ -49,10 +46,10 @@ def compare_judges(
     """The second of `judges` against the first. They may be left out if the files hold two."""
     sums = submission_sums(judgments, undetermined)
     paired = sums[sums["paired"].astype(bool)]
-    first, second = two_judges(sums if judges or paired.empty else paired, judges)
+    first, second = _two_judges(sums if judges or paired.empty else paired, judges)
     verdicts = with_failure(majority(judgments.verdicts, CRITERION), undetermined)
-    criteria = side_by_side(verdicts, first, second, ["submission", "criterion"])
-    gates = side_by_side(sums, first, second, ["submission", "gate"])
+    criteria = _side_by_side(verdicts, first, second, ["submission", "criterion"])
+    gates = _side_by_side(sums, first, second, ["submission", "gate"])
     if gates.empty:
         raise InputError(
             f"{first} and {second} have no submission in common. "
@@ -64,17 +61,7 @@ def compare_judges(
     by_group = list(_group_rows(pairs, seed, counting))
     agents = _agent_scores(pairs)
     sections = [
-        Section(
-            "criteria",
-            "Agreement by criterion",
-            [
-                *_criterion_rows(criteria, seed, about),
-                *_overlap_rows(judgments.overlaps, criteria, about),
-            ],
-            "On the status: pass, fail, undetermined or not applicable.",
-        ),
-        Section("gates", "Agreement by gate", list(_gate_rows(gates, seed, about))),
-        Section("disputed", "The most disputed criteria", list(_disputed_rows(criteria, about))),
+        *agreement_sections(criteria, gates, judgments.overlaps, seed, about),
         Section(
             "leniency",
             "Leniency",
@@ -120,7 +107,7 @@ def compare_judges(
     return Report(title, wording.model_labelled(sections), summary, methods, plots)
 
 
-def two_judges(rows: pd.DataFrame, named: Sequence[str]) -> tuple[str, str]:
+def _two_judges(rows: pd.DataFrame, named: Sequence[str]) -> tuple[str, str]:
     known = list(rows["judge"].unique())
     chosen = list(dict.fromkeys(named)) or known
     if len(chosen) != 2 or not set(chosen) <= set(known):
@@ -130,7 +117,7 @@ def two_judges(rows: pd.DataFrame, named: Sequence[str]) -> tuple[str, str]:
     return chosen[0], chosen[1]
 
 
-def side_by_side(rows: pd.DataFrame, first: str, second: str, keys: list[str]) -> pd.DataFrame:
+def _side_by_side(rows: pd.DataFrame, first: str, second: str, keys: list[str]) -> pd.DataFrame:
     """The rows that both judges have. The second judge's columns end in `_other`."""
     own, other = (rows[rows["judge"].eq(judge)] for judge in (first, second))
     return own.merge(other, on=keys, suffixes=SUFFIXES)
@@ -163,57 +150,6 @@ def _pairs(criteria: pd.DataFrame, gates: pd.DataFrame) -> pd.DataFrame:
 def _grouped(pairs: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     grouping = "vendor" if pairs["vendor"].notna().any() else "agent"
     return pairs.assign(group=pairs[grouping]), grouping
-
-
-def _criterion_rows(criteria: pd.DataFrame, seed: int, about: dict[str, Any]) -> Iterator[Row]:
-    parts = [({"gate": "all", "family": "all"}, criteria)] if len(criteria) else []
-    if criteria["gate"].nunique() > 1:
-        parts += [({**keys, "family": "all"}, own) for keys, own in groups(criteria, "gate")]
-    for keys, own in [*parts, *groups(criteria, "gate", "family")]:
-        sample = Sample(own["submission"], seed=seed)
-        same = own["status"].eq(own["status_other"])
-        yield row("criteria", len(own), **about, **keys)
-        yield row("disagreements", int((~same).sum()), **about, **keys)
-        yield row("agreement", sample.share(same), **about, **keys)
-        yield row(
-            "kappa", clustered_kappa(sample, own["status"], own["status_other"]), **about, **keys
-        )
-
-
-def _overlap_rows(sums: pd.DataFrame, criteria: pd.DataFrame, about: dict[str, Any]) -> list[Row]:
-    sums = sums[sums["judge"].isin(about.values()) & sums["other"].isin(about.values())]
-    if sums.empty or len(criteria):
-        return []
-    results: dict[str, Any] = {
-        "criteria": int(sums["shared"].sum()),
-        "disagreements": int(sums["shared"].sum() - sums["agreed"].sum()),
-        "agreement": clustered_rate(sums, "agreed", "shared"),
-        "kappa": undefined("κ needs the single verdicts, and the table has only their sums."),
-    }
-    return [row(name, value, **about, gate="all", family="all") for name, value in results.items()]
-
-
-def _gate_rows(gates: pd.DataFrame, seed: int, about: dict[str, Any]) -> Iterator[Row]:
-    for keys, own in groups(gates.dropna(subset=["status", "status_other"]), "gate"):
-        first, second = own["status"], own["status_other"]
-        results: dict[str, Any] = {
-            "submissions": len(own),
-            "agreements": int(first.eq(second).sum()),
-            "agreement": clopper_pearson(int(first.eq(second).sum()), len(own)),
-            "kappa": cohen_kappa(first, second, seed=seed),
-            "passes": int(first.eq(PASS).sum()),
-            "other_passes": int(second.eq(PASS).sum()),
-            "both_pass": int((first.eq(PASS) & second.eq(PASS)).sum()),
-        }
-        yield from (row(name, value, **about, **keys) for name, value in results.items())
-
-
-def _disputed_rows(criteria: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
-    differs = criteria["status"].ne(criteria["status_other"]).groupby(criteria["criterion"])
-    counts = pd.DataFrame({"disagreements": differs.sum(), "submissions": differs.size()})
-    worst = counts[counts["disagreements"].gt(0)].nlargest(DISPUTED_SHOWN, "disagreements")
-    for criterion, line in worst.iterrows():
-        yield from (row(str(name), n, **about, criterion=criterion) for name, n in line.items())
 
 
 def _leniency_rows(pairs: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from annotator.study.guides import edit_guide
 from annotator.study.screens import show_item
 from tests.analysis.commands import output, refusal, rows_of
 from tests.support.factories import A, B, C, give, label_all, label_next, make_person, make_round
+from tests.support.pages import signed_in
 
 IDS = ["007", "7", "7.0", "1e3", "9007199254740993", "=A1", "'=A1", "x", "y", "z"]
 TEXTS = ["NA", "N/A", "None", "null", "0.90", "=1+1", "'=1", " a\r\nb\r", "_x0041_\x1b📈", "#N/A"]
@@ -126,6 +127,17 @@ def test_a_sealed_round_is_not_exported_to_its_annotator(sqlite_study):
     assert export_table(sqlite_study, by=lead).rows == []
     with pytest.raises(Sealed):
         export_table(sqlite_study, round_name="development", by=lead)
+
+
+def test_the_lead_downloads_what_the_command_writes(desk, sqlite_study, make_app):
+    make_round(sqlite_study)
+    app = make_app(sqlite_study)
+    annotator, lead = signed_in(app, sqlite_study), signed_in(app, sqlite_study, "lead", "lead")
+    annotator.label(A)
+    download = "/lead/export?table=labels&format=jsonl&scores=on"
+    assert lead.get(download).text == desk.export("--format", "jsonl", "--scores") != ""
+    assert annotator.get(download).status_code == 403
+    assert lead.get("/lead/export?table=raters").status_code == 404
 
 
 def test_bad_requests(desk, sqlite_study, tmp_path):

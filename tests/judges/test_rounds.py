@@ -78,6 +78,8 @@ def test_a_model_rater_is_a_further_judge_and_never_the_reference(study):
     with chat_server(lambda request: answer("pass")) as server:
         assert rate_round(study, "r", Endpoint(server.url, "llm")).labelled == 3
     assert "REASON" not in str(server.requests)
+    later = verdict_table(one="PFPNPP", two="FFPFFF")
+    assert import_judges(study, read_judgments(later)).verdicts == {"one": 2, "two": 2}
     report = study_results(study, Question()).report
     accuracy = {
         j: value(report, "accuracy", judge=j, family="(all)") for j in ("one", "two", "llm")

@@ -86,7 +86,8 @@ def draw_criterion_round(
                 scheme=scheme,
                 subject="criterion",
                 guide=guide,
-                design=_design(sampling, judges, criteria),
+                design=_design(sampling, judges, criteria)
+                | {"last_verdict": verdicts["number"].max()},
                 seed=sampling.seed,
                 by=by,
             )
@@ -98,7 +99,8 @@ def draw_criterion_round(
 
 
 def sampled_population(verdicts: pd.DataFrame, design: dict[str, Any]) -> pd.DataFrame:
-    """The criteria that a round was drawn from."""
+    """The criteria that a round was drawn from, without those imported since."""
+    verdicts = verdicts[verdicts["number"].le(design["last_verdict"])]
     criteria = population(verdicts, design["judges"], disputed=design["disputed"])
     return _in_gate(criteria[criteria["submission"].isin(design["judged"])], design["gate"])
 

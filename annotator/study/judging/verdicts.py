@@ -39,6 +39,7 @@ def list_judges(study: Study) -> list[Judge]:
 def stored_verdicts(session: Session, scheme: str) -> pd.DataFrame:
     """A row for each judge, submission and criterion of a scheme."""
     columns = {
+        "number": Judgment.id,
         "judge": Rater.name,
         "submission": Submission.name,
         "criterion": Judgment.criterion,
