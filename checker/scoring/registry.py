@@ -63,7 +63,7 @@ _SPECS = [
     ),
 ]
 SCORERS = {spec.name: spec for spec in _SPECS}
-DEFAULT_SCORER = "published"
+DEFAULT_SCORER = "rival"
 
 
 def find_scorer(name: str) -> ScorerSpec:

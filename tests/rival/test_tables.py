@@ -129,3 +129,24 @@ def test_lists_that_lie_side_by_side_name_each_other(tmp_path):
     found = check(tmp_path, table("Sparsity & Accuracy", "0.5 & 0.931", "0.9 & 0.912"), files)
     assert certified(found) == ["0.931"]
     assert found[1].rival == 0.853
+
+
+def test_a_short_list_counts_epochs_from_one(tmp_path):
+    files = {"history.json": {"loss": [0.912, 0.655, 0.421]}}
+    rows = "Epoch & Loss", "1 & 0.912", "2 & 0.421"
+    assert certified(check(tmp_path, table(*rows), files)) == ["0.912"]
+
+
+def test_minutes_in_a_header_are_no_minimum(tmp_path):
+    files = {"results.json": {"mixup": {"time": {"mean": 77.27, "seeds": [76.42, 78.12]}}}}
+    (claim,) = check(tmp_path, table("Method & Time (mins)", "Mixup & 77.27"), files)
+    assert claim.verdict == "certified"
+
+
+def test_a_commit_hash_names_no_row(tmp_path):
+    runs = [
+        {"commit": "05a1d10379a5efcb", "accuracy": 0.853},
+        {"commit": "77c0f3e1927d4b61", "accuracy": 0.912},
+    ]
+    found = check(tmp_path, table("Arm & Accuracy", "A & 0.912", "Z & 0.853"), {"r.json": runs})
+    assert [claim.rival for claim in found] == [None, None]

@@ -79,6 +79,8 @@ def _facts_of(name: Name, series: Series, run_names: RunNames) -> Iterator[Fact]
         return
     if not (is_curve or first.statistic == SPREAD or first.setting):
         yield from _statistics(members, first.origin, listed=1)
+        for epoch, fact in enumerate(members, 1):
+            fact.names += (frozenset([f"epoch#{epoch}"]),)
     _name_extremes(members)
     members[0].names += (name_terms("initial"),)
     members[-1].names += (name_terms("final"),)

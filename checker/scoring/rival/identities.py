@@ -14,6 +14,7 @@ from checker.scoring.rival.series import Fields, Member, Name
 from checker.scoring.rival.words import SPREAD, name_spellings, name_terms, stems
 
 _STANDARD_ERROR = re.compile(r"(?:std|standard)[ _-]?err(?:or)?s?", re.IGNORECASE)
+_STAMP = re.compile(r"(?=.*\d)[\da-f-]{12,}|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+")
 _LONGEST_FIELD = 6  # words
 _LOG_SUFFIXES = (".log", ".out", ".txt")
 _KINDS_OF_CONFIGURATION = stems("train run model experiment")
@@ -72,6 +73,9 @@ def _part(text: str) -> _Part:
 def _field(key: str, text: str) -> _Part:
     if text.lower() in ("true", "false"):
         return _part(key if text.lower() == "true" else f"no {key}")
+    if _STAMP.fullmatch(text):
+        mark = frozenset([f"@{text}"])
+        return _Part(mark, NO_TERMS, (), NO_TERMS, False)  # tells records apart, names nothing
     if key not in ("", "section") and len(text.split()) > _LONGEST_FIELD:
         return _part("")  # a remark
     return _part(f"{key} {text}" if text[:1].isdigit() else text)

@@ -12,10 +12,11 @@ from checker.scoring.rival.facts import Fact, are_kin
 from checker.scoring.rival.sentences import OWN, is_condition
 from checker.scoring.rival.values import Match, Reading
 from checker.scoring.rival.wording import are_parallel
-from checker.scoring.rival.words import SPREAD
+from checker.scoring.rival.words import MEAN, SPREAD
 
 _MOST_CANDIDATES = 12
 _MOST_SOURCES = 200
+_JUST_BEFORE = 20  # characters
 # How many of a claim's decoys may find a source too, before the source is put down to chance.
 _CHANCE_SOURCES = 1
 
@@ -83,6 +84,8 @@ def _is_clear(contest: Contest, fact: Fact) -> bool:
         )
     if any(reading.prints(fact.value) for reading in description.neighbours):
         return False
+    if description.claim.percent and abs(fact.value) > 100:
+        return False
     own = [mention for mention, weight in description.near if weight >= OWN]
     return any(mention.spellings & fact.quantity_spellings for mention in own)
 
@@ -96,9 +99,15 @@ def _is_contrasted(contest: Contest, source: Fact, described: Fact) -> bool:
         and (contest.description.labels or source.quantity == described.quantity)
     ):
         return True
-    near = contest.description.near
-    named = any(w >= OWN and m.names(described) and not m.names(source) for m, w in near)
-    disputed = any(w >= OWN and m.names(source) and not m.names(described) for m, w in near)
+    description = contest.description
+    own = [mention for mention, weight in description.near if weight >= OWN]
+    disputing = own
+    if not description.labels:
+        start = description.claim.start
+        own = [mention for mention in own if mention in description.sentence]
+        disputing = own + [m for m in description.sentence if 0 < start - m.end < _JUST_BEFORE]
+    named = any(m.names(described) and not m.names(source) for m in own)
+    disputed = any(m.names(source) and not m.names(described) for m in disputing)
     same_record = source.entry.file == described.entry.file
     return named and not disputed and (same_record or are_parallel(source, described))
 
@@ -106,6 +115,12 @@ def _is_contrasted(contest: Contest, source: Fact, described: Fact) -> bool:
 def _could_be_mistaken(source: Fact, described: Fact) -> bool:
     if source.setting or (source.calculation and source.statistic == SPREAD):
         return False
+    if (
+        source.statistic == MEAN
+        and (described.listed or described.replicate)
+        and not described.statistic
+    ):
+        return False  # A paper that gives a mean for one of its values has not mixed up runs.
     return are_kin(source, described)
 
 

@@ -14,8 +14,11 @@ from checker.scoring.rival.words import MEAN, SPREAD, name_terms
 
 # In a longer table, a label is compared with this many labels on either side of it.
 _NEIGHBOURS = 100
-_UNIT = re.compile(r"[(\[](?:s|ms|sec|min|h|%|pp|[KMG]B?)[)\]]|\bmean\s*(?:±|\+/-)[\s\w.]*", re.I)
-
+_UNIT = re.compile(
+    r"[(\[](?:s|ms|secs?|mins|minutes|h|hours|%|pp|[KMG]B?)[)\]]|(?<=time )\(min\)"
+    r"|\bmean\s*(?:±|\+/-)[\s\w.]*",
+    re.IGNORECASE,
+)
 _Labels = tuple[str, ...]
 
 
