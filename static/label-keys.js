@@ -32,7 +32,7 @@ function work(controls) {
     if (control.type === "search") control.select();
   } else {
     control.click();
-    if (control.matches("summary")) control.scrollIntoView({ block: "start" });
+    if (control.matches("summary")) control.scrollIntoView({ block: "center" });
   }
 }
 
