@@ -14,7 +14,7 @@ from checker.scoring.rival.series import Fields, Member, Name
 from checker.scoring.rival.words import SPREAD, name_spellings, name_terms, stems
 
 _STANDARD_ERROR = re.compile(r"(?:std|standard)[ _-]?err(?:or)?s?", re.IGNORECASE)
-_STAMP = re.compile(r"(?=.*\d)[\da-f-]{12,}|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.+Z-]+")
 _LONGEST_FIELD = 6  # words
 _LOG_SUFFIXES = (".log", ".out", ".txt")
 _KINDS_OF_CONFIGURATION = stems("train run model experiment")

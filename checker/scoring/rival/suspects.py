@@ -108,6 +108,9 @@ def _is_contrasted(contest: Contest, source: Fact, described: Fact) -> bool:
         disputing = own + [m for m in description.sentence if 0 < start - m.end < _JUST_BEFORE]
     named = any(m.names(described) and not m.names(source) for m in own)
     disputed = any(m.names(source) and not m.names(described) for m in disputing)
+    said = frozenset().union(*(mention.spellings for mention in disputing))
+    if source.quantity != described.quantity and source.quantity and source.quantity <= said:
+        return False
     same_record = source.entry.file == described.entry.file
     return named and not disputed and (same_record or are_parallel(source, described))
 

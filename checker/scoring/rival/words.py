@@ -7,8 +7,10 @@ from functools import lru_cache
 
 MEAN, SPREAD, OURS, NO = "mean", "std", "ours", "no"
 
+# A hash (kept whole), a number, or a word.
 _PIECE = re.compile(
-    r"(?P<number>\d+(?:\.\d+)?(?:[eE]-\d{1,2}(?!\d))?)(?P<percent>\s?%)?"
+    r"(?<![^\W_])(?<!\.)(?=[a-f]{0,9}\d)(?=\d{0,9}[a-f])[\da-f]{8,64}(?![^\W_])"
+    r"|(?P<number>\d+(?:\.\d+)?(?:[eE]-\d{1,2}(?!\d))?)(?P<percent>\s?%)?"
     r"|[wW]/[oO]\b|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ÿ]+|[Α-ωϵ]|[^\W\d_A-Za-z]+"
 )
 # As in R² and F₁. One character for one, so that offsets stay true.
