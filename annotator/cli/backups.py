@@ -1,6 +1,5 @@
 """`whichrun backup` and `whichrun restore`."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -21,8 +20,7 @@ def backup_command(study: Study, file: Path | None) -> None:
 
     Without FILE, it goes into the folder `backups` of the study.
     """
-    file = file or study.folder / "backups" / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}.whichrun"
-    back_up(study, file)
+    file = back_up(study, file)
     tell("The backup holds everything but the submissions' folders: keep a copy of those too.")
     tell("Keep it from annotators, since it has the verdicts and the key that signs cookies.")
     click.echo(one_line(str(file)))

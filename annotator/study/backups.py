@@ -6,15 +6,18 @@ from pathlib import Path
 
 from annotator.errors import StudyError
 from annotator.store.backups import fill_study, is_backup, opened_backup, write_backup
-from annotator.store.database import Study, open_study
+from annotator.store.columns import now
+from annotator.store.database import DATABASE_FILE, Study, open_study
 from annotator.study.events import record
+from annotator.study.lookups import free_name
 from annotator.study.roles import Person
 
 __all__ = ["back_up", "is_backup", "restore"]
 
 
-def back_up(study: Study, path: Path, *, by: Person | None = None) -> None:
+def back_up(study: Study, path: Path | None = None, *, by: Person | None = None) -> Path:
     """It is recorded, since the file holds the verdicts and labels of open rounds."""
+    path = path or _dated_path(study.folder / "backups")
     if path.exists():
         raise StudyError(f"{path} exists, and a backup never overwrites. Name a new file.")
     with _file_errors(f"Cannot write {path}"):
@@ -22,12 +25,18 @@ def back_up(study: Study, path: Path, *, by: Person | None = None) -> None:
         write_backup(study, path)
     with study.writing() as session:
         record(session, "backup", by, file=path.name)
+    return path
+
+
+def _dated_path(folder: Path) -> Path:
+    taken = (path.stem for path in folder.glob("*.whichrun"))
+    return folder / f"{free_name(f'{now():%Y-%m-%d-%H%M%S}', taken)}.whichrun"
 
 
 def restore(path: Path, folder: Path, database_url: str | None = None) -> None:
     """Make the study in `folder` from a backup, or from the copy made before an upgrade."""
     if path.is_dir():
-        path = path / "study.sqlite"
+        path = path / DATABASE_FILE
     with (
         _file_errors(f"Cannot restore {path}"),
         opened_backup(path) as backup,

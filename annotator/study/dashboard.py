@@ -72,17 +72,18 @@ def dashboard(
 
 
 def unfinished_items(session: Session, round_: Round) -> int:
-    """Items that lack one of the labels that the round's overlap asks for."""
+    """Items that lack one of the labels that the overlap asks for, or have been sent back."""
     labelled = (
-        select(Assignment.item_id, Assignment.rater_id)
+        select(Assignment.item_id, Assignment.rater_id, Assignment.state)
         .join(Label, (Label.assignment_id == Assignment.id) & (Label.revision == 1))
         .join(Rater, Rater.id == Assignment.rater_id)
         .where(Assignment.round_id == round_.id, Label.counts, Rater.kind == "person")
     )
-    raters_of = defaultdict(set)
-    for item_id, rater_id in session.execute(labelled):
-        raters_of[item_id].add(rater_id)
     everyone = {rater.id for rater in session.scalars(select(Rater)) if takes_part(round_, rater)}
+    raters_of = defaultdict(set)
+    for item_id, rater_id, state in session.execute(labelled):
+        if state != "returned" or rater_id not in everyone:
+            raters_of[item_id].add(rater_id)
     each = round_.design["raters"]
     items = select(Item.id, Item.second).filter_by(round_id=round_.id, practice=False)
     return sum(

@@ -11,14 +11,15 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError
 from annotator.store.database import Study
-from annotator.store.models import Claim, Point, Round, Score, Submission
+from annotator.store.models import Claim, Point, Rater, Round, Score, Submission
 from annotator.study import scores
-from annotator.study.eligibility import eligible_submissions
+from annotator.study.eligibility import eligible_submissions, require_no_open_triage
 from annotator.study.lookups import MAX_INTEGER, named
 from annotator.study.materials import folder_of
-from annotator.study.roles import Person
-from annotator.study.rounds import NewItem, Protocol, create_round, plan_round
-from annotator.study.snapshots import load_entry, take_snapshots
+from annotator.study.roles import Person, takes_part
+from annotator.study.rounds import REFERENCES, NewItem, Protocol, create_round, plan_round
+from annotator.study.snapshots import take_snapshots
+from annotator.study.stored_papers import load_entry
 from checker.evidence.entries import Entry
 from checker.scoring.registry import DEFAULT_SCORER, find_scorer
 from checker.scoring.scores import OperatingPoint
@@ -85,6 +86,7 @@ def preview_round(
         chosen = eligible_submissions(
             session, protocol.kind, sampling.submissions, sampling.per_agent, seed
         )
+        require_no_open_triage(session, chosen)
         strata = []
         for submission in chosen:
             certified = _certified(session, submission, point, version)
@@ -115,7 +117,7 @@ def draw_round(
         )
     with study.reading() as session:
         plan = preview_round(study, sampling, protocol)
-        plan_round(session, name, protocol, plan.seed)
+        _require_reference_takes_part(session, plan_round(session, name, protocol, plan.seed))
         # Snapshots can take a while, so they are made before the write lock is taken.
         items = _items(study, session, plan, sampling.split)
     design = {**asdict(sampling), "seed": plan.seed, "point": plan.point.name}
@@ -127,6 +129,18 @@ def draw_round(
             study, name, items, protocol, design=design, seed=plan.seed, shuffle=False, by=by
         )
     return plan
+
+
+def _require_reference_takes_part(session: Session, round_: Round) -> None:
+    """It cannot be restated later, and the round has by then used up its submissions."""
+    if round_.reference is None or round_.reference in REFERENCES:
+        return
+    rater: Rater = named(session, Rater, round_.reference)
+    if not takes_part(round_, rater) or rater.id == round_.second_rater_id:
+        raise StudyError(
+            f"{rater.name!r} would label none of this round, or only its second ratings, and so "
+            "cannot be its reference. Name one of its annotators, or adjudicated."
+        )
 
 
 def claim_items(

@@ -1,6 +1,6 @@
 """Which submissions a round may draw from, and keeping some back for confirmation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -51,6 +51,18 @@ def eligible_submissions(
         )
         allowed = [submission for submission in allowed if submission.name in set(picked)]
     return sorted(allowed, key=lambda submission: submission.name)
+
+
+def require_no_open_triage(session: Session, submissions: Iterable[Submission]) -> None:
+    """Whoever met a claim in both rounds would know that it is uncertified."""
+    in_triage = select(Item.submission_id, Round.name).join(Round).distinct()
+    open_triage = in_triage.where(Round.kind == "triage", Round.closed_at.is_(None))
+    rounds = dict(session.execute(open_triage).all())
+    if shared := next((s for s in submissions if s.id in rounds), None):
+        raise StudyError(
+            f"The triage round {rounds[shared.id]!r} is open, and tells its annotators which "
+            f"claims of {shared.name!r} are uncertified. Close it before you draw from there."
+        )
 
 
 def undrawn_submissions(study: Study) -> list[str]:

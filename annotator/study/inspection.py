@@ -121,6 +121,7 @@ def inspect_paper(
                 "These verdicts are sealed for you, since you still have items to label in a round "
                 "that drew from this submission. Finish them, or unseal the round on its page."
             )
+        seals.note_verdicts_read(study, lead, submission)
         points = _points(study, stored_versions(session, submission.id))
         title = title or f"{DEFAULT_SCORER}, {DEFAULT_POINT}"
         if title not in points:

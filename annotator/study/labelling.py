@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from annotator.errors import Conflict, StudyError
 from annotator.store.columns import now, storable
 from annotator.store.database import Study
-from annotator.store.models import Assignment, Item, Label, Round, Seat
-from annotator.study import guides, seats
+from annotator.store.models import Assignment, Item, Label, Rater, Round, Seat
+from annotator.study import guides, seals, seats
 from annotator.study.events import record
 from annotator.study.lookups import require_label, require_open, require_short
 from annotator.study.roles import Person, annotating
@@ -144,7 +144,7 @@ def _append(
         detail=answer.detail,
         guide_version=shown if shown and 0 < shown <= newest else newest,
         counts=counts,
-        blind=seat.unsealed_at is None,
+        blind=seals.is_blind(session.get_one(Rater, seat.rater_id), seat, item),
         # A browser's clock gone wrong is no reason to refuse a label.
         seconds=seconds if seconds is not None and 0 <= seconds < math.inf else None,
     )

@@ -1,7 +1,9 @@
 """Finds a study's rows by the names that people use."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import count
 from typing import Any
 
 from sqlalchemy import select
@@ -59,6 +61,16 @@ def clean_name(name: str, what: str) -> str:
     if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise StudyError(f"A {what}'s name needs 1 to {MAX_NAME} characters, on one line.")
     return name
+
+
+def free_name(stem: str, taken: Iterable[str]) -> str:
+    """
+    >>> free_name("lead", ["Lead", "lead-2"])
+    'lead-3'
+    """
+    used = {name.casefold() for name in taken}
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in used)
 
 
 def require_short(**texts: str) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError
 from annotator.store.database import Study
-from annotator.store.models import Point, Score
+from annotator.store.models import Claim, Point, Score
 from annotator.study.events import record
 from annotator.study.lookups import clean_name
 from annotator.study.roles import Person
@@ -73,5 +73,7 @@ def list_points(study: Study) -> list[FrozenPoint]:
 
 
 def _latest_version(session: Session, scorer: str) -> str:
-    latest = select(Score.version).filter_by(scorer=scorer).order_by(Score.id.desc()).limit(1)
+    """Imported scores come last: no new submission could be scored at their version."""
+    versions = select(Score.version).filter_by(scorer=scorer).join(Claim)
+    latest = versions.order_by(Claim.number.is_(None), Score.id.desc()).limit(1)
     return session.scalar(latest) or find_scorer(scorer).version

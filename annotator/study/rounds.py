@@ -16,7 +16,14 @@ from annotator.store.database import Study
 from annotator.store.models import Draw, Item, Point, Rater, Round
 from annotator.study.events import record
 from annotator.study.guides import ensure_guide
-from annotator.study.lookups import MAX_INTEGER, clean_name, named, require_label, stored_scheme
+from annotator.study.lookups import (
+    MAX_INTEGER,
+    clean_name,
+    free_name,
+    named,
+    require_label,
+    stored_scheme,
+)
 from annotator.study.roles import Person
 from labels.schemes import CLAIMS, Scheme
 
@@ -140,6 +147,11 @@ def create_round(
         action = "import" if imported else "draw"
         record(session, action, by, round_, items=len(items), seed=seed, **stated)
         return dict(zip(names, ids, strict=True))
+
+
+def free_round_name(study: Study, stem: str) -> str:
+    with study.reading() as session:
+        return free_name(stem, session.scalars(select(Round.name)))
 
 
 def plan_round(session: Session, name: str, protocol: Protocol, seed: int) -> Round:

@@ -6,11 +6,15 @@ from sqlalchemy.orm import Session
 from annotator.errors import Sealed
 from annotator.store.columns import now
 from annotator.store.database import Study
-from annotator.store.models import Item, Rater, Round, Submission
+from annotator.store.models import Item, Rater, Round, Seat, Submission
 from annotator.study import seats
 from annotator.study.events import record
 from annotator.study.lookups import find_round
 from annotator.study.roles import Person, acting, takes_part
+
+
+# Among a person's facts: the ids of the submissions whose verdicts they have been shown.
+VERDICTS_READ = "verdicts_read"
 
 
 def sealed_rounds(study: Study, person: Person | None) -> set[str]:
@@ -58,6 +62,19 @@ def unseal(study: Study, person: Person, round_name: str) -> None:
         if is_sealed(study, person, (round_ := find_round(session, round_name)).name):
             seats.take_seat(session, round_, rater).unsealed_at = now()
             record(session, "unseal", person, round_)
+
+
+def note_verdicts_read(study: Study, person: Person, submission: Submission) -> None:
+    """No seal covers a paper that has yet to be drawn from, so reading it is recorded instead."""
+    with study.writing() as session:
+        rater = acting(session, person)
+        if submission.id not in (read := rater.facts.get(VERDICTS_READ, [])):
+            rater.facts = {**rater.facts, VERDICTS_READ: [*read, submission.id]}
+            record(session, "look", person, at="verdicts", submission=submission.name)
+
+
+def is_blind(rater: Rater, seat: Seat, item: Item) -> bool:
+    return seat.unsealed_at is None and item.submission_id not in rater.facts.get(VERDICTS_READ, ())
 
 
 def lift_seals(session: Session, rater: Rater, by: Person | None) -> None:

@@ -1,7 +1,6 @@
 """The choices that `start` makes for a newcomer: a first round and a first user."""
 
-from collections.abc import Collection, Iterable
-from itertools import count
+from collections.abc import Collection
 
 from sqlalchemy import select
 
@@ -9,6 +8,7 @@ from annotator.store.database import Study
 from annotator.store.models import Round, Submission
 from annotator.study.drawing import Plan, Sampling, draw_round
 from annotator.study.eligibility import undrawn_submissions
+from annotator.study.lookups import free_name
 from annotator.study.people import Invitation, invite, list_people
 
 
@@ -25,7 +25,7 @@ def draw_if_needed(study: Study, submissions: Collection[str]) -> tuple[str, Pla
     # With folders but no round and no claim, the draw goes ahead, to say what is missing.
     if not undrawn and (rounds or not submissions):
         return None
-    name = _free_name("development", rounds)
+    name = free_name("development", rounds)
     return name, draw_round(study, name, Sampling(submissions=tuple(undrawn)))
 
 
@@ -34,11 +34,5 @@ def invite_first_user(study: Study) -> Invitation:
     people = list_people(study)
     if lead := next((one for one in people if one.role == "lead" and one.active), None):
         return invite(study, lead.name)
-    name = _free_name("lead", (one.name for one in people))
+    name = free_name("lead", (one.name for one in people))
     return invite(study, name, "lead", annotates=True)
-
-
-def _free_name(stem: str, taken: Iterable[str]) -> str:
-    used = {name.casefold() for name in taken}
-    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if name not in used)

@@ -52,7 +52,7 @@ def draw_triage(
 ) -> int:
     """Store the round and return its size.
 
-    It leaves out reserved submissions, and the claims of open rounds and of earlier triage rounds.
+    It leaves out reserved submissions, the claims of open rounds, and those already triaged.
     """
     operating_point, protocol = find_scorer(scorer).point(point), Protocol("triage", raters)
     if limit is not None and limit < 1:
@@ -106,7 +106,9 @@ def _model_answers(session: Session) -> dict[int | None, str]:
 
 
 def _taken_claims(session: Session) -> set[int | None]:
-    barred = Round.closed_at.is_(None) | (Round.kind == "triage")
+    reviewed = select(Assignment.item_id).where(Assignment.revision > 0)
+    reviewed = reviewed.join(Rater).where(Rater.kind == "person")
+    barred = Round.closed_at.is_(None) | ((Round.kind == "triage") & Item.id.in_(reviewed))
     return set(session.scalars(select(Item.claim_id).join(Round).where(barred)))
 
 
@@ -128,8 +130,8 @@ def _candidates(session: Session, point: OperatingPoint) -> list[Candidate]:
         ]
     if not found:
         raise StudyError(
-            "No uncertified claim is left to review: each is in an open round or an earlier "
-            "triage round. Close the open rounds, or add submissions."
+            "No uncertified claim is left to review: each is in an open round or has been "
+            "triaged. Close the open rounds, or add submissions."
         )
     return found
 

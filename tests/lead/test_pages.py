@@ -6,7 +6,7 @@ import pytest
 
 from annotator.study.adding import add_submissions
 from annotator.study.dashboard import dashboard
-from annotator.study.drawing import draw_round
+from annotator.study.drawing import Sampling, draw_round
 from annotator.study.guides import guide_versions
 from annotator.study.people import list_people
 from annotator.study.points import list_points
@@ -120,6 +120,35 @@ def test_verdicts_are_sealed_on_every_lead_page_until_unsealed(examples):
     assert "uncertified" in lead.get("/lead/draw").text
     assert "CANARY" in lead.get(item).text
     assert "lead unseal first" in words(lead.get("/lead/log"))
+
+
+def test_verdicts_read_before_the_draw_are_recorded_and_cost_those_labels_their_blindness(examples):
+    lead = lead_of(examples, annotates=True)
+    for _ in range(2):
+        assert lead.get("/lead/submissions/1").status_code == 200
+    draw_round(examples, "first", Sampling(per_submission=2))
+    label_all(examples, lead.person)
+    rows = lead.get("/lead/export?format=json").json
+    assert {(row["submission"] == EXAMPLES[0].name, row["blind"]) for row in rows} == {
+        (True, False),
+        (False, True),
+    }
+    assert words(lead.get("/lead/log")).count(f"verdicts; submission: {EXAMPLES[0].name}") == 1
+
+
+def test_an_export_keeps_the_seal_and_a_backup_stays_on_the_server(sqlite_study):
+    make_round(sqlite_study, items=1)
+    label_next(sqlite_study, make_person(sqlite_study), "A", note="CANARY")
+    lead = lead_of(sqlite_study, annotates=True)
+    assert "CANARY" not in lead.get("/lead/export").text
+    assert lead.get("/lead/export?scores=on").status_code == 403
+    for _ in range(2):
+        assert "everything but the submissions' folders" in words(lead.submit("/lead/backup"))
+    assert len(list(sqlite_study.folder.glob("backups/*.whichrun"))) == 2
+    label_all(sqlite_study, lead.person)
+    reply = lead.get("/lead/export?scores=on")
+    assert "CANARY" in reply.text and "published_score" in reply.text
+    assert reply.headers["Content-Disposition"] == "attachment; filename=labels.csv"
 
 
 def test_an_item_that_is_sent_back_comes_next_with_the_comment(study):

@@ -10,7 +10,7 @@ from annotator.study.oversight import close_round
 from annotator.study.screens import next_items
 from annotator.study.triage import draw_triage
 from tests.support.chat_server import answer, chat_server
-from tests.support.factories import make_person
+from tests.support.factories import label_next, make_person
 
 
 def items_of(study, name):
@@ -63,3 +63,12 @@ def test_it_holds_no_claim_of_an_open_round_or_an_earlier_triage(examples):
     close_round(examples, "first", force=True)
     assert draw_triage(examples, "more", limit=2) == 2
     assert items_of(examples, "more").keys() <= items_of(examples, "first").keys()
+
+
+def test_no_sample_is_drawn_beside_it_and_closing_frees_what_nobody_reviewed(examples):
+    size = draw_triage(examples, "triage")
+    label_next(examples, make_person(examples), "AB")
+    with pytest.raises(StudyError, match="Close it before you draw"):
+        draw_round(examples, "sample")
+    close_round(examples, "triage", force=True)
+    assert draw_triage(examples, "more") == size - 2

@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import count
 
 import pytest
-from sqlalchemy import event
+from sqlalchemy import event, select, update
 
 from annotator.errors import Conflict, StudyError
-from annotator.store.models import Draw, Item, Round
+from annotator.store.models import Claim, Draw, Item, Round, Score
 from annotator.study.adding import add_submissions
 from annotator.study.drawing import Sampling, draw_round, preview_round
 from annotator.study.eligibility import reserve, undrawn_submissions
@@ -16,7 +16,7 @@ from annotator.study.rounds import Protocol
 from annotator.study.submissions import record_metadata
 from checker.scoring.registry import SCORERS
 from tests.study.submissions import add_folders, write_submission
-from tests.support.factories import label_next, make_person
+from tests.support.factories import label_next, make_person, make_round
 from tests.support.stored import everything, rows_of
 
 CONFIRMATION = Protocol(kind="confirmation", point="chosen", target=0.9, reference="adjudicated")
@@ -86,6 +86,26 @@ def test_confirmation_needs_scores_of_the_frozen_version(sqlite_study, tmp_path)
     freeze_point(sqlite_study, "chosen", "published", version="older")
     with pytest.raises(StudyError, match="version older of published"):
         draw_round(sqlite_study, "confirmation", protocol=CONFIRMATION)
+
+
+def test_a_point_is_not_frozen_at_the_version_of_imported_scores(sqlite_study, tmp_path):
+    add_folders(sqlite_study, tmp_path, "a")
+    make_round(sqlite_study, "imported")
+    with sqlite_study.writing() as session:
+        imported = select(Claim.id).where(Claim.number.is_(None))
+        session.execute(update(Score).where(Score.claim_id.in_(imported)).values(version="old"))
+    freeze_point(sqlite_study, "chosen", "published")
+    assert draw_round(sqlite_study, "confirmation", protocol=CONFIRMATION).submissions == ("a",)
+
+
+@pytest.mark.parametrize("reference", ["lead", "rater-2"])
+def test_the_reference_is_someone_who_will_label_the_round(sqlite_study, tmp_path, reference):
+    add_folders(sqlite_study, tmp_path, "a")
+    make_person(sqlite_study, "lead", "lead")
+    make_person(sqlite_study, "rater-2")
+    protocol = Protocol(second=1, second_rater="rater-2", reference=reference)
+    with pytest.raises(StudyError, match="cannot be its reference"):
+        draw_round(sqlite_study, "r", protocol=protocol)
 
 
 def interrupt_at_each_write(study, action):

@@ -8,6 +8,7 @@ import pytest
 from annotator.errors import Conflict, Forbidden, Missing, StudyError
 from annotator.study import guides, open_study
 from annotator.study.audit import audit_log
+from annotator.study.dashboard import dashboard
 from annotator.study.labelling import Answer, LabelConflict, defer_item, flag_item, save_label
 from annotator.study.oversight import close_round, rename_label, round_labels, send_back
 from annotator.study.screens import Screen, next_items, own_labels, own_rounds, show_item
@@ -122,6 +123,7 @@ def test_an_item_sent_back_comes_next_and_confirming_it_is_recorded(study, perso
     next_items(study, person)
     send_back(study, "development", "1", "rater-1", "Which run?")
     back = next_items(study, person)[0]
+    assert dashboard(study, None)[0].unfinished == 3
     assert (back.id, back.comment, back.own.label) == (first.id, "Which run?", A)
     give(study, person, back, A, reason="Run 5, checked.")
     assert next_items(study, person)[0].id != first.id

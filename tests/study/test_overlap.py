@@ -206,7 +206,7 @@ def test_imported_people_fill_slots_and_models_do_not(study):
 
 
 def cost_of_save_and_next(study, size):
-    """The statements, and on SQLite the steps of its virtual machine, with half labelled."""
+    """The statements, and the steps of SQLite's virtual machine, with half labelled."""
     name = f"size-{size}"
     items = [NewItem({}, str(n)) for n in range(1, size + 1)]
     create_round(study, name, items, Protocol(raters=2), shuffle=False)
@@ -217,18 +217,18 @@ def cost_of_save_and_next(study, size):
 
     def count(connection, cursor, *_):
         cost["statements"] += 1
-        if study.engine.name == "sqlite":
-            cursor.connection.set_progress_handler(lambda: cost.update(["steps"]), 1)
+        cursor.connection.set_progress_handler(lambda: cost.update(["steps"]), 1)
 
     event.listen(study.engine, "before_cursor_execute", count)
-    give(study, person, first)
-    assert len(next_items(study, person, 3, name)) == 3
+    with study.writing():
+        give(study, person, first)
+        assert len(next_items(study, person, 3, name)) == 3
     event.remove(study.engine, "before_cursor_execute", count)
     study.close()
     return cost
 
 
-def test_save_and_next_costs_the_same_at_any_size(study):
-    small, large = (cost_of_save_and_next(study, size) for size in (1_000, 20_000))
-    assert large["statements"] == small["statements"]
+def test_save_and_next_costs_the_same_at_any_size(sqlite_study):
+    small, large = (cost_of_save_and_next(sqlite_study, size) for size in (1_000, 20_000))
+    assert large["statements"] == small["statements"] <= 14
     assert large["steps"] <= small["steps"] * 1.1

@@ -81,3 +81,15 @@ def test_an_original_stays_out_of_reach_even_in_a_tiny_round(study):
         show_item(study, person, original.id)
     assert give(study, person, repeat).progress.total == 2
     assert show_item(study, person, original.id).own.label == A
+
+
+def test_repeats_do_not_heap_up_at_the_end_of_a_shared_round(sqlite_study):
+    make_round(sqlite_study, items=160, raters=1, repeats=5)
+    team = [make_person(sqlite_study, f"rater-{n}") for n in range(4)]
+    while hands := [(one, s) for one in team for s in next_items(sqlite_study, one, 1)]:
+        for person, screen in hands:
+            give(sqlite_study, person, screen)
+    rows = stored_labels(sqlite_study)
+    assert sum(row.repeat for row in rows) == 20
+    # An even spread puts 2 or 3 among the last 20; counting on every free item puts about 11.
+    assert sum(row.repeat for row in rows[-20:]) <= 6

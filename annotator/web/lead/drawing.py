@@ -1,16 +1,15 @@
 """New rounds with their preview, triage rounds, and frozen points."""
 
-from itertools import chain, count
 from typing import Any
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from annotator.study import seals
-from annotator.study.dashboard import dashboard
 from annotator.study.drawing import draw_round, preview_round
 from annotator.study.people import list_people
 from annotator.study.points import freeze_point, list_points
+from annotator.study.rounds import free_round_name
 from annotator.study.triage import draw_triage
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
@@ -22,7 +21,7 @@ blueprint = Blueprint("drawing", __name__)
 @blueprint.route("/draw", methods=["GET", "POST"])
 def draw() -> ResponseReturnValue:
     study, sent = current_study(), request.method == "POST"
-    form = RoundForm(request.form if sent else None, name=_unused_name("development"))
+    form = RoundForm(request.form if sent else None, name=free_round_name(study, "development"))
     form.offer(list_points(study), list_people(study))
     preview = None
     if not sent or form.validate():
@@ -37,18 +36,14 @@ def draw() -> ResponseReturnValue:
 
 @blueprint.route("/triage", methods=["GET", "POST"])
 def triage() -> ResponseReturnValue:
-    form, sent = TriageForm(request.form, name=_unused_name("triage")), request.method == "POST"
+    study, sent = current_study(), request.method == "POST"
+    form = TriageForm(request.form, name=free_round_name(study, "triage"))
     if sent and form.validate():
         scorer, _, point = form.point.data.partition(":")
         size = {"limit": form.limit.data, "raters": form.raters.data}
         with refusal_shown():
             draw_triage(
-                current_study(),
-                form.name.data,
-                scorer=scorer,
-                point=point,
-                by=current_person(),
-                **size,
+                study, form.name.data, scorer=scorer, point=point, by=current_person(), **size
             )
             return _drawn(form.name.data)
     return render_template("lead/triage.html", form=form), 400 if sent else 200
@@ -66,11 +61,6 @@ def freeze() -> ResponseReturnValue:
 
 def _drawn(name: str) -> ResponseReturnValue:
     return done("The round is drawn.", "lead.rounds.show", round_name=name.strip())
-
-
-def _unused_name(stem: str) -> str:
-    taken = {status.name for status in dashboard(current_study(), None)}
-    return next(n for n in chain([stem], (f"{stem}-{k}" for k in count(2))) if n not in taken)
 
 
 def _preview(form: RoundForm) -> dict[str, Any]:

@@ -90,7 +90,9 @@ class RoundForm(Form):  # type: ignore[misc]
 
     def design(self) -> tuple[Sampling, Protocol]:
         scorer, _, point = self.point.data.partition(":")
+        # A development round that states nothing leaves the reference to the report.
         stated = self.kind.data == "confirmation" or self.target.data is not None
+        stated = stated or self.reference.data != self.reference.default
         sampling = Sampling(
             per_submission=self.per_submission.data,
             certified_share=self.certified_share.data,
@@ -111,9 +113,7 @@ class RoundForm(Form):  # type: ignore[misc]
             check_share=self.check_share.data,
             point=point if scorer == FROZEN else None,
             target=self.target.data,
-            reference=self.reference.data
-            if stated or self.reference.data != "adjudicated"
-            else None,
+            reference=self.reference.data if stated else None,
         )
         return sampling, protocol
 
