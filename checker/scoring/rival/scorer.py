@@ -49,7 +49,7 @@ class RivalScorer:
     def collect(self, state: Collected, batch: Batch) -> None:
         if self._catalogue is None:
             self._sieve.add(state.pool, batch)
-        state.occurs[self._targets.occurring(batch.values)] = True
+        state.occurs[self._targets.occurring(batch.values[batch.bulk])] = True
         plain = np.flatnonzero(~batch.bulk)
         found = self._targets.occurring(batch.values[plain])
         for target in found[~state.matched[found] & (found % len(STEPS) == 0)].tolist():
@@ -59,7 +59,7 @@ class RivalScorer:
             state.first[claim.index] = batch.entry(
                 int(plain[(np.min(gaps, axis=0) <= tolerance).argmax()])
             )
-        state.matched[found] = True
+        state.matched[found] = state.occurs[found] = True
 
     def merge(self, earlier: Collected, later: Collected) -> Collected:
         return Collected(

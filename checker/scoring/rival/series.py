@@ -74,7 +74,7 @@ class Sieve:
         for context, start, end in zip(contexts, bounds[:-1], bounds[1:], strict=True):
             leaf = name_terms(context.keys[-1]) if context.keys else frozenset()
             group = context, indices[start:end]
-            if start < end and self._is_spoken_of(leaf):
+            if start < end and _is_spoken_of(leaf, self._known):
                 results.append(group)
             # A key such as "seeds" may hold a result for each seed and not its number.
             if len(leaf) == 1 and leaf <= REPLICATES and (batch.values[group[1]] % 1).any():
@@ -151,9 +151,6 @@ class Sieve:
         kept.update(listed.values())
         return tuple(member for member in members if member in kept)
 
-    def _is_spoken_of(self, leaf: frozenset[str]) -> bool:
-        return leaf <= EMPTY_NAMES or any(term[:4] in self._known for term in leaf)
-
     def _trim(self, pool: Pool, limit: int) -> None:
         if len(pool) > limit:
             for name in sorted(pool, key=self._remoteness)[MOST_SERIES:]:
@@ -162,6 +159,11 @@ class Sieve:
     def _remoteness(self, name: Name) -> tuple[int, str, str]:
         foreign = _foreign(name.file, self._known) + _foreign(name.context.text, self._known)
         return foreign, name.file, name.context.text
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_spoken_of(leaf: frozenset[str], known: frozenset[str]) -> bool:
+    return leaf <= EMPTY_NAMES or any(term[:4] in known for term in leaf)
 
 
 @lru_cache(maxsize=1 << 16)

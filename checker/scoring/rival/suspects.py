@@ -84,7 +84,8 @@ def _is_clear(contest: Contest, fact: Fact) -> bool:
         )
     if any(reading.prints(fact.value) for reading in description.neighbours):
         return False
-    if description.claim.percent and abs(fact.value) > 100:
+    # In a long list, the order of the names is too weak a ground for suspicion.
+    if len(description.series) > 2 or (description.claim.percent and abs(fact.value) > 100):
         return False
     own = [mention for mention, weight in description.near if weight >= OWN]
     return any(mention.spellings & fact.quantity_spellings for mention in own)
