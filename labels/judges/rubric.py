@@ -25,6 +25,9 @@ class Rubric:
 
     def rate(self, levels: pd.DataFrame) -> pd.DataFrame:
         """Add each answer's dimension, question, weight and points; refuse what does not fit."""
+        ids = {folded(name): name for name in self.items.index}
+        spelled = {name: ids.get(folded(name), name) for name in levels["criterion"].unique()}
+        levels = levels.assign(criterion=levels["criterion"].map(spelled).astype(object))
         for column, known, advice in (
             ("criterion", self.items.index, "Name the judge's rubric with --rubric FILE."),
             ("level", self.levels, f"Its levels are {', '.join(f'{n:g}' for n in self.levels)}."),

@@ -103,7 +103,7 @@ def test_a_planted_gap_differs_and_equal_systems_are_equivalent():
 def test_a_leads_own_rubric(tmp_path):
     files = {
         "rubric.csv": "ID;Dimension;Weight;Levels\nran;evidence;3;0|1|2\nnew;novelty;1;\n",
-        "levels.csv": "agent,task,finding,item,level\na,t,f,ran,1\na,t,f,new,2\na,t,g,new,2\n",
+        "levels.csv": "agent,task,finding,item,level\na,t,f,ran,1\na,t,f,New,2\na,t,g,new,2\n",
     }
     rubric, levels = (write_folder(tmp_path, files) / name for name in files)
     rows = rows_of("judges", "score", levels, "--rubric", rubric)
