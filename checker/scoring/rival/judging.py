@@ -71,11 +71,13 @@ class Judge:
         return recorded
 
     def rest_of_row(self, claim: Claim) -> list[tuple[Claim, bool]]:
-        """The other values of a claim's table row, and whether each is pinned."""
+        """The other values of a claim's table row, and whether each has support."""
         row = self._rows[claim.block, claim.table.row] if claim.table else []
         others = [c for c in row if c is not claim and c.notation.role == "value"]
-        pinned = {o.claim.index for o in self._operands(others)}
-        return [(c, c.index in pinned) for c in others if self.contests[c.index].description.labels]
+        supported = {o.claim.index for o in self._operands(others)}
+        return [
+            (c, c.index in supported) for c in others if self.contests[c.index].description.labels
+        ]
 
     def _judge_table(self, paper: Paper, claims: list[Claim], vocabulary: Vocabulary) -> None:
         for description in describe_table(paper, claims, vocabulary):

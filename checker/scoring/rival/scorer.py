@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from checker.evidence.batches import Batch, Flags
+from checker.evidence.batches import Batch, Flags, Floats
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
 from checker.scoring.matching import STEPS, TRIAL, Targets
@@ -20,7 +20,7 @@ from checker.scoring.rival.run_names import RunNames
 from checker.scoring.rival.series import MOST_SERIES, Pool, Sieve
 from checker.scoring.rival.suspects import suspect
 from checker.scoring.rival.values import Reading
-from checker.scoring.scores import Score
+from checker.scoring.scores import Score, Trial
 
 
 @dataclass
@@ -54,11 +54,7 @@ class RivalScorer:
         found = self._targets.occurring(batch.values[plain])
         for target in found[~state.matched[found] & (found % len(STEPS) == 0)].tolist():
             claim = self._submission.paper.claims[target // len(STEPS)]
-            tolerance = Reading(claim).tolerance
-            gaps = [abs(batch.values[plain] * scale - claim.value) for scale in _scales(claim)]
-            state.first[claim.index] = batch.entry(
-                int(plain[(np.min(gaps, axis=0) <= tolerance).argmax()])
-            )
+            state.first[claim.index] = batch.entry(plain[_first_match(claim, batch.values[plain])])
         state.matched[found] = state.occurs[found] = True
 
     def merge(self, earlier: Collected, later: Collected) -> Collected:
@@ -79,33 +75,35 @@ class RivalScorer:
         return Catalogue(build_facts(self._sieve.close(state.pool), names))
 
     def _score(self, claim: Claim, judge: Judge, state: Collected) -> Score:
-        contest = judge.contests[claim.index]
-        row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
         values = self._targets.values[claim.index].tolist()
         findings = judge.trial(claim, values[:TRIAL]) + judge.trial(claim, values[TRIAL:])
         findings = [f if f and (f.score or _is_recorded(claim, f)) else None for f in findings]
-        own = findings[STEPS.index(0)]
-        certain = own is not None and own.rank >= Rank.TIED
-        lead = None if certain else suspect(contest, judge.catalogue, judge.rest_of_row(claim))
-        scores = np.where(state.matched[row], 0.0, -np.inf)
-        for step, finding in enumerate(findings):
-            if finding:
-                scores[step] = finding.score
-        if lead and lead.source:
-            scores[STEPS.index(0)] = 0.0
-        occurs = state.occurs[row] | np.isfinite(scores)
-        claimed, decoy = self._targets.trials(claim.index, scores, occurs)
+        scores = [finding.score if finding else -np.inf for finding in findings]
+        own, lead, rival = findings[0], None, None
         entry = own.fact.entry if own else state.first.get(claim.index)
-        rival = None
+        if own is None or own.rank < Rank.TIED:
+            lead = suspect(judge.contests[claim.index], judge.catalogue, judge.rest_of_row(claim))
         if lead and lead.source:
-            entry = lead.source.fact.entry
+            scores[0], entry = 0.0, lead.source.fact.entry
             rival = replace(lead.described.entry, value=lead.described.value)
+        claimed, decoy = self._trials(claim, scores, state)
         sentence = explain(claim, claimed, own, entry, lead)
         if self._sieve.is_full(state.pool) and claimed.matched and not own:
-            sentence = (
-                f"{sentence[:-1]} among the {MOST_SERIES:,} names closest to the paper's words."
-            )
+            limit = f"only the {MOST_SERIES:,} names closest to the paper's words were compared"
+            sentence = f"{sentence[:-1]} ({limit})."
         return Score(claimed, decoy, entry, sentence, rival)
+
+    def _trials(self, claim: Claim, scores: list[float], state: Collected) -> tuple[Trial, Trial]:
+        """A value that any plain entry has is matched, even if that entry was not kept."""
+        row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
+        best = np.maximum(scores, np.where(state.matched[row], 0.0, -np.inf))
+        return self._targets.trials(claim.index, best, state.occurs[row] | np.isfinite(best))
+
+
+def _first_match(claim: Claim, values: Floats) -> int:
+    tolerance = Reading(claim).tolerance
+    matching = [abs(values - claim.value / scale) <= tolerance / scale for scale in _scales(claim)]
+    return int(np.any(matching, axis=0).argmax())
 
 
 def _is_recorded(claim: Claim, finding: Finding) -> bool:

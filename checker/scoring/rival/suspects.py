@@ -31,7 +31,7 @@ class Suspicion(NamedTuple):
 def suspect(
     contest: Contest, catalogue: Catalogue, row: Sequence[tuple[Claim, bool]]
 ) -> Suspicion | None:
-    """`row` holds the other values of the claim's table row, and whether each is pinned."""
+    """`row` holds the other values of the claim's table row, and whether each has support."""
     claim, reading = contest.description.claim, contest.reading
     if claim.notation.bound or claim.notation.role.startswith("range") or is_condition(claim):
         return None
@@ -40,7 +40,14 @@ def suspect(
         return None
     if any(abs(described.value * f - claim.value) <= 1.5 * reading.step for f in reading.factors):
         return None  # cut off, or rounded twice
+    return Suspicion(described, _source(contest, described, catalogue, row))
 
+
+def _source(
+    contest: Contest, described: Fact, catalogue: Catalogue, row: Sequence[tuple[Claim, bool]]
+) -> Match | None:
+    """The nearest fact with the printed value, if the row or the decoys show it is no accident."""
+    claim, reading = contest.description.claim, contest.reading
     same = catalogue.pick(catalogue.between(described.value, described.value)[:_MOST_CANDIDATES])
     copies = [described, *(fact for fact in same if not contest.objection(fact))]
 
@@ -53,14 +60,12 @@ def suspect(
     del found[_MOST_CANDIDATES:]
     standings = (contest.standing(match.fact, claim.value, match.factor) for match in found)
     if not found or any(standing.rank and not standing.opponent for standing in standings):
-        return Suspicion(described, None)
+        return None
     moved = next((m for m in found if _moved_with_row(m.fact, row, catalogue)), None)
-    alone = bool(row) and all(pinned for _, pinned in row)
+    alone = bool(row) and all(supported for _, supported in row)
     by_chance = sum(bool(sources(claim.value + k * reading.step)) for k in DECOYS)
     source = moved or (found[0] if alone or by_chance <= _CHANCE_SOURCES else None)
-    if source and not (alone or _is_contrasted(contest, source.fact, described)):
-        source = None
-    return Suspicion(described, source)
+    return source if source and (alone or _is_contrasted(contest, source.fact, described)) else None
 
 
 def _described(contest: Contest) -> Fact | None:
@@ -93,14 +98,10 @@ def _is_clear(contest: Contest, fact: Fact) -> bool:
 
 def _is_contrasted(contest: Contest, source: Fact, described: Fact) -> bool:
     """Whether the claim's own words name what is described, and nothing only the source has."""
-    objection = contest.objection(source)
-    if (
-        objection
-        and objection.firm
-        and (contest.description.labels or source.quantity == described.quantity)
-    ):
+    description, objection = contest.description, contest.objection(source)
+    same_quantity = source.quantity == described.quantity
+    if objection and objection.firm and (description.labels or same_quantity):
         return True
-    description = contest.description
     own = [mention for mention, weight in description.near if weight >= OWN]
     disputing = own
     if not description.labels:
@@ -110,7 +111,7 @@ def _is_contrasted(contest: Contest, source: Fact, described: Fact) -> bool:
     named = any(m.names(described) and not m.names(source) for m in own)
     disputed = any(m.names(source) and not m.names(described) for m in disputing)
     said = frozenset().union(*(mention.spellings for mention in disputing))
-    if source.quantity != described.quantity and source.quantity and source.quantity <= said:
+    if not same_quantity and source.quantity and source.quantity <= said:
         return False
     same_record = source.entry.file == described.entry.file
     return named and not disputed and (same_record or are_parallel(source, described))
@@ -129,11 +130,11 @@ def _could_be_mistaken(source: Fact, described: Fact) -> bool:
 
 
 def _moved_with_row(source: Fact, row: Sequence[tuple[Claim, bool]], catalogue: Catalogue) -> bool:
-    """Whether another cell of the row, also not pinned, has a value of the source's record."""
+    """Whether another cell of the row, also unsupported, has a value of the source's record."""
     own = catalogue.number[source]
     return any(
         (catalogue.origins[numbers[numbers != own]] == catalogue.origins[own]).any()
-        for claim, pinned in row
-        if not pinned
+        for claim, supported in row
+        if not supported
         for _, numbers in Reading(claim).candidates(claim.value, catalogue)
     )
