@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from shlex import quote
 
 import click
 
@@ -78,7 +79,7 @@ def practice_command(
     for each in shown:
         say(f"== {each.name}: {each.answer or 'no answer yet'}  {each.explanation}".rstrip())
         say(f"{snapshot_text(each.snapshot)}\n")
-    tell(f"To answer: whichrun practice {round_name} ITEM LABEL --explanation TEXT")
+    tell(f"To answer: whichrun practice {quote(round_name)} ITEM LABEL --explanation TEXT")
 
 
 @click.command("return")
@@ -121,7 +122,9 @@ def rule_command(
         raise click.UsageError("Say who is ruling, with --as NAME.")
     entry = next((entry for entry in queue if entry.name == item), None)
     if entry is None:
-        raise Missing(f"{item!r} is not in the queue. `whichrun rule {round_name}` lists it.")
+        raise Missing(
+            f"{item!r} is not in the queue. `whichrun rule {quote(round_name)}` lists it."
+        )
     if label is None:
         _print_case(adjudication.show_case(study, person, entry.id))
     else:

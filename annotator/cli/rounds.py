@@ -1,6 +1,7 @@
 """`whichrun reserve`, `sample`, `freeze` and `close`."""
 
 from dataclasses import fields
+from shlex import quote
 from typing import Any
 
 import click
@@ -136,7 +137,7 @@ def sample_command(
     if preview:
         _print_outlook(plan)
     elif plan.practice:
-        tell(f"It opens once its practice items have answers: `whichrun practice {name}`.")
+        tell(f"It opens once its practice items have answers: `whichrun practice {quote(name)}`.")
     else:
         tell("Next: `whichrun invite NAME` for each annotator, then `whichrun serve`.")
 

@@ -144,8 +144,20 @@ def _add(
         exclude=options["exclude"],
     )
     _store(study, source, name, options, checked, by)
+    warnings = (*checked.warnings, *_twin_warnings(study, name))
     outcome = "updated" if known else "added"
-    return Added(name, outcome, len(checked.paper.claims), tuple(checked.warnings))
+    return Added(name, outcome, len(checked.paper.claims), warnings)
+
+
+def _twin_warnings(study: Study, name: str) -> list[str]:
+    own = select(Submission.paper).filter_by(name=name).scalar_subquery().correlate(None)
+    twins = select(Submission.name).where(Submission.paper == own, Submission.name != name)
+    with study.reading() as session:
+        return [
+            f"Its paper is the same as that of {twin}. The study counts them as two submissions, "
+            "so one could confirm what was tuned on the other."
+            for twin in session.scalars(twins.limit(1))
+        ]
 
 
 def _recognise(study: Study, session: Session, source: Source) -> tuple[str, Submission | None]:

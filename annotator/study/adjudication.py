@@ -33,7 +33,7 @@ from annotator.study.lookups import (
     scheme_of,
 )
 from annotator.study.ratings import ensure_rater
-from annotator.study.roles import Person
+from annotator.study.roles import Person, participants
 from labels.schemes import Scheme
 
 
@@ -119,8 +119,9 @@ def queue_of(session: Session, round_: Round) -> list[QueueEntry]:
     found = standings(session, Item.round_id == round_.id)
     items = select(Item.id, Item.token, Item.name, Draw.lot).join(Draw)
     rows = session.execute(items.where(Item.round_id == round_.id).order_by(Item.position))
+    quorum = _quorum(session, round_)
     entries = (
-        _entry(round_, token, name, lot, found[item_id])
+        _entry(round_, token, name, lot, found[item_id], quorum)
         for item_id, token, name, lot in rows
         if item_id in found
     )
@@ -201,7 +202,7 @@ def find_case(
         item, round_, lot = row
         seals.require_unsealed(study, person, round_.name)
         standing = standings(session, Item.id == item.id)[item.id]
-        if entry := _entry(round_, item.token, item.name, lot, standing):
+        if entry := _entry(round_, item.token, item.name, lot, standing, _quorum(session, round_)):
             return item, round_, standing, entry
     raise Missing("That item is not in the queue. Its raters may have come to agree.")
 
@@ -226,8 +227,13 @@ def standings(session: Session, scope: ColumnElement[bool]) -> defaultdict[int, 
     return found
 
 
+def _quorum(session: Session, round_: Round) -> int:
+    """The labels that make an item agreed: two, unless the round gives it only one rater."""
+    return 2 if (round_.design["raters"] or len(participants(session, round_))) > 1 else 1
+
+
 def _entry(
-    round_: Round, token: str, name: str, lot: float, standing: Standing
+    round_: Round, token: str, name: str, lot: float, standing: Standing, quorum: int
 ) -> QueueEntry | None:
     labels = tuple(sorted(opinion.label for opinion in standing.labels.values()))
     ruling = standing.ruling
@@ -235,7 +241,7 @@ def _entry(
         cause = "disagreement"
     elif standing.flags:
         cause = "flag"
-    elif ruling or (labels and lot < round_.check_share):
+    elif ruling or (len(labels) >= quorum and lot < round_.check_share):
         cause = "check"
     else:
         return None

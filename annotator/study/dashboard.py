@@ -14,7 +14,7 @@ from annotator.store.models import Assignment, Item, Label, Point, Rater, Round
 from annotator.study import seals, seats
 from annotator.study.adjudication import queue_of
 from annotator.study.lookups import find_round, scheme_of
-from annotator.study.roles import Person, takes_part
+from annotator.study.roles import Person, participants, takes_part
 from labels.schemes import Scheme
 
 
@@ -59,6 +59,8 @@ class RoundStatus:
     # None while the round is sealed.
     open_cases: int | None
     raters: tuple[RaterProgress, ...]
+    # How many more people its overlap needs than take part or have labelled.
+    people_lacking: int
 
 
 def dashboard(
@@ -68,7 +70,7 @@ def dashboard(
     with study.reading() as session:
         every = select(Round).order_by(Round.id)
         rounds = [find_round(session, round_name)] if round_name else session.scalars(every).all()
-        return [_status(session, r, seals.is_sealed(study, viewer, r.name)) for r in rounds]
+        return [_status(session, r, seals.is_sealed(study, viewer, r)) for r in rounds]
 
 
 def unfinished_items(session: Session, round_: Round) -> int:
@@ -79,7 +81,7 @@ def unfinished_items(session: Session, round_: Round) -> int:
         .join(Rater, Rater.id == Assignment.rater_id)
         .where(Assignment.round_id == round_.id, Label.counts, Rater.kind == "person")
     )
-    everyone = {rater.id for rater in session.scalars(select(Rater)) if takes_part(round_, rater)}
+    everyone = participants(session, round_)
     raters_of = defaultdict(set)
     for item_id, rater_id, state in session.execute(labelled):
         if state != "returned" or rater_id not in everyone:
@@ -95,6 +97,8 @@ def unfinished_items(session: Session, round_: Round) -> int:
 
 
 def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
+    raters = _raters(session, round_)
+    needed = (round_.design["raters"] or 1) + bool(round_.second_size)
     return RoundStatus(
         id=round_.id,
         name=round_.name,
@@ -115,7 +119,8 @@ def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
         sealed=sealed,
         unfinished=unfinished_items(session, round_),
         open_cases=None if sealed else sum(entry.open for entry in queue_of(session, round_)),
-        raters=tuple(_raters(session, round_)),
+        raters=tuple(raters),
+        people_lacking=max(0, needed - sum(rater.kind == "person" for rater in raters)),
     )
 
 

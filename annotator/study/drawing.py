@@ -17,7 +17,14 @@ from annotator.study.eligibility import eligible_submissions, require_no_open_tr
 from annotator.study.lookups import MAX_INTEGER, named
 from annotator.study.materials import folder_of
 from annotator.study.roles import Person, takes_part
-from annotator.study.rounds import REFERENCES, NewItem, Protocol, create_round, plan_round
+from annotator.study.rounds import (
+    REFERENCES,
+    NewItem,
+    Protocol,
+    create_round,
+    plan_protocol,
+    plan_round,
+)
 from annotator.study.snapshots import take_snapshots
 from annotator.study.stored_papers import load_entry
 from checker.evidence.entries import Entry
@@ -83,6 +90,7 @@ def preview_round(
         if seed is None:
             seed = session.scalar(select(func.count()).select_from(Round)) or 0
         point, version = _strata_point(session, sampling, protocol)
+        _require_reference_takes_part(session, plan_protocol(session, protocol, seed))
         chosen = eligible_submissions(
             session, protocol.kind, sampling.submissions, sampling.per_agent, seed
         )
@@ -117,7 +125,7 @@ def draw_round(
         )
     with study.reading() as session:
         plan = preview_round(study, sampling, protocol)
-        _require_reference_takes_part(session, plan_round(session, name, protocol, plan.seed))
+        plan_round(session, name, protocol, plan.seed)
         # Snapshots can take a while, so they are made before the write lock is taken.
         items = _items(study, session, plan, sampling.split)
     design = {**asdict(sampling), "seed": plan.seed, "point": plan.point.name}

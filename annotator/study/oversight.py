@@ -164,7 +164,8 @@ def close_round(
         if (unfinished or cases) and not force:
             raise StudyError(
                 f"Round {round_.name!r} has {unfinished:,} items that await a label and {cases:,} "
-                "that await a ruling, and closing cannot be undone. Finish them, or force it."
+                "that await a ruling, and closing cannot be undone. Finish them, or close it with "
+                "--force."
             )
         round_.closed_at = now()
         record(session, "close", by, round_, unfinished=unfinished, open_cases=cases)

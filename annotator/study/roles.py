@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Forbidden
@@ -45,3 +46,7 @@ def annotating(session: Session, person: Person) -> Rater:
 
 def takes_part(round_: Round, rater: Rater) -> bool:
     return rater.annotates and rater.active and (round_.team is None or rater.id in round_.team)
+
+
+def participants(session: Session, round_: Round) -> set[int]:
+    return {rater.id for rater in session.scalars(select(Rater)) if takes_part(round_, rater)}

@@ -161,6 +161,12 @@ def plan_round(session: Session, name: str, protocol: Protocol, seed: int) -> Ro
         raise StudyError("A round's name is part of addresses, so it needs a word and no slash.")
     if session.scalar(select(Round.id).filter_by(name=name)):
         raise StudyError(f"There is already a round called {name!r}. Choose another name.")
+    round_ = plan_protocol(session, protocol, seed)
+    round_.name = name
+    return round_
+
+
+def plan_protocol(session: Session, protocol: Protocol, seed: int) -> Round:
     if not 0 <= seed <= MAX_INTEGER:
         raise StudyError(f"A seed is a whole number from 0 to {MAX_INTEGER}.")
     second = _annotator_id(session, protocol.second_rater) if protocol.second_rater else None
@@ -173,7 +179,6 @@ def plan_round(session: Session, name: str, protocol: Protocol, seed: int) -> Ro
     if reference is not None and reference not in REFERENCES:
         reference = _reference_rater(session, reference)
     return Round(
-        name=name,
         kind=protocol.kind,
         design={"raters": raters, "second": protocol.second},
         seed=seed,

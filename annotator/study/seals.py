@@ -12,7 +12,6 @@ from annotator.study.events import record
 from annotator.study.lookups import find_round
 from annotator.study.roles import Person, acting, takes_part
 
-
 # Among a person's facts: the ids of the submissions whose verdicts they have been shown.
 VERDICTS_READ = "verdicts_read"
 
@@ -30,15 +29,18 @@ def sealed_rounds(study: Study, person: Person | None) -> set[str]:
     return sealed
 
 
-def is_sealed(study: Study, person: Person | None, round_name: str) -> bool:
+def is_sealed(study: Study, person: Person | None, round_: Round) -> bool:
     """For pages that show nothing of the round either way. It changes nothing."""
-    return person is not None and round_name in _sort_rounds(study, person)[0]
+    return person is not None and round_.name in _sort_rounds(study, person)[0]
 
 
 def require_unsealed(study: Study, person: Person | None, round_name: str) -> None:
     if person is None:
         return
     sealed, finished = _sort_rounds(study, person)
+    with study.reading() as session:
+        # A round answers to more than one spelling of its name, and each must meet the seal.
+        round_name = find_round(session, round_name).name
     if round_name in sealed:
         raise Sealed(
             f"Round {round_name!r} is sealed for you until you have labelled your own items in "
@@ -59,7 +61,7 @@ def unseal(study: Study, person: Person, round_name: str) -> None:
     """Open a round early. This is recorded and cannot be undone."""
     with study.writing() as session:
         rater = acting(session, person, "lead", "adjudicator")
-        if is_sealed(study, person, (round_ := find_round(session, round_name)).name):
+        if is_sealed(study, person, round_ := find_round(session, round_name)):
             seats.take_seat(session, round_, rater).unsealed_at = now()
             record(session, "unseal", person, round_)
 

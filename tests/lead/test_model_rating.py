@@ -190,3 +190,11 @@ def test_two_models_never_share_a_name(sqlite_study):
         rate(sqlite_study, server)
         with pytest.raises(StudyError, match="--name"):
             rate_round(sqlite_study, "development", Endpoint(server.url, "large"), rater="tiny")
+
+
+def test_a_round_imported_without_text_is_not_rated(sqlite_study, tmp_path):
+    (tmp_path / "labels.csv").write_text("id,round,rater,label\n1,development,one,traceable\n")
+    arguments = ["import", str(tmp_path / "labels.csv"), "--study", str(sqlite_study.folder)]
+    assert CliRunner().invoke(main, arguments).exit_code == 0
+    with chat_server(in_turn()) as server, pytest.raises(StudyError, match="nothing to read"):
+        rate(sqlite_study, server)

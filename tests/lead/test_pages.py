@@ -84,6 +84,8 @@ def test_a_confirmation_round_takes_the_reserved_submissions_and_a_frozen_point(
     lead.submit("/lead/submissions/reserve", count="2", scope="", seed="1")
     lead.submit("/lead/freeze", name="mine", scorer="published", tau="0.2", rho="")
     assert [(p.name, p.tau, p.rho) for p in list_points(examples)] == [("mine", 0.2, 0.1)]
+    offered = lead.get("/lead/draw?kind=confirmation")
+    assert 'selected value="frozen:mine"' in offered.text and "2 submissions" in words(offered)
     stated = {"kind": "confirmation", "point": "frozen:mine", "target": "0.9"}
     lead.submit("/lead/draw", draw="", **FORM | stated)
     [drawn] = dashboard(examples, None)

@@ -86,7 +86,10 @@ def test_a_ruling_on_ones_own_label_is_marked(study):
 
 def test_a_fixed_random_share_of_agreed_items_is_checked(sqlite_study):
     make_round(sqlite_study, items=200, check_share=0.25)
+    for name in ("rater-1", "rater-2"):
+        make_person(sqlite_study, name)
     import_letters(sqlite_study, "rater-1", "A" * 200)
+    assert adjudication_queue(sqlite_study, None) == []
     import_letters(sqlite_study, "rater-2", "A" * 200)
     queue = adjudication_queue(sqlite_study, None)
     assert 35 <= len(queue) <= 65 and {entry.cause for entry in queue} == {"check"}

@@ -88,7 +88,7 @@ def test_mistakes_name_their_cause_and_change_nothing(sqlite_study):
         "sample x --per-agent 1": "has no agent",
         "sample x --seed 99999999999": "A seed",
         "sample x --confirm": "--target",
-        "sample x --second 1 --second-rater nobody": "no rater called",
+        "sample x --second 1 --second-rater nobody --preview": "no rater called",
         "sample x --reference best": "none of these",
         "sample x --study elsewhere": "no study",
         "reserve 5": "in no round",

@@ -21,7 +21,7 @@ def second_rater(sqlite_study):
 
 
 def ratings_and_kappas(study):
-    """The number of exported ratings, and κ of the first pass, then of the final one if it differs."""
+    """How many ratings are exported, and κ of the first pass and of any revised one."""
     export = export_table(study)
     rows = agree(pd.DataFrame(export.rows)).query("table == 'agreement' and metric == 'kappa'")
     return len(export.rows), list(rows.drop_duplicates("pass")["value"])

@@ -54,6 +54,7 @@ def test_everyone_gets_everything_by_default_also_if_invited_later(study):
 
 def test_five_raters_at_once_give_each_item_exactly_two(study):
     make_round(study, items=10, raters=2)
+    assert dashboard(study, None)[0].people_lacking == 2
     team = people(study, 5)
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(lambda person: label_all(study, person), team))

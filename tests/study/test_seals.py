@@ -33,6 +33,8 @@ def test_a_lead_with_items_left_learns_nothing_of_the_round(study, lead):
         lambda: show_case(study, lead, entry.id),
         lambda: rule(study, lead, entry.id, A),
         lambda: round_labels(study, lead, "development"),
+        lambda: round_labels(study, lead, "development "),
+        lambda: adjudication_queue(study, lead, " development"),
         lambda: send_back(study, "development", "1", "rater-1", "?", by=lead),
         lambda: close_round(study, "development", force=True, by=lead),
     ):

@@ -129,3 +129,11 @@ def test_a_fault_in_the_checker_costs_only_that_folder(sqlite_study, tmp_path, m
     monkeypatch.setattr("annotator.study.adding.check_submission", check)
     first, second = add_submissions(sqlite_study, [write_submission(tmp_path / n) for n in "ab"])
     assert "ZeroDivisionError" in first.warnings[0] and second.outcome == "added"
+
+
+def test_a_copy_under_another_name_is_pointed_out(study, tmp_path):
+    folders = [
+        write_submission(tmp_path / n, recorded=k) for n, k in (("a", 6), ("b", 5), ("c", 6))
+    ]
+    warnings = [" ".join(added.warnings) for added in add_submissions(study, folders)]
+    assert ["the same as that of a" in text for text in warnings] == [False, False, True]

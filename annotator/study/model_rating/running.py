@@ -91,6 +91,11 @@ class _Job:
             self.round = find_round(session, round_name)
             known = session.scalar(select(Rater).filter_by(name=self.rater))
             self.snapshots = unlabelled_items(study, self.round.name, self.rater)
+        if self.round.team == []:
+            raise StudyError(
+                f"Round {self.round.name!r} was imported without its items' text, so a model has "
+                "nothing to read. Import the items with their text first."
+            )
         if known and (known.kind, known.facts) != ("model", self.facts):
             raise StudyError(
                 f"{known.name!r} is already a person, or another model or prompt. "

@@ -13,7 +13,7 @@ from annotator.study.rounds import free_round_name
 from annotator.study.triage import draw_triage
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
-from annotator.web.lead.forms import FreezeForm, RoundForm, TriageForm
+from annotator.web.lead.forms import FROZEN, FreezeForm, RoundForm, TriageForm
 
 blueprint = Blueprint("drawing", __name__)
 
@@ -21,8 +21,11 @@ blueprint = Blueprint("drawing", __name__)
 @blueprint.route("/draw", methods=["GET", "POST"])
 def draw() -> ResponseReturnValue:
     study, sent = current_study(), request.method == "POST"
-    form = RoundForm(request.form if sent else None, name=free_round_name(study, "development"))
-    form.offer(list_points(study), list_people(study))
+    kind = "confirmation" if request.args.get("kind") == "confirmation" else "development"
+    form = RoundForm(request.form if sent else None, kind=kind, name=free_round_name(study, kind))
+    form.offer(points := list_points(study), list_people(study))
+    if points and kind == "confirmation" and not sent:
+        form.point.data = f"{FROZEN}:{points[-1].name}"
     preview = None
     if not sent or form.validate():
         with refusal_shown():

@@ -19,7 +19,8 @@ blueprint = Blueprint("submissions", __name__, url_prefix="/submissions")
 @blueprint.get("/")
 def listing(form: ReserveForm | None = None) -> str:
     rows = list_submissions(current_study(), verify=True)
-    return render_template("lead/submissions.html", rows=rows, form=form or ReserveForm())
+    form = form or ReserveForm(count=sum(row.reserved and not row.rounds for row in rows))
+    return render_template("lead/submissions.html", rows=rows, form=form)
 
 
 @blueprint.get("/<int:submission_id>")
