@@ -116,10 +116,10 @@ def test_faults_give_a_page_with_a_remedy_and_no_traceback(make_app, sqlite_stud
     assert "shorten it" in client.submit("/guide/", round="x" * 3_000_000).text
     for error, status in (Unavailable("Try again."), 503), (RuntimeError("SECRET"), 500):
 
-        def fail(error=error):
+        def fail(*_, error=error):
             raise error
 
-        monkeypatch.setattr(sqlite_study, "reading", fail)
+        monkeypatch.setattr("annotator.web.access.person_for_login", fail)
         page, reply = client.get("/label/"), client.get("/label/upcoming", headers=JSON)
         assert (page.status_code, reply.status_code, reply.json["final"]) == (status, status, False)
         assert "Try again" in page.text and "SECRET" not in page.text
