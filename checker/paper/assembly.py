@@ -21,11 +21,13 @@ _LONGEST_CAPTION = 2000
 # A percent sign that belongs to no number, unlike the one in "95% CI".
 _PERCENT_LABEL = re.compile(r"(?i)(?<![\d.])(?<!\d[ \u202f])%|\bpercent(?!ile)|\bpct\b|\(pp\)")
 _PERCENT_CAPTION = re.compile(r"(?i)[(\[]%|, %\)|\bin %|\b(?:in|are|as) percent(?:ages?)?\b")
-_LABEL_UNIT = re.compile(r"[(\[]([^\d()\[\]]{1,12})[)\]]\W*$")
+_LABEL_UNIT = re.compile(r"[(\[]([^\d()\[\]]{1,12}|[×x]? ?10\D{1,3}\d?)[)\]]\W*$")
 _BRACKETED_SPREADS = re.compile(
     r"(?i)\((?:std|s\.?[de]\b|standard (?:dev|err))"
     r"|(?:deviations?|errors?|std\.?)(?: \w+){0,3} in (?:parenthes|bracket)"
 )
+# As in regression tables, where the spread has a row of its own under the value.
+_ONLY_BRACKETED = re.compile(r"[(\[][\d.]+%?[)\]]")
 _SECTION_NUMBER = re.compile(r"[1-9]\d?(?:\.\d{1,2})+\.?(?= +[^\W\d_a-z]|:)")
 
 
@@ -124,6 +126,8 @@ class _Assembly:
         percent = (percent and not unit) or any(map(_PERCENT_LABEL.search, labels))
         context = " | ".join(filter(None, [*labels, place.caption]))
         readings = read_claims(text.string, cell=True, bracketed_spreads=spreads)
+        if spreads and len(readings) == 1 and _ONLY_BRACKETED.fullmatch(text.string):
+            readings[0].notation = replace(readings[0].notation, role="spread")
         marks = []
         for claim in self._claim(text, readings):
             own_unit = bool(claim.notation.unit) or claim.notation.scale != 1

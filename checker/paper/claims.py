@@ -91,3 +91,14 @@ class Paper:
     # Every file that the text came from, the main one included.
     sources: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    def parent_items(self, block: int) -> list[Block]:
+        """The list items that an item lies under, outermost first. They often name its subject."""
+        chain = [self.blocks[block]]
+        while chain[0].kind == "item" and chain[0].level and block:
+            block -= 1
+            if self.blocks[block].kind != "item":
+                break
+            if self.blocks[block].level < chain[0].level:
+                chain.insert(0, self.blocks[block])
+        return chain[:-1]

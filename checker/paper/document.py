@@ -37,6 +37,7 @@ class Block:
     marks: tuple[Mark, ...] = ()
     section: str = ""
     name: str = ""
+    # Of a heading, from 1. Of an item, how many items it lies under.
     level: int = 0
     rows: tuple[tuple[Cell, ...], ...] = ()
     # Authors, affiliations and acknowledgements, which would tell an annotator who wrote this.

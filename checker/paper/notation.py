@@ -9,7 +9,7 @@ from checker.paper.numbers import PERCENT, POWER, Number, exponent_of, find_numb
 
 _SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "G": 1e9, "T": 1e12, "bn": 1e9}
 _SCALES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-_PERCENT_UNITS = r"percentage points?|percent|per cent|pp|p\.p\."
+_PERCENT_UNITS = r"percentage[ -]points?|percent|per cent|pp|p\.p\."
 _UNITS = (
     rf"{_PERCENT_UNITS}|points?|pts?|(?:milli|micro|nano)?seconds?|secs?|minutes?|mins?|hours?|hrs?"
     r"|days?|[mµμun]?s|h|[kKMGT]i?B|[KMGT]?FLOP[Ss]?|[kMG]?Hz|dB|[kMG]?Pa|[kcmµμn]?m|Å|[kmµμ]?g"
@@ -27,7 +27,7 @@ _NAMED_SPREAD_GAP = re.compile(r",?\s*\(?(?i:s\.?[de]\.?|sem|std\.?|σ)\s*[=:]?\
 _RANGE_GAP = re.compile(r"\s*(?:[-–−‑~∼]|--)\s*\+?| to \+?")
 _RANGING = re.compile(r"\b(?:rang|var[yi]|span)\w* (?:\w+ ){0,2}from $")
 _BETWEEN = re.compile(r"(?i)between (?:about |roughly |approximately |[~≈∼] ?)?\+?$")
-_INTERVAL_START = re.compile(r"(?:\[|(?:CI|interval|range)[ :=]*\()\s*\+?$")
+_INTERVAL_START = re.compile(r"(?:\[|^\(|(?:CI|interval|range)[ :=]*\()\s*\+?$")
 _SHARED_SUFFIX = re.compile(rf"[)\]](?:{POWER})?{PERCENT}?")
 _BOUND = re.compile(r"(<=|>=|[<≤⩽≪>≥⩾≫≈~∼≃])\s*\+?$")
 _BOUNDS = {"<=": "≤", "⩽": "≤", "≪": "<", ">=": "≥", "⩾": "≥", "≫": ">"} | dict.fromkeys("~∼≃", "≈")
@@ -100,7 +100,7 @@ def _roles(text: str, first: Reading, second: Reading, bracketed: bool) -> tuple
     is_range = (
         _RANGE_GAP.fullmatch(gap)
         or (gap == " and " and _BETWEEN.search(before))
-        or (gap.strip(" +") in list(",;") and closed and _INTERVAL_START.search(before))
+        or (gap.strip(" \u202f+") in list(",;") and closed and _INTERVAL_START.search(before))
     )
     if not is_range or not _is_ordered(first, second) or _is_a_count(first, second, gap):
         return None
@@ -142,11 +142,17 @@ def _pair(text: str, first: Reading, second: Reading, roles: tuple[Role, Role]) 
 
 
 def is_unit_or_scale(text: str) -> bool:
-    return text in _SCALES or bool(re.fullmatch(rf"(?:{_UNITS})(?:/\w+)?|\w+/s", text))
+    return _label_scale(text) != 1 or bool(re.fullmatch(rf"(?:{_UNITS})(?:/\w+)?|\w+/s", text))
 
 
 def with_unit(notation: Notation, unit: str) -> Notation:
-    """A cell's notation under a label such as "Time (s)" or "Parameters (M)"."""
-    return (
-        replace(notation, scale=_SCALES[unit]) if unit in _SCALES else replace(notation, unit=unit)
-    )
+    """A cell's notation under a label such as "Time (s)", "Parameters (M)" or "MSE (×10⁻³)"."""
+    scale = _label_scale(unit)
+    return replace(notation, unit=unit) if scale == 1 else replace(notation, scale=scale)
+
+
+def _label_scale(text: str) -> float:
+    """Only a negative power counts: "×10³" is also written of values multiplied by a thousand."""
+    power = re.fullmatch(POWER, "×" + text.lstrip("×x "))
+    exponent = exponent_of(power) if power else None
+    return 10.0**exponent if exponent and exponent < 0 else _SCALES.get(text, 1.0)

@@ -11,9 +11,9 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–", "0123456789+-
 _GAP = "[ \u202f]?"
 # The last form of the power is how a PDF prints it.
 POWER = (
-    r"(?:[eE](?P<e>[-−+]?[0-9]{1,3})(?![0-9A-Za-z]*[0-9])"
-    rf"|(?:{_GAP}[×x*·⋅]{_GAP}10|e(?=⁻))(?P<ten>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,3}}"
-    r"|(?:\^|\*\*)(?:[({][-−–+]?[0-9]{1,3}[)}]|[-−–+]?[0-9]{1,3})|−[0-9]{1,3}))"
+    r"(?:[eE](?P<e>[-−–+]?[0-9]{1,3})(?![0-9A-Za-z]*[0-9])"
+    rf"|(?:{_GAP}[×x*·⋅]{_GAP}10{_GAP}|e(?=⁻))(?P<ten>[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,3}}"
+    r"|(?:\^ ?|\*\*)(?:[({][-−–+]?[0-9]{1,3}[)}]|[-−–+]?[0-9]{1,3})|−[0-9]{1,3}))"
 )
 PERCENT = rf"(?P<percent>{_GAP}[%％])"
 _NUMBER = re.compile(
@@ -28,6 +28,8 @@ _COMMA_CELL = re.compile(r"[-−+]?\d+,(?:\d\d?|\d{4,})(?: ?± ?\d+,\d+)?")
 _CONTINUED = re.compile(r"\.(?:[0-9]|[a-z]{1,7}\b)|_[A-Za-z]")
 _HYPHENATED = re.compile(r"(?:[A-Za-z]{2}|[A-Za-z][0-9.]*[0-9]|[A-Z])[-‑]$")
 _AFTER_NUMBER = re.compile(r"[0-9](?:[%sxkKMB×]|ms)?$")
+# A gap after the dash, where nothing stands before it to subtract from.
+_SPACED_SIGN = re.compile(r"(?:^|[=≈(\[;,] ?)[-−]\u202f$|[=≈(\[] ?[-−] $|[a-z] −\u202f$")
 _MOST_DIGITS = 60
 _MOST_DECIMALS = 300
 
@@ -101,7 +103,7 @@ def _is_in_a_name(match: re.Match[str], before: str) -> bool:
 
 def _minus_length(before: str, *, begins_cell: bool) -> int:
     """How many characters before the digits are a minus sign: a dash may also join or list."""
-    if begins_cell and before == "− ":
+    if (begins_cell and before == "− ") or _SPACED_SIGN.search(before):
         return 2
     if before.endswith(("-$", "−$")):
         return 2 * _minus_length(before[:-1], begins_cell=begins_cell)

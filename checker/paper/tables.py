@@ -128,8 +128,21 @@ class TableLabels:
         if not self._numeric[column]:
             return False
         texts = self._strings(column)
+        if self._is_swept(column):
+            return False
         fine = sum(bool(re.search(r"±|[1-9]\.?\d\.?[1-9]", t)) and "." in t for t in texts)
         return 2 * fine > len(texts) or (len(texts) == 1 and "." in texts[0])
+
+    def _is_swept(self, column: int) -> bool:
+        """Whether plain numbers are named as a setting, or lead their rows in order."""
+        texts = self._strings(column)
+        if not all(re.fullmatch(r"\d*\.?\d+", text) for text in texts):
+            return False
+        if _SETTING.fullmatch(" ".join(self._top[column][-1:])):
+            return True
+        values = [float(text) for text in texts]
+        in_order = sorted(set(values)) in (values, values[::-1])
+        return column == 0 and all(self._numeric) and len(values) > 2 and in_order
 
     def _tells_rows_apart(self, columns: list[int], column: int) -> bool:
         """Whether a column of numbers is a setting that varies between rows of the same name."""

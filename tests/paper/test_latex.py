@@ -142,3 +142,10 @@ def test_offsets_survive_emoji_a_byte_order_mark_and_any_line_end(tmp_path, line
         ("0.55", 5),
     ]
     assert [claim.start for claim in claims] == [2, 12, 22]
+
+
+def test_a_nested_item_knows_the_item_that_it_lies_under(tmp_path):
+    inner = r"\begin{itemize}\item Loss 1.25 \item Accuracy 0.85\end{itemize}"
+    paper = latex(tmp_path, rf"\begin{{enumerate}}\item Ours {inner}\item 0.75\end{{enumerate}}")
+    parents = [[item.text for item in paper.parent_items(claim.block)] for claim in paper.claims]
+    assert parents == [["Ours"], ["Ours"], []]

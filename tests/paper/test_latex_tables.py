@@ -207,3 +207,30 @@ def test_a_caption_and_table_notes_hold_claims(tmp_path):
         ("0.11", "table"),
         ("0.25", "prose"),
     ]
+
+
+def test_tabularray_spans(tmp_path):
+    rows = r"""\SetCell[r=2]{l} Model & \SetCell[c=2]{c} Wiki & & Time \\
+    & PPL & BPC & s \\ GPT & 21.5 & 1.15 & 3.25"""
+    found = labels(latex(tmp_path, f"\\begin{{tblr}}{{colspec={{lccc}}}}{rows}\\end{{tblr}}"))
+    assert list(found.values()) == ["GPT | Wiki > PPL", "GPT | Wiki > BPC", "GPT | Time > s"]
+
+
+@pytest.mark.parametrize(("header", "third"), [("Dropout", "0.225"), ("Keep ratio", "0.625")])
+def test_a_swept_setting_labels_its_rows_however_many_digits_it_has(tmp_path, header, third):
+    rows = rf"{header} & Loss \\ \hline 0.125 & 0.523 \\ 0.375 & 0.513 \\ {third} & 0.533"
+    assert labels(latex(tmp_path, tabular(rows, "rr")))["0.513"] == f"{header} 0.375 | Loss"
+
+
+def test_notation_that_only_the_labels_and_caption_give(tmp_path):
+    rows = r"""& MSE ($\times 10^{-3}$) & Gain ($\times 10^3$) & CI \\ \hline
+    Ours & 1.25 & 2.25 & (1.15, 1.35) \\ & (0.031) & & """
+    table = rf"\begin{{table}}{tabular(rows, 'lccc')}\caption{{Standard errors in parentheses.}}"
+    claims = latex(tmp_path, table + r"\end{table}").claims
+    assert [(claim.notation.role, claim.notation.scale) for claim in claims] == [
+        ("value", 0.001),
+        ("value", 1),
+        ("range-low", 1),
+        ("range-high", 1),
+        ("spread", 0.001),
+    ]

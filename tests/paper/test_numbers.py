@@ -19,6 +19,10 @@ from tests.support.papers import latex, markdown, values
         (r"$d = -0.42$ and $[-0.43,-0.12]$ and $\Delta\approx-0.44$", [-0.42, -0.43, -0.12, -0.44]),
         (r"$3.2\times10^{-4}$, 3.2$\times$10$^{-4}$, $3.2 \cdot 10^{-4}$, 3.2e-4", [3.2e-4] * 4),
         (r"$3.2\mathrm{e}{-4}$, $3.2\text{e-}4$, 3.2e$-$4, $3.2e-4$, $3.2e^{-4}$", [3.2e-4] * 5),
+        (r"$3.2 \times 10 ^ { - 4 }$, 3.2e--4", [3.2e-4] * 2),
+        (r"it is $-\,0.35$, d = - 0.45, 1.5\,-\,2.5", [-0.35, -0.45, 1.5, 2.5]),
+        (r"\tikz\draw (0.25,0.75) circle (0.15); 0.11 \tikz{\node at (1.5,2.5);}", [0.11]),
+        (r"\hrule height 1.25pt 0.11 \newgeometry{left=1.25cm}", [0.11]),
         (r"$1.5\times10^6$ and $(3.2\pm1.1)\times10^{-4}$", [1.5e6, 3.2e-4, 1.1e-4]),
         (
             r"\textbf{0.91}, {\bf 0.92}, $\mathbf{0.93}$, \textcolor{red}{0.94}",

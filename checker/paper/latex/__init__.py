@@ -1,4 +1,7 @@
-"""LaTeX: source → tokens → expanded tokens → tree → blocks."""
+"""LaTeX: source → tokens → expanded tokens → tree → blocks.
+
+Not built on pylatexenc, which expands no macros and takes twice as long just to parse.
+"""
 
 from pathlib import Path
 

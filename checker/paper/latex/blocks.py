@@ -29,6 +29,7 @@ class BlockPrinter(InlinePrinter):
         self._kind: BlockKind = "paragraph"
         self._float = ""
         self._in_panel = False
+        self._lists = 0
         self._counts: Counter[str] = Counter()
         self._sections = [0, 0, 0]
         self._in_appendix = False
@@ -52,7 +53,8 @@ class BlockPrinter(InlinePrinter):
             self._say(" ")
             return
         if text := join(self._parts).tidy():
-            self._drafts.append(Draft(self._kind, text))
+            level = max(0, self._lists - 1) if self._kind == "item" else 0
+            self._drafts.append(Draft(self._kind, text, level))
         self._drafts += self._footnotes
         self._parts, self._footnotes = [], []
         self._kind, self._maths = following, following == "formula"
@@ -91,7 +93,8 @@ class BlockPrinter(InlinePrinter):
     def _environment(self, name: str, nodes: list[Node]) -> None:
         self._end_block("formula" if name in words.DISPLAYS else "paragraph")
         first = len(self._drafts)
-        outer = self._float, self._in_panel
+        outer = self._float, self._in_panel, self._lists
+        self._lists += name in ("itemize", "enumerate", "description")
         self._float = words.FLOATS.get(name, self._float)
         self._in_panel |= name.startswith("sub") and name in words.PANELS
         if name == "abstract":
@@ -100,7 +103,7 @@ class BlockPrinter(InlinePrinter):
             self._count("Equation")
         self._walk(nodes)
         self._end_block()
-        self._float, self._in_panel = outer
+        self._float, self._in_panel, self._lists = outer
         if name in words.FLOATS or name in words.PANELS or name == "center":
             self._drafts[first:] = attach_captions(self._drafts[first:])
         elif name in words.CREDIT_ENVIRONMENTS:

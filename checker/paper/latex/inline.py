@@ -12,6 +12,7 @@ _LENGTH = r"[-+]?[\d.]+ ?(?:true)?(?:pt|em|ex|cm|mm|in|bp|mu|\\[a-z]+)"
 _ASSIGNED_LENGTH = re.compile(rf" ?=? ?(?:{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|-?[\d.]+)")
 _ASSIGNMENT = re.compile(f" ?= ?{_LENGTH}")
 _ONLY_LENGTH = re.compile(f"{_LENGTH}(?: (?:plus|minus) {_LENGTH})*")
+_RULE_SIZE = re.compile(f"(?: ?(?:width|height|depth) ?{_LENGTH})+")
 # siunitx commands: how many numbers they take, and whether a unit follows.
 _QUANTITIES = {
     **dict.fromkeys(["num", "numprint", "numlist"], (1, False)),
@@ -170,6 +171,10 @@ class InlinePrinter:
             case "diagbox" | "backslashbox":
                 cursor.optional()
                 self._add(join([self.text_of(cursor.argument()) for _ in range(2)], " / "))
+            case "hrule" | "vrule":
+                cursor.skip_matching(_RULE_SIZE)
+            case "tikz":
+                _skip_drawing(cursor)
             case "multicolumn" | "multirow":
                 cursor.skip("mm" if name == "multicolumn" else "omomo")
             case _:
@@ -223,6 +228,17 @@ def skip_row_spacing(cursor: Cursor) -> None:
     before = cursor.place
     if not _ONLY_LENGTH.fullmatch(source_of(cursor.optional() or []).strip()):
         cursor.place = before
+
+
+def _skip_drawing(cursor: Cursor) -> None:
+    r"""What follows \tikz is one group, or runs to a semicolon."""
+    cursor.optional()
+    cursor.skip_spaces()
+    if isinstance(cursor.peek(), Group):
+        cursor.pop()
+        return
+    while cursor and not source_of([cursor.pop()]).endswith(";"):
+        pass
 
 
 def _bracketed(text: Text) -> Text:

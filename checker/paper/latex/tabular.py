@@ -14,6 +14,7 @@ from checker.paper.text import Text, join
 
 _FULL_RULES = frozenset(["midrule", "hline", "Xhline", "specialrule", "hdashline"])
 _ROW_ENDS = frozenset(["\\", "tabularnewline", "cr"])
+_SPAN_OPTION = re.compile(r"\b([rc]) ?= ?([1-9][0-9]{0,2})")
 _PART_ENDS = frozenset(["endfirsthead", "endhead", "endfoot", "endlastfoot"])
 
 
@@ -31,7 +32,8 @@ def read_rows(table: Group, text_of: Callable[[list[Node]], Text]) -> list[Draft
     ruled = False
     for row in _printed_rows(_split(cursor)):
         ruled |= row.ruled
-        cells = _join_cells([_read_cell(nodes, text_of) for nodes in row.cells], joints)
+        cells = [_read_cell(nodes, text_of) for nodes in row.cells]
+        cells = _join_cells(_uncovered(cells) if "tblr" in table.name else cells, joints)
         if any(cell.text for cell in cells):
             rows.append(DraftRow(cells, ruled))
             ruled = False
@@ -87,6 +89,18 @@ def _read_spans(nodes: list[Node], cell: DraftCell) -> None:
         elif name in ("multirow", "multirowcell"):
             cursor.optional()
             cell.row_span = _count(cursor) or 1
+        elif name == "SetCell":
+            spans = dict(_SPAN_OPTION.findall(source_of(cursor.optional() or [])))
+            cell.row_span, cell.column_span = int(spans.get("r", 1)), int(spans.get("c", 1))
+
+
+def _uncovered(cells: list[DraftCell]) -> list[DraftCell]:
+    """In tabularray, the cells under a span are written out too."""
+    kept, column = [], 0
+    while column < len(cells):
+        kept.append(cells[column])
+        column += cells[column].column_span
+    return kept
 
 
 def _count(cursor: Cursor) -> int:

@@ -78,13 +78,13 @@ SILENT = _signatures(
     o="toprule midrule bottomrule addlinespace makecell thead shortstack tablenum footnotemark "
     "hyperref printbibliography pagebreak",
     om="includegraphics documentclass cellcolor rowcolor columncolor color textcolor colorbox "
-    "rotatebox todo marginpar captionsetup lstinputlisting bibitem addbibresource",
+    "rotatebox todo marginpar captionsetup lstinputlisting bibitem addbibresource SetCell",
     m="vspace hspace phantom hphantom vphantom bibliography bibliographystyle cline hhline noalign "
     "pagestyle thispagestyle graphicspath hypersetup sisetup geometry setstretch linespread index "
     "nocite tag adjustbox lstset tikzset pgfplotsset usetikzlibrary newcounter stepcounter Xhline "
     "arrayrulecolor theoremstyle enlargethispage date lhead rhead chead icmltitlerunning setlist "
     "SetWatermarkText SetWatermarkScale SetWatermarkColor ifthenelse hypertarget hyperlink "
-    "pagenumbering needspace",
+    "pagenumbering needspace newgeometry acmPrice acmDOI acmISBN Description SetRow SetTblrInner",
     mo="scalebox",
     mm="resizebox setlength addtolength setcounter addtocounter fontsize fcolorbox markboth "
     "numberwithin pgfmathsetmacro",
@@ -131,14 +131,14 @@ FLOATS = {
 }
 PANELS = frozenset(["subtable", "subfigure", "minipage"])
 ENVIRONMENT_ARGUMENTS = _signatures(
-    ooom="minipage subtable subfigure",
+    ooom="minipage varwidth subtable subfigure",
     omom="wraptable wrapfigure",
     m="adjustbox multicols spacing alignat thebibliography",
     mm="adjustwidth list",
 )
 DISPLAYS = _names("equation align alignat gather multline eqnarray displaymath flalign")
 INNER_MATHS = _names("cases aligned split gathered matrix pmatrix bmatrix math")
-DRAWINGS = frozenset(["tikzpicture", "picture", "pgfpicture", "thebibliography", "CCSXML"])
+DRAWINGS = _names("tikzpicture picture pgfpicture overpic circuitikz thebibliography CCSXML")
 CREDIT_ENVIRONMENTS = _names(
     "ack acks acknowledgments acknowledgements acknowledgment icmlauthorlist"
 )

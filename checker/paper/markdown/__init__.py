@@ -1,4 +1,7 @@
-"""Markdown, with pipe and HTML tables and LaTeX maths."""
+"""Markdown, with pipe and HTML tables and LaTeX maths.
+
+Not built on markdown-it-py, which gives no offsets within a line, and every claim needs them.
+"""
 
 import re
 from pathlib import Path

@@ -48,6 +48,8 @@ class BlockReader:
         # Where the open paragraph starts and ends.
         self._paragraph: tuple[int, int] | None = None
         self._kind: BlockKind = "paragraph"
+        # How far the open item and those that it lies under are indented.
+        self._indents: list[int] = []
         # What has been searched for in vain, so that no line is scanned again and again.
         self._tried_until = 0
         self._unclosed: set[str] = set()
@@ -73,7 +75,8 @@ class BlockReader:
     def _end_paragraph(self) -> None:
         if self._paragraph:
             text = self._text[self._paragraph[0] : self._paragraph[1]].sub(_QUOTED_LINE, _blank)
-            self._drafts.append(Draft(self._kind, self._plain(text)))
+            level = len(self._indents) - 1 if self._kind == "item" else 0
+            self._drafts.append(Draft(self._kind, self._plain(text), level))
         self._paragraph, self._kind = None, "paragraph"
 
     def _find(self, start: int, closing: str, closes: Callable[[str], bool] | None = None) -> int:
@@ -249,12 +252,14 @@ class BlockReader:
     def _is_listed(self, number: int, following: str) -> bool:
         """Whether "2. Results" is an item of a list, rather than a heading."""
         in_list = bool(self._drafts) and self._drafts[-1].kind == "item" and self._lines[number - 1]
-        return self._marks_headings or bool(in_list) or bool(re.match(r"\d+[.)] ", following))
+        nests = _ITEM.match(following) and self._indent_of(number + 1) > self._indent_of(number)
+        return self._marks_headings or bool(in_list or nests or re.match(r"\d+[.)] ", following))
 
     def _prose(self, number: int) -> None:
         line, start, end = self._lines[number], self._starts[number], self._ends[number]
         if item := _ITEM.match(line):
             self._end_paragraph()
+            self._open_item(self._indent_of(number))
             self._kind, start = "item", start + item.end()
         elif _LABELLED.match(line) or CAPTION.match(line.lstrip("*_")):
             self._end_paragraph()
@@ -262,6 +267,15 @@ class BlockReader:
         hard_break = self._text.string.endswith(("  ", "<br>"), start, end)
         if hard_break and line.count("$") % 2 == 0 and not line.endswith(","):
             self._end_paragraph()
+
+    def _indent_of(self, number: int) -> int:
+        margin = self._text.string[self._ends[number - 1] if number else 0 : self._starts[number]]
+        return len(margin.lstrip("\r\n").expandtabs(4))
+
+    def _open_item(self, indent: int) -> None:
+        outer = self._indents if self._drafts and self._drafts[-1].kind == "item" else []
+        # One stray space does not nest.
+        self._indents = [*(other for other in outer if other < indent - 1), indent]
 
 
 def _blank(match: re.Match[str]) -> Text:
