@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator.study.folders import SubmissionFolder, fingerprint
-from annotator.study.snapshots import store_paper, take_snapshots
+from annotator.study.snapshots import take_snapshots
+from annotator.study.stored_papers import store_paper
 from checker import check_submission
 
 QUERIES = (

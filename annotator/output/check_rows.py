@@ -13,6 +13,7 @@ from annotator.output.cells import one_line, spreadsheet_safe
 from checker.batch.jobs import Outcome
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
+from checker.scoring.matching import matches
 from checker.scoring.scores import OperatingPoint, Score
 
 Row = dict[str, Any]
@@ -36,7 +37,7 @@ STATUSES = {
     "suspected": "Unattributed, and the files give another value for what is described: review it.",
     "untraced": "No result has the value, bulk data aside. It may be derived, cited or a setting.",
     "unattributed": "The value occurs, but nothing ties it to what the paper describes.",
-    "certified": "An entry has the value and fits the description better than the decoys do.",
+    "certified": "Results that fit the description give this value, and the decoys fit less well.",
 }
 CAUTION = "Not certified does not mean false: most such claims can be traced by a person."
 STRESS_FAULTS = {
@@ -160,10 +161,15 @@ def entry_place(entry: Entry) -> str:
     return ", ".join(filter(None, [line, "".join(steps).removeprefix(".")]))
 
 
+def is_worked_out(claim: Claim, entry: Entry) -> bool:
+    """Whether the entry only leads to the claim's value, as one seed leads to a mean."""
+    return not (matches(claim, entry.value) or matches(claim, 100 * entry.value))
+
+
 def claim_subject(claim: Claim, reach: int) -> tuple[str, str, str]:
     """A cell's labels, or a sentence cut to `reach` on each side: before, the number, after."""
     if claim.table:
-        labels = (" ".join(claim.table.row_labels), " ".join(claim.table.column_labels))
+        labels = (", ".join(claim.table.row_labels), ", ".join(claim.table.column_labels))
         return " / ".join(filter(None, labels)) or claim.table.caption[: 2 * reach], "", ""
     before, after = claim.sentence[: claim.start], claim.sentence[claim.end :]
     if len(before) > reach:

@@ -18,11 +18,13 @@ from annotator.output.check_rows import (
     Row,
     claim_subject,
     entry_place,
+    is_worked_out,
     percent,
     status,
     stress_totals,
     summary_rows,
 )
+from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
 from checker.scoring.scores import OperatingPoint, Score
 
@@ -130,9 +132,13 @@ def _stress_table(results: Sequence[Result]) -> Parts:
 def _claim_table(scored: Sequence[tuple[Claim, Score]], name: str, main_file: str) -> Table:
     table = _table(_number("Line"), _number("Value"), Column("In the paper", ratio=1))
     table.expand = True
-    if name != "untraced":
-        table.add_column("Why" if name == "suspected" else "Best entry", ratio=1, overflow="fold")
+    if name == "suspected":
+        table.add_column("Files give", justify="right", no_wrap=True)
+        table.add_column("Why", ratio=2, overflow="fold")
+    elif name != "untraced":
+        table.add_column("Best entry", ratio=1, overflow="fold")
     file = main_file
+    explained: set[tuple[str, str]] = set()
     for claim, score in scored:
         if claim.position.file != file:
             file = claim.position.file
@@ -142,16 +148,27 @@ def _claim_table(scored: Sequence[tuple[Claim, Score]], name: str, main_file: st
         value = number or claim.sentence[claim.start : claim.end]
         cells = [_text(place, "dim"), _text(value, COLOURS[name])]
         cells.append(Text.assemble(before, (number, "bold"), after))
-        table.add_row(*cells, *([_source(score, name)] if name != "untraced" else []))
+        if name == "suspected" and score.rival:
+            cells += [_text(f"{score.rival.value:.5g}", "bold"), _reason(score, explained)]
+        elif name != "untraced" and score.entry:
+            cells.append(_source(claim, score.entry))
+        table.add_row(*cells)
     return table
 
 
-def _source(score: Score, name: str) -> Text:
-    if name == "suspected":
-        return _text(score.explanation)
-    if not score.entry:
-        return _text("")
-    return Text.assemble(_text(score.entry.file), " ", _text(entry_place(score.entry), "dim"))
+def _reason(score: Score, explained: set[tuple[str, str]]) -> Text:
+    """A row copied from the wrong run is explained in full once, and not for each of its cells."""
+    if score.entry and score.rival and score.entry.file != score.rival.file:
+        files = score.entry.file, score.rival.file
+        if files in explained:
+            return _text("Again from {}, not {}.".format(*files))
+        explained.add(files)
+    return _text(score.explanation)
+
+
+def _source(claim: Claim, entry: Entry) -> Text:
+    how = "worked out from " if is_worked_out(claim, entry) else ""
+    return Text.assemble((how, "italic"), _text(entry.file), " ", _text(entry_place(entry), "dim"))
 
 
 def _summary_table(group: str, rows: Sequence[Row]) -> Table:

@@ -9,7 +9,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotator.output import check_rows
-from annotator.output.check_rows import STATUSES, Result, claim_subject, entry_place, status
+from annotator.output.check_rows import (
+    STATUSES,
+    Result,
+    claim_subject,
+    entry_place,
+    is_worked_out,
+    status,
+)
 from annotator.output.html_files import render_file
 from annotator.study.block_views import block_view
 from annotator.study.folders import FolderUnavailable, SubmissionFolder
@@ -112,6 +119,9 @@ def _view(
 def _card(claim: Claim, score: Score, point: OperatingPoint, evidence: _Evidence | None) -> Json:
     name, place = status(score, point), claim.position
     rival = score.rival if name == "suspected" else None
+    best = None
+    if entry := score.entry:
+        best = {**_excerpt(entry, claim, evidence), "other_value": is_worked_out(claim, entry)}
     return {
         "status": name,
         "label": "Suspected misattribution" if name == "suspected" else name.capitalize(),
@@ -122,7 +132,7 @@ def _card(claim: Claim, score: Score, point: OperatingPoint, evidence: _Evidence
         "p": score.claimed.p,
         "explanation": score.explanation or STATUSES[name],
         "rival": rival and _excerpt(rival, claim, evidence),
-        "best": score.entry and _excerpt(score.entry, claim, evidence),
+        "best": best,
         **_other_matches(claim, score.entry, evidence),
     }
 
@@ -133,7 +143,7 @@ def _other_matches(claim: Claim, best: Entry | None, evidence: _Evidence | None)
     index = evidence.index
     selection = select_entries(index, evidence.folder, claim, [best] if best else [])
     shown = best and find_position(index, evidence.folder, best)
-    others = [position for position in selection.positions if position != shown]
+    others = [position for position in selection.matching if position != shown]
     excerpts = Excerpts(index).describe(others, claim.context, claim_digits(claim))
     return {"others": excerpts, **(selection.counts() if evidence.whole else {})}
 

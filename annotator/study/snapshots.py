@@ -9,27 +9,22 @@ from typing import Any
 from annotator.study.block_views import block_text, block_view, text_parts
 from annotator.study.folders import FolderUnavailable, SubmissionFolder
 from annotator.study.redaction import Redactor
-from annotator.study.stored_papers import load_entry, load_paper, store_entry, store_paper
-from checker.browse.claims import claim_digits, select_described, select_entries
+from annotator.study.stored_papers import load_paper
+from checker.browse.claims import claim_digits, select_entries
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim, Paper
 from checker.paper.document import Block, Mark
-
-__all__ = [
-    "blind_paper",
-    "load_entry",
-    "load_paper",
-    "snapshot_text",
-    "store_entry",
-    "store_paper",
-    "take_snapshots",
-    "text_snapshot",
-]
 
 Json = dict[str, Any]
 
 VERSION = 1
 CONTEXT_BLOCKS = 2
+_PAIR_ROWS = {
+    "computed": "Computed",
+    "neighbours": "Beside it",
+    "siblings": "Same key",
+    "more_siblings": "Same key",
+}
 
 
 def take_snapshots(
@@ -122,14 +117,17 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
 def _evidence(
     paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequence[Entry], lead_in: str
 ) -> Json:
-    selection = select_entries(folder.index, folder.path, claim, best)
-    matching, partner = selection.positions, claim.notation.partner
     # A spread is looked for where the mean before it came from.
-    is_spread = claim.notation.role == "spread" and partner is not None
-    value = paper.claims[partner or 0].value if is_spread else claim.value
-    positions = [*matching, *select_described(folder.index, claim, value, matching)]
-    topic, digits = f"{claim.context} {lead_in}", claim_digits(claim)
-    entries = folder.excerpts.describe(positions, topic, digits, all_runs=len(matching) == 1)
+    partner = claim.notation.partner if claim.notation.role == "spread" else None
+    near = (claim if partner is None else paper.claims[partner]).value
+    selection = select_entries(folder.index, folder.path, claim, best, near)
+    matching = selection.matching
+    entries = folder.excerpts.describe(
+        [*matching, *selection.others],
+        topic=f"{claim.context} {lead_in}",
+        digits=claim_digits(claim),
+        all_runs=len(matching) == 1,
+    )
     for entry in entries[len(matching) :]:
         entry["other_value"] = True
     return {"entries": entries, **selection.counts()}
@@ -142,7 +140,8 @@ def _lead_in(paper: Paper, claim: Claim) -> list[Block]:
         return []
     earlier = (other for other in reversed(paper.blocks[: claim.block]) if other.kind != "item")
     found = next(earlier, None)
-    return [found] if found and found.kind in ("paragraph", "caption") else []
+    opening = [found] if found and found.kind in ("paragraph", "caption") else []
+    return [*opening, *paper.parent_items(claim.block)]
 
 
 def _views(blocks: Iterable[Block], redact: Redactor, claim: int | None = None) -> list[Json]:
@@ -150,7 +149,7 @@ def _views(blocks: Iterable[Block], redact: Redactor, claim: int | None = None) 
 
 
 def _text_entry(number: int, text: str) -> Json:
-    lists = ("keys", "fields", "neighbours", "siblings", "more_siblings", "notes")
+    lists = ("keys", "fields", "neighbours", "siblings", "more_siblings", "computed", "notes")
     return {
         **{name: [] for name in lists},
         **dict.fromkeys(("value", "file", "file_id", "place"), ""),
@@ -168,9 +167,9 @@ def _entry_lines(entry: Json) -> list[str]:
     lines = [" | ".join(filter(None, head))]
     lines.append(", ".join(f"{name}={text}" for name, text in entry["fields"]))
     lines += [line["text"] for line in entry["lines"]]
-    rows = ("neighbours", "Beside it"), ("siblings", "Same key"), ("more_siblings", "Same key")
-    for name, title in rows:
-        pairs = ", ".join(f"{pair['name']} {pair['value']}".strip() for pair in entry[name])
+    for name, title in _PAIR_ROWS.items():
+        shown = entry.get(name, ())
+        pairs = ", ".join(f"{pair['name']} {pair['value']}".strip() for pair in shown)
         lines.append(pairs and f"{title}: {pairs}")
     lines += [f"Notes (context, not evidence): {note['text']}" for note in entry["notes"]]
     return list(filter(None, lines))

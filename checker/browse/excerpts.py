@@ -8,10 +8,11 @@ from itertools import takewhile
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from checker.browse.index import Index, IndexedFile
 from checker.browse.notes import Note, describe_run
-from checker.browse.siblings import SEEDS, Siblings, find_siblings
+from checker.browse.siblings import Siblings, find_seeds, find_siblings
 from checker.browse.words import words
 
 Json = dict[str, Any]
@@ -72,6 +73,7 @@ class Excerpts:
             "place": f"line {line}" if file.lines else "",
             "bulk": bool(index.bulk[position]),
             "other_value": False,
+            "computed": _statistics(index.values[find_seeds(index, position, groups)], digits),
             "keys": [self._name(key) for key in context.keys],
             "fields": self._fields(position, file, topic, in_log),
             "neighbours": [] if in_log else self._neighbours(position, file, digits),
@@ -126,9 +128,7 @@ class Excerpts:
         nearest = sorted(others, key=lambda at: (at not in others[:2], abs(at - position)))
         for at in sorted(nearest[: max(2, NEIGHBOURS - len(names))]):
             names[at] = "".join(index.context_at(at).keys[-1:])
-        pairs = [self._pair(name, at, position, digits) for at, name in names.items()]
-        is_seeds = parallel and SEEDS.search("".join(index.context_at(position).keys[-1:]))
-        return [*pairs, self._average(own, digits)] if is_seeds else pairs
+        return [self._pair(name, at, position, digits) for at, name in names.items()]
 
     def _siblings(self, group: Siblings, position: int, digits: int) -> list[Json]:
         names = _without_shared_ends([self._clean(name) for name in group.positions])
@@ -136,16 +136,8 @@ class Excerpts:
             self._pair(name, at, position, digits)
             for name, at in zip(names, group.positions.values(), strict=True)
         ]
-        if group.is_seeds and not group.has_more:
-            pairs.append(self._average(list(group.positions.values()), digits))
         more = {"name": "and more", "value": "", "own": False}
         return [*pairs, more] if group.has_more else pairs
-
-    def _average(self, positions: list[int], digits: int) -> Json:
-        values = self._index.values[positions]
-        with np.errstate(over="ignore", invalid="ignore"):
-            value = f"{number_text(values.mean(), digits)} ± {number_text(values.std(ddof=1), 3)}"
-        return {"name": "computed mean ± sd", "value": value, "own": False}
 
     def _pair(self, name: str, at: int, position: int, digits: int) -> Json:
         value = number_text(self._index.values[at], digits)
@@ -187,6 +179,23 @@ def number_text(value: float, digits: int) -> str:
     """At most so many significant digits, but never fewer than stand before the point."""
     whole_digits = len(f"{abs(value):.0f}")
     return f"{value:.{whole_digits if digits < whole_digits < 16 else min(digits, 17)}g}"
+
+
+def _statistics(values: NDArray[np.float64], digits: int) -> list[Json]:
+    """The mean, and each of the spreads that papers print after ±."""
+    if len(values) < 2:
+        return []
+    with np.errstate(over="ignore", invalid="ignore"):
+        figures = {
+            f"mean of {len(values)}": values.mean(),
+            "sd": values.std(ddof=1),
+            "population sd": values.std(),
+            "standard error": values.std(ddof=1) / np.sqrt(len(values)),
+        }
+    return [
+        {"name": name, "value": number_text(value, digits), "own": False}
+        for name, value in figures.items()
+    ]
 
 
 def _without_shared_ends(names: list[str]) -> list[str]:

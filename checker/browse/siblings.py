@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -15,9 +15,12 @@ from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
 
 SEEDS = re.compile("seed|fold", re.I)
-_SEED_NUMBER = re.compile(rf"(?:{SEEDS.pattern})[ _=-]?\d+", re.I)
+_SEED_NUMBER = re.compile(
+    rf"(?:{SEEDS.pattern}|(?<![a-z])rep(?:licate|eat|etition)?)s?[ _=-]?\d+", re.I
+)
 
 SHOWN = 6
+MOST_SEEDS = 50
 # An excerpt must be quick, so it looks only this far. Search finds the rest.
 NEARBY_ENTRIES = 100_000
 NEARBY_CANDIDATES = 300
@@ -32,17 +35,36 @@ class Siblings:
 
     positions: dict[str, int]
     has_more: bool
-
-    @property
-    def is_seeds(self) -> bool:
-        """Whether the names differ only in the number of a seed or fold."""
-        return len({_SEED_NUMBER.sub("", name) for name in self.positions}) == 1
+    # The entry's own and all that differ from it only in a seed or fold, shown or not.
+    seeds: list[int]
 
 
 def find_siblings(index: Index, position: int, topic: Set[str]) -> list[Siblings]:
     """A group for each respect. Where there are too many, names with a word of `topic` are kept."""
     groups = [*_in_other_files(index, position, topic), *_in_own_file(index, position, topic)]
-    return sorted((g for g in groups if len(g.positions) > 1), key=lambda g: not g.is_seeds)
+    return sorted((g for g in groups if len(g.positions) > 1), key=lambda g: not g.seeds)
+
+
+def find_seeds(index: Index, position: int, groups: Sequence[Siblings]) -> list[int]:
+    """The values that a mean would be taken over: the entry's list, or else its other seeds."""
+    if index.bulk[position]:
+        return []
+    file = index.file_at(position)
+    near = np.arange(max(file.start, position - MOST_SEEDS), min(file.end, position + MOST_SEEDS))
+    same = index.contexts[near] == index.contexts[position]
+    listed: list[int] = near[same & (index.records[near] == index.records[position])].tolist()
+    if len(listed) > 1 and SEEDS.search("".join(index.context_at(position).keys[-1:])):
+        return listed
+    if groups and groups[0].seeds:
+        return groups[0].seeds
+    return listed if len(listed) > 1 else []
+
+
+def _other_seeds(names: Iterable[str], own: str) -> list[str]:
+    """The names that differ from `own` only in the number of a seed, if they are not too many."""
+    stem = _SEED_NUMBER.sub("", own)
+    seeds = [name for name in names if _SEED_NUMBER.sub("", name) == stem] if stem != own else []
+    return seeds if 1 < len(seeds) <= MOST_SEEDS else []
 
 
 def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Siblings]:
@@ -61,7 +83,9 @@ def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Si
         # Two files that are copies of each other would only take up room.
         if len({float(index.values[at]) for at in found.values()}) > 1 or len(found) > 2:
             ordered = {name: found[name] for name in sorted(found, key=natural_order)}
-            yield Siblings(ordered, has_more=len(family) > len(found) == SHOWN)
+            seeds = (counterpart.find(family[name]) for name in _other_seeds(family, parts[level]))
+            has_more = len(family) > len(found) == SHOWN
+            yield Siblings(ordered, has_more, [at for at in seeds if at is not None])
 
 
 @lru_cache(8)
@@ -145,9 +169,9 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
         names = sorted(group, key=group.__getitem__)
         own_name = next(name for name in names if group[name] == position)
         kept = set(_by_interest(names, own_name, topic)[:SHOWN])
-        yield Siblings(
-            {name: group[name] for name in names if name in kept}, len(names) > len(kept)
-        )
+        shown = {name: group[name] for name in names if name in kept}
+        seeds = [group[name] for name in _other_seeds(names, own_name)]
+        yield Siblings(shown, len(names) > len(kept), seeds)
 
 
 def _difference(own: Context, other: Context) -> tuple[Hashable, Callable[[Context], str]] | None:

@@ -4,14 +4,8 @@ from dataclasses import replace
 import pytest
 
 from annotator.output.html_files import _environment
-from annotator.study.snapshots import (
-    load_entry,
-    load_paper,
-    snapshot_text,
-    store_entry,
-    take_snapshots,
-    text_snapshot,
-)
+from annotator.study.snapshots import snapshot_text, take_snapshots, text_snapshot
+from annotator.study.stored_papers import load_entry, load_paper, store_entry
 from checker.evidence import read_batches
 from tests.support.evidence_views import added, pairs
 
@@ -71,11 +65,12 @@ def test_a_log_shows_its_lines_and_the_same_step_of_other_runs(submission):
 def test_one_seed_is_shown_among_the_others(submission):
     files = {"r.json": {"accuracy": {"mean": 0.844, "seeds": [0.835, 0.853]}}}
     (entry,) = submission(files).snapshots("0.853")[0]["entries"]
-    assert pairs(entry["neighbours"]) == {
-        "#1": "0.835",
-        "#2": "0.853",
-        "mean": "0.844",
-        "computed mean ± sd": "0.844 ± 0.0127",
+    assert pairs(entry["neighbours"]) == {"#1": "0.835", "#2": "0.853", "mean": "0.844"}
+    assert pairs(entry["computed"]) == {
+        "mean of 2": "0.844",
+        "sd": "0.01273",
+        "population sd": "0.009",
+        "standard error": "0.009",
     }
 
 
@@ -143,21 +138,39 @@ def test_a_percentage_printed_without_its_sign_still_gets_its_entry(submission):
     assert (time["matches"], time["rescaled"]) == (1, False)
 
 
-def test_a_mean_that_no_file_holds_gets_its_seeds_whatever_a_scorer_cites(submission):
-    rows = [("alpha", 1, 0.84), ("alpha", 2, 0.866), ("beta", 1, 0.6), ("beta", 2, 0.7)]
+@pytest.mark.parametrize("chance_match", [{}, {"other.json": {"dropout": 0.853}}])
+def test_a_mean_that_no_file_holds_looks_the_same_whether_or_not_a_scorer_cites_a_seed(
+    submission, chance_match
+):
+    rows = [("alpha", 1, 0.82), ("alpha", 2, 0.873), ("alpha", 3, 0.866), ("beta", 1, 0.6)]
     results = [{"method": method, "seed": seed, "recall": value} for method, seed, value in rows]
-    held = submission({"paper.md": "# T\n\nAlpha has a mean recall of 0.853.", "r.json": results})
-    (batch,) = read_batches(
-        held.checked.folder, next(f for f in held.checked.files if f.path == "r.json")
+    paper = "# T\n\nAlpha has a mean recall of 0.853."
+    held = submission({"paper.md": paper, "r.json": results, **chance_match})
+    assert held.checked.scores["rival"][0].entry.value == 0.82
+    (cited,) = held.snapshots("0.853")
+    assert take_snapshots(held.paper, held.folder, {0: []})[0] == cited
+    *matches, entry = cited["entries"]
+    assert len(matches) == len(chance_match)
+    assert pairs(entry["siblings"]) == {"seed 1": "0.82", "seed 2": "0.873", "seed 3": "0.866"}
+    assert "mean of 3 0.853" in snapshot_text(cited) and "another value" in screen(cited)
+
+
+def test_a_scorers_best_keeps_its_place_when_it_has_another_value(submission):
+    files = {f"seed_{seed}/r.json": {"score": 0.8 + seed / 100} for seed in range(10)}
+    held = submission({**files, "other.json": dict.fromkeys("abcd", 0.853)})
+    file = next(file for file in held.checked.files if file.path == "seed_4/r.json")
+    (batch,) = read_batches(held.checked.folder, file)
+    entries = take_snapshots(held.paper, held.folder, {0: [batch.entry(0)]})[0]["entries"]
+    shown = [(entry["value"], entry["other_value"]) for entry in entries]
+    assert shown == [("0.853", False), ("0.853", False), ("0.84", True)]
+    assert pairs(entries[2]["computed"])["mean of 10"] == "0.845"
+
+
+def test_a_nested_item_is_shown_under_the_items_that_name_its_subject(submission):
+    paper = (
+        "# T\n\nWe compare these:\n\n1. Baseline\n   - Accuracy: 0.611\n2. Ours\n   - Loss: 1.21\n"
+        "   - Accuracy\n     - on test: 0.853\n"
     )
-    uncited, cited = (
-        take_snapshots(held.paper, held.folder, {0: best})[0] for best in ([], [batch.entry(7)])
-    )
-    assert uncited == cited
-    (entry,) = cited["entries"]
-    assert pairs(entry["siblings"]) == {
-        "seed 1": "0.84",
-        "seed 2": "0.866",
-        "computed mean ± sd": "0.853 ± 0.0184",
-    }
-    assert "another value" in screen(cited) and "No result file holds" in screen(cited)
+    (snapshot,) = submission({"paper.md": paper, "r.json": {"a": 0.853}}).snapshots("0.853")
+    lines = snapshot_text(snapshot).splitlines()
+    assert lines[1:5] == ["We compare these:", "Ours", "Accuracy", "on test: [[0.853]]"]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.study.folders import SubmissionFolder, fingerprint
-from annotator.study.snapshots import store_paper, take_snapshots
+from annotator.study.snapshots import take_snapshots
+from annotator.study.stored_papers import store_paper
 from checker import check_submission
 from checker.checking import Checked
 
