@@ -40,6 +40,9 @@ COMMAND_MODULES = {
     "restore": "backups",
 }
 
+# What a shell reports for Ctrl-C.
+INTERRUPTED = 130
+
 
 class Refusal(click.ClickException):
     exit_code = 2
@@ -62,6 +65,10 @@ class Commands(click.Group):
         except (CheckError, InputError, StudyError) as error:
             # Messages quote paths and names, which must not drive the terminal.
             raise Refusal("\n".join(map(one_line, str(error).split("\n")))) from error
+        except KeyboardInterrupt:
+            # click would exit with 1, which here means that a gate failed.
+            click.echo("\nStopped.", err=True)
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -54,6 +55,23 @@ def test_a_suspected_misattribution_names_its_rival(check, make):
     assert row["rival_file"] == "results.json" and "0.912" in row["explanation"]
     table = check(folder, "--scorer", "rival").stdout
     assert table.index("Suspected misattribution (2)") < table.index("Certified")
+
+
+def test_a_row_from_the_wrong_run_is_explained_once(check, make):
+    table = "| Method | Recall | Loss |\n|-|-|-|\n| Alpha | 0.731 | 1.25 |\n| Beta | 0.912 | 2.75 |"
+    runs = {"alpha": {"recall": 0.912, "loss": 2.75}, "beta": {"recall": 0.731, "loss": 1.25}}
+    files = {f"{name}/r.json": values for name, values in runs.items()}
+    printed = check(make(**{"paper.md": table, "results.json": {}}, **files)).stdout
+    assert printed.count("The paper gives") == 2
+    assert re.search(r"1.25 +Alpha / Loss +2.75 +Again from beta/r.json, not alpha/r.json", printed)
+
+
+def test_a_seed_is_not_passed_off_as_the_mean(check, make):
+    rows = "method,seed,recall\nalpha,1,0.9\nalpha,2,0.924\nbeta,1,0.7\nbeta,2,0.762\n"
+    folder = make(**{"results.json": {"test_accuracy": 0.8531}, "seeds.csv": rows})
+    printed = check(folder).stdout
+    assert "worked out from seeds.csv line 2" in printed and "from results.json" not in printed
+    assert check(folder, "--format", "html").stdout.count(">another value<") == 2
 
 
 def test_decoy_acceptance_counts_made_up_values_that_would_pass(check, make):
@@ -110,6 +128,14 @@ def test_bad_input_gets_a_message_and_status_2(check, make, tmp_path):
     assert "--paper" in check(tmp_path / "empty", status=2).stderr
     assert "not a folder" in check(tmp_path / "absent", status=2).stderr
     assert "strict, balanced, broad" in check(make(), "--point", "lax", status=2).stderr
+
+
+def test_ctrl_c_is_not_mistaken_for_a_failed_gate(check, make, monkeypatch):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("checker.batch.jobs.check_submission", interrupted)
+    assert "Stopped" in check(make(), "--min-certified", "10%", status=130).stderr
 
 
 def test_markup_control_codes_and_formulas_stay_text(check, make):
