@@ -76,3 +76,16 @@ def test_a_column_of_gains_or_averages_is_derived_from_its_row(tmp_path):
 def test_a_change_of_unit_is_followed(tmp_path):
     text = "Mixup has a training time of 2.20 minutes. Cutout has a training time of 45.6 ms."
     assert certified(check(tmp_path, text, FILES)) == ["2.20", "45.6"]
+
+
+@pytest.mark.parametrize("path", ["mixup/run_{}/r.json", "mixup/trial{}.json", "mixup_{}.json"])
+def test_numbered_runs_are_averaged_only_for_a_claim_that_says_so(tmp_path, path):
+    files = {path.format(n): {"acc": value} for n, value in enumerate((0.84, 0.86, 0.859))}
+    text = "Mixup has a mean accuracy of 0.853.\n\nMixup has an accuracy of 0.853."
+    assert [claim.verdict for claim in check(tmp_path, text, files)] == ["certified", "untraced"]
+
+
+def test_spelled_out_names_find_their_keys(tmp_path):
+    files = {"results.json": {"mse": {"mean": 0.274, "stderr": 0.012}, "auc": 0.931}}
+    text = "The mean squared error is 0.274, with a standard error of 0.012."
+    assert certified(check(tmp_path, text, files)) == ["0.274", "0.012"]

@@ -150,3 +150,23 @@ def test_a_commit_hash_names_no_row(tmp_path):
     ]
     found = check(tmp_path, table("Arm & Accuracy", "A & 0.912", "Z & 0.853"), {"r.json": runs})
     assert [claim.rival for claim in found] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("rows", "results"),
+    [
+        (("Method & Accuracy", "Mixup & 0.853 (0.012)"), {"acc": 0.853, "acc_std": 0.012}),
+        (
+            ("Method & MSE & MAE", "Mixup & 0.053 & 0.112"),
+            {"mean_squared_error": 0.053, "mae": 0.112},
+        ),
+        (("Model & Acc", "LR & 0.853", "SVM & 0.912"), {"accuracy": {"lr": 0.853, "svm": 0.912}}),
+        (
+            ("Method & Train time & Test acc", "Mixup & 12.5 & 0.812"),
+            {"test": {"time": 12.5, "acc": 0.812}},
+        ),
+    ],
+    ids=["spread in brackets", "initials", "a method named like a setting", "training time"],
+)
+def test_usual_ways_of_writing_a_table_are_understood(tmp_path, rows, results):
+    assert len(certified(check(tmp_path, table(*rows), {"results.json": results}))) == 2

@@ -1,8 +1,10 @@
 """Turns series into facts, and adds the means and spreads over seeds that no file stores."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from math import fsum, sqrt
 from statistics import fmean
 
@@ -15,13 +17,15 @@ from checker.scoring.rival.series import LONGEST_LIST, Member, Name, Pool, Serie
 from checker.scoring.rival.words import MEAN, SPREAD, name_spellings, name_terms
 
 _LISTS_OF_SEEDS = kinds.REPLICATES | {"run"}
+_COUNTERS = frozenset(f"{word}#{n}" for word in ("run", "trial") for n in range(LONGEST_LIST + 1))
+_NUMBERED_FILE = re.compile(r"[^/]{1,100}[_-](\d{1,2})(?=\.[a-z.]+$)")
 _LARGEST_SQUARABLE = 1e150
 
 
 def build_facts(pool: Pool, run_names: RunNames) -> list[Fact]:
     facts = [fact for name, series in pool.items() for fact in _facts_of(name, series, run_names)]
     _add_run_names(facts)
-    return facts + list(_over_replicates(facts))
+    return [*facts, *_over_numbered_runs(facts), *_over_replicates(facts)]
 
 
 def _add_run_names(facts: list[Fact]) -> None:
@@ -49,6 +53,34 @@ def _over_replicates(facts: list[Fact]) -> Iterator[Fact]:
         elif len({fact.replicate for fact in group}) == 1:
             for fact in group:
                 fact.replicate = NO_TERMS  # The only seed is the result.
+
+
+def _over_numbered_runs(facts: list[Fact]) -> Iterator[Fact]:
+    """Runs 1, 2, 3 that nothing names, or files "x_1", "x_2", may be repeats of one experiment."""
+    groups: dict[tuple[Terms, Terms], list[tuple[int, Fact]]] = defaultdict(list)
+    for fact in facts:
+        if fact.statistic or fact.replicate or fact.listed or fact.setting or fact.run_name:
+            continue
+        for term in _COUNTERS.intersection(fact.origin) or _file_counter(fact.entry.file):
+            groups[fact.quantity, fact.origin - {term}].append((int(term.partition("#")[2]), fact))
+    for (_, origin), group in groups.items():
+        numbers = sorted(number for number, _ in group)
+        if (
+            len(group) > 1
+            and numbers[0] < 2
+            and numbers == list(range(numbers[0], numbers[-1] + 1))
+        ):
+            for statistic in _statistics([fact for _, fact in group], origin, listed=0):
+                statistic.on_request = True
+                yield statistic
+
+
+@lru_cache(maxsize=1 << 12)
+def _file_counter(file: str) -> tuple[str, ...]:
+    found = _NUMBERED_FILE.search(file)
+    return (
+        tuple(t for t in name_terms(found[0]) if t.endswith(f"#{int(found[1])}")) if found else ()
+    )
 
 
 def _facts_of(name: Name, series: Series, run_names: RunNames) -> Iterator[Fact]:

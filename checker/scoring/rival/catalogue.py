@@ -20,6 +20,7 @@ class Catalogue:
         self.number = {fact: number for number, fact in enumerate(self.facts)}
         self.values = np.array([fact.value for fact in self.facts], float)
         self.spreads = np.array([fact.statistic == SPREAD for fact in self.facts], bool)
+        self.on_request = np.array([fact.on_request for fact in self.facts], bool)
         self.settings = np.array([fact.setting for fact in self.facts], bool)
         self.quantities, quantities = intern(fact.quantity for fact in self.facts)
         self.origins, origins = intern(fact.origin for fact in self.facts)

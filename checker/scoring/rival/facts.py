@@ -33,6 +33,8 @@ class Fact:
     from_log: bool = False
     # For a statistic that no file stores: how it was worked out.
     calculation: str = ""
+    # A statistic over numbered runs, which may be different methods: only for claims that ask.
+    on_request: bool = False
     run_name: str = ""
 
     @cached_property

@@ -13,7 +13,6 @@ from checker.scoring.rival.run_names import RunNames
 from checker.scoring.rival.series import Fields, Member, Name
 from checker.scoring.rival.words import SPREAD, name_spellings, name_terms, stems
 
-_STANDARD_ERROR = re.compile(r"(?:std|standard)[ _-]?err(?:or)?s?", re.IGNORECASE)
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.+Z-]+")
 _LONGEST_FIELD = 6  # words
 _LOG_SUFFIXES = (".log", ".out", ".txt")
@@ -53,7 +52,8 @@ def identify(name: Name, member: Member, run_names: RunNames) -> Fact:
         statistic=_statistic((*map(_part, reversed(keys)), own, *described)),
         split=_split(record),
         replicate=replicate,
-        setting=own.terms in kinds.SETTINGS or any(p.holds_settings for p in (*outer, path[-1])),
+        setting=(own.terms in kinds.SETTINGS and not kinds.is_under_a_metric(keys))
+        or any(p.holds_settings for p in (*outer, path[-1])),
         from_log=name.file.lower().removesuffix(".gz").endswith(_LOG_SUFFIXES),
         run_name=", ".join(called),
     )
@@ -90,10 +90,10 @@ def _path(file: str) -> tuple[_Part, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def _plain_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(_number_seeds([_STANDARD_ERROR.sub("std", key) for key in keys]))
+    return tuple(_number_seeds(keys))
 
 
-def _number_seeds(keys: list[str]) -> Iterator[str]:
+def _number_seeds(keys: tuple[str, ...]) -> Iterator[str]:
     """The keys, with "per_seed", "17" read as "seed 17"."""
     for parent, key in zip(["", *keys], keys, strict=False):
         word = min(name_terms(parent) & kinds.REPLICATES, default="") if key.isdigit() else ""

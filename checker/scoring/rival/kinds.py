@@ -1,6 +1,6 @@
 """Words with a fixed meaning in the reporting of experiments, as stems."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from checker.scoring.rival.words import MEAN, SPREAD, name_terms, stem, stems
 
@@ -25,6 +25,21 @@ _SETTING_NAMES = (
     " test_size, warmup_ratio, label_smoothing, seed, fold"
 )
 SETTINGS = frozenset(name_terms(name) for name in _SETTING_NAMES.split(","))
+
+
+_METRICS = LOWER_IS_BETTER | stems("accuracy precision recall f auc score reward")
+_TIME = stem("time")
+
+
+def is_under_a_metric(keys: tuple[str, ...]) -> bool:
+    """In {"accuracy": {"lr": 0.9}}, "lr" names a method and is no setting."""
+    return len(keys) > 1 and not _METRICS.isdisjoint(name_terms(keys[-2]))
+
+
+def split_named(terms: Collection[str]) -> str:
+    """The one split that a claim's words name. "Training time" names none."""
+    named = SPLITS.intersection(terms)
+    return min(named) if len(named) == 1 and _TIME not in terms else ""
 
 
 def base(term: str) -> str:

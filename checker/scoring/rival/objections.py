@@ -38,6 +38,8 @@ def _conflict(description: Description, fact: Fact) -> str:
     if fact.setting:
         return "that is a setting, not a result"
     wanted = description.statistic
+    if fact.on_request and not wanted:
+        return "the text does not speak of a mean over those runs"
     if wanted != fact.statistic and (
         SPREAD in (wanted, fact.statistic) or (wanted and fact.statistic)
     ):

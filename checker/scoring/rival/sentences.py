@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
-from checker.scoring.rival.kinds import BEST, EXTREMES, FINAL, INITIAL, SPLITS, STATISTICS
+from checker.scoring.rival.kinds import BEST, EXTREMES, FINAL, INITIAL, STATISTICS, split_named
 from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD
@@ -112,7 +112,7 @@ def _describe(
         near=strongest((m, SHARED if m.term in _QUALIFIERS else weight) for m, weight in near),
         far=far,
         statistic=statistic,
-        split="" if listed else only(own, SPLITS),
+        split="" if listed else split_named(own),
         superlative=_RANGE_ENDS.get(claim.notation.role) or only(own, EXTREMES | {BEST}),
         numbered=frozenset(term for term in own if "#" in term[1:] and not listed),
         series=series,

@@ -11,7 +11,7 @@ import numpy as np
 from checker.evidence.batches import Batch, Indices
 from checker.evidence.entries import Context, Locator
 from checker.paper.claims import Paper
-from checker.scoring.rival.kinds import EMPTY_NAMES, REPLICATES, SETTINGS, STEPS
+from checker.scoring.rival.kinds import EMPTY_NAMES, REPLICATES, SETTINGS, STEPS, is_under_a_metric
 from checker.scoring.rival.words import name_spellings, name_terms, split_words, stem
 
 # More values than this under one name are a training curve, not a list of results.
@@ -74,14 +74,14 @@ class Sieve:
         for context, start, end in zip(contexts, bounds[:-1], bounds[1:], strict=True):
             leaf = name_terms(context.keys[-1]) if context.keys else frozenset()
             group = context, indices[start:end]
-            if start < end and _is_spoken_of(leaf, self._known):
+            if start < end and _is_spoken_of(context.keys[-1:], self._known):
                 results.append(group)
             # A key such as "seeds" may hold a result for each seed and not its number.
             if len(leaf) == 1 and leaf <= REPLICATES and (batch.values[group[1]] % 1).any():
                 continue
             if len(leaf) == 1 and leaf <= STEPS:
                 steps.append(group)
-            elif leaf in self._axes:
+            elif leaf in self._axes and not is_under_a_metric(context.keys):
                 axes.append(group)
         self._add_results(pool, batch, results, axes, steps)
         self._trim(pool, 2 * MOST_SERIES)
@@ -162,8 +162,10 @@ class Sieve:
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_spoken_of(leaf: frozenset[str], known: frozenset[str]) -> bool:
-    return leaf <= EMPTY_NAMES or any(term[:4] in known for term in leaf)
+def _is_spoken_of(leaf: tuple[str, ...], known: frozenset[str]) -> bool:
+    terms = name_terms("".join(leaf))
+    initials = (s[1:] for s in name_spellings("".join(leaf)) if s[0] == "^")
+    return terms <= EMPTY_NAMES or any(term[:4] in known for term in (*terms, *initials))
 
 
 @lru_cache(maxsize=1 << 16)

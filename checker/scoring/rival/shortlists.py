@@ -34,6 +34,8 @@ class Shortlist:
             self._words[holders] |= bit
             self._firm |= bit if weight >= SHARED else 0
         right_kind = (catalogue.spreads == (description.statistic == SPREAD)) & ~catalogue.settings
+        if not description.statistic:
+            right_kind &= ~catalogue.on_request
         self._eligible = right_kind & (self._fits > 0)
         self._named = np.flatnonzero(self._eligible)
 

@@ -1,5 +1,6 @@
 """Names the rival: the fact with another value that a claim clearly describes."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -35,6 +36,12 @@ def suspect(
     claim, reading = contest.description.claim, contest.reading
     if claim.notation.bound or claim.notation.role.startswith("range") or is_condition(claim):
         return None
+    if (
+        claim.table
+        and claim.notation.role == "value"
+        and re.search(r"\d", claim.sentence[: claim.start])
+    ):
+        return None  # The labels describe a cell's first number.
     described = _described(contest)
     if described is None:
         return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from checker.paper.claims import Claim, Paper
 from checker.paper.document import Block
 from checker.scoring.rival.descriptions import Description, Label, only, strongest
-from checker.scoring.rival.kinds import SPLITS, STATISTICS, base
+from checker.scoring.rival.kinds import SPLITS, STATISTICS, base, split_named
 from checker.scoring.rival.sentences import SENTENCE_END, background
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD, name_terms
@@ -19,6 +19,7 @@ _UNIT = re.compile(
     r"|\bmean\s*(?:±|\+/-)[\s\w.]*",
     re.IGNORECASE,
 )
+_BRACKETED = re.compile(r"[-−]?(\d*\.?\d+)%?\s?\(")
 _Labels = tuple[str, ...]
 
 
@@ -59,7 +60,7 @@ def describe_table(
             near=strongest((mention, 1.0) for mention in own),
             far=far,
             statistic=_statistic(paper, claim, terms, averaged),
-            split=only(terms, SPLITS) or ("" if in_labels & SPLITS else only(captioned, SPLITS)),
+            split=split_named(terms if in_labels & SPLITS else terms | captioned),
             numbered=frozenset(term for term in terms | captioned if "#" in term[1:]),
             labels=labels,
         )
@@ -85,7 +86,10 @@ def _statistic(paper: Paper, claim: Claim, terms: set[str], averaged: bool) -> s
     partner = claim.notation.partner
     if partner is not None and paper.claims[partner].notation.role == "spread":
         return only(terms, STATISTICS - {SPREAD}) or MEAN
-    if {MEAN, SPREAD} <= terms and claim.table:
+    bracketed = _BRACKETED.fullmatch(claim.sentence, 0, claim.start)
+    if bracketed and abs(claim.value) < float(bracketed[1]) / 2:
+        return SPREAD
+    if {MEAN, SPREAD} <= terms:
         # A header such as "Mean (SD)": the first number of the cell is the mean.
         return SPREAD if re.search(r"\d", claim.sentence[: claim.start]) else MEAN
     return only(terms, STATISTICS) or (MEAN if averaged else "")

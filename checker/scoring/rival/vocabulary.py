@@ -106,7 +106,11 @@ class Vocabulary:
                     first, second = (word.raw.lower() for word in part)
                     forms |= {first[:a] + second[:b] for a in (3, 4) for b in (3, 4)}
                 defined = short in self._defined and joined(self._defined[short]) in forms
-                if defined or (label and stem(short) not in self._label_terms):
+                if (
+                    defined
+                    or (not label and size > 2)
+                    or (label and stem(short) not in self._label_terms)
+                ):
                     forms.add(stem(short))
                 for position in range(start, start + size):
                     found[position] |= forms

@@ -98,7 +98,11 @@ def split_words(text: str) -> tuple[Word, ...]:
             term = number_term(float(piece["number"]))
             found.append(Word(term, piece["number"], start, end, bool(piece["percent"])))
         elif raw.lower() not in _FILLER or _is_a_name(text, raw, start, end):
-            found.append(Word(stem(raw), raw, start, end))
+            after_standard = (
+                found and found[-1].term in ("standard", SPREAD) and start - found[-1].end < 2
+            )
+            term = SPREAD if after_standard and stem(raw) == "error" else stem(raw)
+            found.append(Word(term, raw, start, end))
     if not found and text.isalpha():
         return (Word(stem(text), text, 0, len(text)),)  # a class called "Other"
     return tuple(found)
