@@ -1,32 +1,24 @@
 """Label schemes, sampling and statistics, on data frames.
 
-The names below are public. Each is imported on first use, so the schemes and guides load no pandas.
+The names below are public, and each function returns a data frame. They are imported on first use,
+so the schemes and guides load no pandas.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from labels.analysis.coefficients import cohen_kappa
-    from labels.analysis.reference import reference_labels
-    from labels.analysis.reports import agree, validate
+    from labels.analysis.reports import agree, reference_labels, validate
     from labels.analysis.rules import Point
     from labels.errors import InputError
-    from labels.judges.audit import audit_judges
-    from labels.judges.compare import compare_judges
-    from labels.judges.reading import read_judgments
-    from labels.judges.score import score_rubric
-    from labels.tables.ratings import read_ratings
+    from labels.judges.frames import audit_judges, compare_judges, score_rubric
 
 __all__ = [
     "InputError",
     "Point",
     "agree",
     "audit_judges",
-    "cohen_kappa",
     "compare_judges",
-    "read_judgments",
-    "read_ratings",
     "reference_labels",
     "score_rubric",
     "validate",
@@ -36,13 +28,10 @@ _HOMES = {
     "InputError": "errors",
     "Point": "analysis.rules",
     "agree": "analysis.reports",
-    "audit_judges": "judges.audit",
-    "cohen_kappa": "analysis.coefficients",
-    "compare_judges": "judges.compare",
-    "read_judgments": "judges.reading",
-    "read_ratings": "tables.ratings",
-    "reference_labels": "analysis.reference",
-    "score_rubric": "judges.score",
+    "audit_judges": "judges.frames",
+    "compare_judges": "judges.frames",
+    "reference_labels": "analysis.reports",
+    "score_rubric": "judges.frames",
     "validate": "analysis.reports",
 }
 

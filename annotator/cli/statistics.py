@@ -49,9 +49,15 @@ def validate_command(
     FILE is CSV, TSV, JSONL or xlsx, with a row for each claim. It has the columns id, submission,
     label, S (the score) and p, and optionally weight, round, split and agent.
     """
+    from checker.scoring.registry import SCORERS
     from labels.analysis.answers import DEFAULT_TARGET
     from labels.analysis.reports import validation_report
+    from labels.analysis.rules import Point
     from labels.tables.scored import read_scored
 
-    report = validation_report(read_scored(file), points, point, target or DEFAULT_TARGET, seed)
+    scored = read_scored(file)
+    # A table with no published scores gets the points of the scorer that it has.
+    scorer = next((spec for spec in SCORERS.values() if f"{spec.name}_score" in scored), None)
+    usual = scorer and [Point(name, scorer.name, *at) for name, at in scorer.points.items()]
+    report = validation_report(scored, points or usual, point, target or DEFAULT_TARGET, seed)
     print_report(report, form)

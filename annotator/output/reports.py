@@ -15,6 +15,7 @@ from annotator.output.grids import Cell, Grid, lay_out
 from labels.analysis.rows import RESULT_COLUMNS, Plot, Report
 
 TEXT_WIDTH = 100
+SCREEN_LINES = 60
 # In characters: what fits a line of a LaTeX table, and where a long name wraps.
 LATEX_LINE = 100
 LATEX_COLUMN = 20
@@ -59,6 +60,9 @@ def as_text(report: Report) -> str:
     blocks += ["\n".join(_text_table(grid)) for grid in grids(report)]
     if report.methods:
         blocks += [_underlined("Methods", "-"), *map(_wrapped, report.methods)]
+    if report.summary and sum(block.count("\n") + 2 for block in blocks) > SCREEN_LINES:
+        # A terminal shows the end, and the answer has scrolled away by then.
+        blocks += [_underlined("In short", "-"), _wrapped(report.summary[0])]
     return "\n\n".join(blocks) + "\n"
 
 

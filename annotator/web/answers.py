@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import replace
-from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
@@ -11,7 +10,6 @@ from labels.schemes import TRACEABLE, WRONG_SOURCE
 
 # The field that details each label. What was chosen in the other field does not apply.
 DETAIL_FIELDS = {TRACEABLE: "support", WRONG_SOURCE: "kind"}
-LONGEST_CITATION = 300
 
 
 def read_answer(form: MultiDict[str, str]) -> Answer:
@@ -37,15 +35,3 @@ def read_answer(form: MultiDict[str, str]) -> Answer:
 def typed(form: MultiDict[str, str], name: str) -> str:
     """Browsers post line breaks as CRLF and scripts as LF; the text is the same."""
     return form.get(name, "").replace("\r\n", "\n").strip()
-
-
-def citation(entry: dict[str, Any]) -> str:
-    """An entry in words that an adjudicator, or a reader of the export, can follow.
-
-    >>> citation({"file": "a.csv", "place": "line 3", "keys": ["test", "f1"], "value": "0.91"})
-    'a.csv, line 3: test › f1 = 0.91'
-    """
-    where = ", ".join(filter(None, (entry.get("file"), entry.get("place"))))
-    what = " = ".join(filter(None, (" › ".join(entry.get("keys", ())), entry.get("value"))))
-    quoted = " ".join(line["text"] for line in entry.get("lines", ()))
-    return " ".join(": ".join(filter(None, (where, what or quoted))).split())[:LONGEST_CITATION]

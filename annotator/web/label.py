@@ -7,6 +7,7 @@ from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 
+from annotator.study.citations import citation
 from annotator.study.labelling import (
     TAGS,
     WRONG_SOURCE_KINDS,
@@ -18,7 +19,7 @@ from annotator.study.labelling import (
 from annotator.study.materials import item_materials
 from annotator.study.screens import Screen, next_items, own_labels, own_rounds, show_item
 from annotator.web.access import Area, current_person, current_study, wants_json
-from annotator.web.answers import citation, read_answer, typed
+from annotator.web.answers import read_answer, typed
 from annotator.web.panes import View, add_pane_routes, home_views
 
 # The item on screen and those fetched ahead, which is also how far one can label offline.

@@ -12,12 +12,13 @@ from labels.analysis import coefficients as formulas
 from labels.analysis.designs import Floats
 from labels.analysis.intervals import DEFAULT_SEED, clopper_pearson
 from labels.analysis.reference import labels_of_pass
-from labels.analysis.rows import Row, Section, row
+from labels.analysis.rows import Estimate, Row, Section, row
 from labels.analysis.rules import MODEL_MARK
 from labels.schemes import CLAIMS, TRACEABLE, Scheme
 from labels.tables.ratings import FINAL, FIRST, RELABEL
 
-DETAILED_PAIRS = 12
+# Resampling each label of each pair would take minutes for a crowd of raters.
+RESAMPLED_PAIRS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,40 +194,43 @@ def _counts(group: Ratings, which: str, labels: pd.DataFrame) -> Iterator[Row]:
 
 
 def _details(pairs: list[Pair], seed: int) -> list[Section]:
-    limit = ""
-    if len(pairs) > DETAILED_PAIRS:
-        pairs = sorted(pairs, key=lambda pair: -pair.matrix.sum())[:DETAILED_PAIRS]
-        limit = f" Shown for the {DETAILED_PAIRS} pairs that share most items."
+    resampled = sorted(pairs, key=lambda pair: -pair.matrix.sum())[:RESAMPLED_PAIRS]
+    by_label = [_label_rows(pair, seed if pair in resampled else None) for pair in pairs]
     return [
         Section(
             "label_agreement",
             "Agreement for each label",
-            [line for pair in pairs for line in _label_rows(pair, seed)],
+            [line for rows in by_label for line in rows],
             "Specific agreement is the chance that one rater gives the label when the other does. "
-            "Kappa is for that label against the rest." + limit,
+            "Kappa is for that label against the rest.",
         ),
         Section(
             "confusion",
             "Confusion matrices",
             [line for pair in pairs for line in confusion_rows(pair)],
-            "Lines are the first rater's labels, and columns the second's." + limit,
+            "Lines are the first rater's labels, and columns the second's.",
             across=("second_label",),
             hidden=("metric",),
         ),
     ]
 
 
-def _label_rows(pair: Pair, seed: int) -> Iterator[Row]:
+def _label_rows(pair: Pair, seed: int | None) -> Iterator[Row]:
+    """With no seed, nothing is resampled."""
+
     def specific(matrix: Floats) -> Any:
         return 2 * matrix[..., 0, 0] / (matrix[..., 0, :].sum(-1) + matrix[..., :, 0].sum(-1))
 
-    draws = formulas.resample_items(pair.matrix, seed)
+    draws = pair.matrix[None][:0] if seed is None else formulas.resample_items(pair.matrix, seed)
+    skipped = f"Only the {RESAMPLED_PAIRS} pairs that share most items get an interval here."
     for place, label in enumerate(pair.scheme.labels):
         matrix, resampled = _one_or_not(pair.matrix, place), _one_or_not(draws, place)
         unused = matrix[1, 1] == matrix.sum()
         why = "Neither rater gave this label to a shared item." if unused else formulas.ONE_CLASS
         for metric, formula in (("specific_agreement", specific), ("kappa", formulas.kappa_of)):
             estimate = formulas.coefficient(formula, matrix, resampled, why)
+            if seed is None and estimate.value is not None:
+                estimate = Estimate(estimate.value, note=skipped)
             yield row(metric, estimate, **pair.columns, label=label)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from labels.analysis.accuracy import Outcomes
 from labels.analysis.rows import Estimate, Row, row
-from labels.analysis.subsets import ALL, CONFIRMATORY, EXPLORATORY
+from labels.analysis.subsets import ALL, CONFIRMATORY, EXPLORATORY, UNTUNED
 from labels.errors import InputError
 
 YES, NO, NOT_YET = "yes", "no", "not yet"
@@ -44,7 +44,9 @@ class Answer:
     @property
     def question(self) -> str:
         subset = self.about["subset"]
-        where = "" if subset == ALL else f" on the {subset} claims"
+        where = {ALL: "", UNTUNED: " outside the tune split"}.get(
+            subset, f" on the {subset} claims"
+        )
         return (
             f"Is the precision of “{self.about['method']}”{where} at least {percent(self.target)}?"
         )

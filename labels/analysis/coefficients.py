@@ -64,6 +64,13 @@ def kappa_of(matrix: Floats, weighting: Weighting = None) -> Any:
 
 
 def ac1_of(matrix: Floats) -> Any:
+    """Gwet's (2008) AC1: as κ, with chance agreement Σ π(1 − π) / (labels − 1).
+
+    π is a label's share over both raters. AC1 stays high when one label dominates.
+
+    >>> round(float(ac1_of(confusion("AAAA", "AAAB"))), 2)  # (3/4 − 7/32) / (1 − 7/32)
+    0.68
+    """
     shares = (matrix.sum(-1) + matrix.sum(-2)) / (2 * matrix.sum((-2, -1))[..., None])
     chance = (shares * (1 - shares)).sum(-1) / (matrix.shape[-1] - 1)
     return (observed_of(matrix) - chance) / (1 - chance)
@@ -111,20 +118,6 @@ def cohen_kappa(
     """
     matrix = confusion(first, second, labels)
     return coefficient(lambda m: kappa_of(m, weighting), matrix, resample_items(matrix, seed))
-
-
-def gwet_ac1(
-    first: Iterable[Any], second: Iterable[Any], *, labels: Sequence[Any], seed: int = DEFAULT_SEED
-) -> Estimate:
-    """Gwet's (2008) AC1: as κ, with chance agreement Σ π(1 − π) / (labels − 1).
-
-    π is a label's share over both raters. AC1 stays high when one label dominates.
-
-    >>> round(gwet_ac1("AAAA", "AAAB", labels="AB").value, 2)  # (3/4 − 7/32) / (1 − 7/32)
-    0.68
-    """
-    matrix = confusion(first, second, list(labels))
-    return coefficient(ac1_of, matrix, resample_items(matrix, seed))
 
 
 def fleiss_kappa(counts: ArrayLike, *, seed: int = DEFAULT_SEED) -> Estimate:

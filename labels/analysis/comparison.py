@@ -123,7 +123,8 @@ def miss_rows(outcomes: Outcomes, point: Point) -> Iterator[Row]:
         for name in ("score", "p", "matched", "other_best")
     )
     left = outcomes.traceable & ~outcomes.accepted
-    unknown = left.any() and np.isnan(other[left]).all()
+    known = int((left & ~np.isnan(other)).sum())
+    unknown = int(left.sum()) - known
     yield row("missed", left.sum(), **outcomes.about, cause="total")
     for cause, applies in {
         "no non-bulk match": matched == 0,
@@ -133,6 +134,10 @@ def miss_rows(outcomes: Outcomes, point: Point) -> Iterator[Row]:
     }.items():
         count = Estimate(int((left & applies).sum()))
         if unknown and cause == "another entry scored best":
-            count = undefined("No label says which entry supports a missed claim.")
+            count = (
+                count.noting(f"Known only for the {known:,} whose label names an entry.")
+                if known
+                else undefined("No label says which entry supports a missed claim.")
+            )
         yield row("missed", count, **outcomes.about, cause=cause)
         left = left & ~applies

@@ -28,7 +28,7 @@ def labels_of_pass(ratings: pd.DataFrame, which: str) -> pd.DataFrame:
     return ordered.drop_duplicates(["id", "rater"])
 
 
-def reference_labels(
+def choose_reference(
     ratings: pd.DataFrame, rule: str = ADJUDICATED, rulings: "pd.Series[str] | None" = None
 ) -> "pd.Series[str]":
     """One label for each id, by `rule`: adjudicated, majority, agreed, or a rater's name.
@@ -36,9 +36,9 @@ def reference_labels(
     >>> ratings = pd.DataFrame(
     ...     {"id": [1, 1, 2, 2], "rater": list("ABAB"), "pass": "final", "label": list("xxxy")}
     ... )
-    >>> reference_labels(ratings, "agreed").to_dict()
+    >>> choose_reference(ratings, "agreed").to_dict()
     {1: 'x'}
-    >>> reference_labels(ratings, "adjudicated", pd.Series({2: "z"})).to_dict()
+    >>> choose_reference(ratings, "adjudicated", pd.Series({2: "z"})).to_dict()
     {1: 'x', 2: 'z'}
     """
     final = labels_of_pass(ratings, FINAL)

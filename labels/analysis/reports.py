@@ -10,8 +10,9 @@ from labels.analysis.agreement import Agreement, Ratings, measure_agreement
 from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent, require_target
 from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.plots import confusion_plot
+from labels.analysis.reference import ADJUDICATED, MAJORITY, choose_reference
 from labels.analysis.rows import RESULT_COLUMNS, Report
-from labels.analysis.rules import MODEL_MARK, PUBLISHED_POINTS, Point, find_point, scorers_in
+from labels.analysis.rules import MODEL_MARK, PUBLISHED_POINTS, Point, Rule, find_point, scorers_in
 from labels.analysis.subsets import shared_with_tuning
 from labels.analysis.validation import Validation, answer_section
 from labels.errors import InputError
@@ -21,7 +22,7 @@ from labels.tables.files import plain_name
 from labels.tables.points import read_points
 from labels.tables.ratings import ratings_in, ratings_table, unread_columns
 from labels.tables.scored import read_scored
-from labels.tables.table import Source
+from labels.tables.table import Source, Table
 
 PLOTTED_PAIRS = 4
 Points = Sequence[Point] | str | PathLike[str] | None
@@ -65,14 +66,37 @@ def validate(
     return _frame(validation_report(read_scored(scored), points, point, target, seed))
 
 
+def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
+    """One label for each claim, from a table that `agree` reads, to set before `validate`.
+
+    `rule` is majority, agreed or a rater's name. Claims that it gives no label are left out.
+
+    >>> wide = pd.DataFrame({"id": [1, 2], "one": "traceable", "two": ["Traceable", "not found"]})
+    >>> reference_labels(wide, "agreed").to_dict("records")
+    [{'id': '1', 'label': 'traceable'}]
+    """
+    if rule == ADJUDICATED:
+        raise InputError("A table of ratings holds no rulings. Use majority, agreed or a name.")
+    given = _ratings(ratings_table(ratings), CLAIMS)
+    people = given[~given["rater"].str.endswith(MODEL_MARK)]
+    labels = choose_reference(people.assign(id=people["item"]), rule)
+    items = people.drop_duplicates("item").set_index("item").filter(["round", "id"])
+    return items.join(labels, how="inner").reset_index(drop=True)
+
+
+def _ratings(table: Table, scheme: Scheme) -> pd.DataFrame:
+    """With a column `item`, since an id names an item only within its round."""
+    ratings = exported_ratings(table, scheme) if is_export(table) else ratings_in(table, scheme)
+    item = ratings.groupby(["round", "id"]).ngroup() if "round" in ratings else ratings["id"]
+    return ratings.assign(item=item.to_numpy())
+
+
 def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) -> Report:
     scheme = CLAIMS if labels is None else _scheme(labels)
     table = ratings_table(source)
-    ratings = exported_ratings(table, scheme) if is_export(table) else ratings_in(table, scheme)
+    ratings = _ratings(table, scheme)
     unread = ", ".join(unread_columns(table, ratings))
-    if "round" in ratings:
-        # An id names an item only within its round.
-        ratings["id"] = ratings.groupby(["round", "id"]).ngroup()
+    ratings["id"] = ratings["item"]
     found = measure_agreement([Ratings(ratings, scheme)], seed)
     done = methods.describe_agreement(ratings["rater"].nunique(), ratings["id"].nunique())
     return Report(
@@ -99,7 +123,12 @@ def agreement_summary(found: Agreement) -> list[str]:
     when = " before any revision" if pair.which == "first" else ""
     beyond = f"Their κ is undefined. {kappa['note']}"
     if kappa["value"] is not None:
-        beyond = f"Allowing for chance, that is κ = {kappa['value']:.2f} ({kappa['kappa_band']})."
+        beyond = f"Allowing for chance, that is κ = {kappa['value']:z.2f} ({kappa['kappa_band']}"
+        if kappa["low"] is not None and kappa["low"] < kappa["high"]:
+            beyond += f"; 95% interval {kappa['low']:z.2f} to {kappa['high']:z.2f}"
+        beyond += ")."
+    if others := len({(p.first, p.second) for p in people}) - 1:
+        beyond += f" The tables give {counted(others, 'more pair')}."
     return [
         f"{pair.first} and {pair.second} gave the same label to "
         f"{percent(pair.matrix.trace() / items)} of {counted(items, 'shared item')}{when}. {beyond}"
@@ -122,6 +151,7 @@ def validation_report(
     unlabelled = len(scored) - len(claims)
     summary = [
         verdict.paragraph(),
+        _against_verdicts(claims, found.points[primary]),
         shared_with_tuning(claims),
         f"Left out for want of a label: {counted(unlabelled, 'claim')}." if unlabelled else None,
     ]
@@ -139,6 +169,22 @@ def validation_report(
             f"{methods.describe_intervals()} {methods.describe_run(seed)}",
         ],
         found.plots(target),
+    )
+
+
+def _against_verdicts(claims: pd.DataFrame, rule: Rule) -> str | None:
+    """A column of scores does not say whose they are, and each scorer has its own scale."""
+    if "verdict" not in claims or rule.point is None:
+        return None
+    verdicts = claims["verdict"].str.casefold()
+    refused = verdicts.isin(["unattributed", "untraced"])
+    differing = ((rule.claims == 1) & refused) | ((rule.claims == 0) & (verdicts == "certified"))
+    if not differing.any():
+        return None
+    return (
+        f"The table's verdict column differs from {rule.point.describe()} on "
+        f"{counted(int(differing.sum()), 'claim')}. If its scores are another scorer's, name "
+        "their columns after it, as in rival_score and rival_p."
     )
 
 

@@ -11,7 +11,7 @@ from labels.tables.files import plain_name
 from labels.tables.table import Source, Table, read_table
 
 REQUIRED = ("id", "submission", "label")
-GROUPS = ("round", "split", "stratum", "agent")
+GROUPS = ("round", "split", "stratum", "agent", "verdict")
 OPTIONAL = (*GROUPS, "weight", "derived")
 # Short names for the columns of the two baseline scorers.
 ALIASES = {
@@ -41,7 +41,7 @@ def read_scored(source: Source) -> pd.DataFrame:
     """One row for each claim, indexed by row number. A claim with no label yet has None.
 
     The columns are id, submission, label and weight (1 if the table has none); any of round, split,
-    stratum, agent and derived; for each scorer NAME_score and any of NAME_p, NAME_matched,
+    stratum, agent, verdict, derived; for each scorer NAME_score and any of NAME_p, NAME_matched,
     NAME_occurs, NAME_other_best and NAME_decoy_…; and NAME_label for each model rater.
     """
     table = read_table(source, REQUIRED, OPTIONAL, ALIASES)

@@ -13,10 +13,10 @@ from statsmodels.stats import inter_rater
 
 import labels
 from labels.analysis.coefficients import (
+    ac1_of,
     cohen_kappa,
     confusion,
     fleiss_kappa,
-    gwet_ac1,
     krippendorff_alpha,
     landis_koch,
 )
@@ -121,9 +121,7 @@ def test_ac1_of_a_skewed_table():
     chance = 2 * (243 / 250) * (7 / 250)
 
     assert cohen_kappa(first, second).value < 0
-    assert gwet_ac1(first, second, labels="AB").value == pytest.approx(
-        (118 / 125 - chance) / (1 - chance)
-    )
+    assert ac1_of(confusion(first, second)) == pytest.approx((118 / 125 - chance) / (1 - chance))
 
 
 def test_bands_include_their_upper_end():
@@ -177,3 +175,16 @@ def test_each_pair_and_label_of_many_raters_equals_scikit_learn():
         for_b = pick(rows, table="label_agreement", label="B", **about)
         assert overall == pytest.approx(cohen_kappa_score(first, second))
         assert for_b == pytest.approx(cohen_kappa_score(first == "B", second == "B"))
+
+
+def test_every_pair_of_a_crowd_gets_its_details():
+    rows = agreement(*["AABB"] * 10, "ABB.")
+
+    last = {"raters": "rater-1, rater-11"}
+    per_label = {"table": "label_agreement", "metric": "specific_agreement", "label": "A", **last}
+    assert sum(row["table"] == "confusion" for row in rows) == 55 * 25
+    assert pick(rows, **per_label) == pytest.approx(2 / 3)
+    notes = {
+        row["note"] for row in rows if row["table"] == "label_agreement" and not row["interval"]
+    }
+    assert "Only the 50 pairs that share most items get an interval here." in notes

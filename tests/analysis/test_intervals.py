@@ -124,3 +124,9 @@ def test_a_paired_interval_holds_the_true_difference_and_gains_from_pairing():
 
     assert np.mean(holds) > 0.93
     assert np.median(gains) < 1
+
+
+def test_a_bootstrap_that_is_left_out_says_so():
+    found = Sample(range(25_001)).share(np.arange(25_001) % 2, interval=PUBLISHED)
+
+    assert (found.low, found.note) == (None, "No bootstrap for more than 25,000 submissions.")

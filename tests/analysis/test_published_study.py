@@ -16,9 +16,9 @@ def file_rows(shared):
 
 
 def test_every_figure_is_reproduced_from_the_files(shared, file_rows):
-    agreed = labels.reference_labels(labels.read_ratings(shared / "study/ratings.csv"), "agreed")
+    agreed = labels.reference_labels(shared / "study/ratings.csv", "agreed")
     scored = pd.read_csv(shared / "study/scored.csv")
-    table = labels.validate(scored.assign(label=scored["id"].map(agreed)))
+    table = labels.validate(scored.drop(columns="label").merge(agreed, how="left"))
     agreed_rows = [row.dropna().to_dict() for _, row in table.iterrows()]
     figures = load_figures(shared)
 

@@ -6,15 +6,15 @@ import pytest
 from sqlalchemy import select, update
 
 from annotator.errors import StudyError
-from annotator.store.models import Event, Score
+from annotator.store.models import Event, Item, Score
 from annotator.study.adjudication import store_ruling
+from annotator.study.citations import citation
 from annotator.study.labelling import defer_item
 from annotator.study.oversight import close_round
 from annotator.study.points import freeze_point
 from annotator.study.ratings import GivenLabel, store_labels
 from annotator.study.reporting.results import Question, study_results
 from annotator.study.screens import next_items
-from annotator.web.answers import citation
 from checker.evidence.entries import Context, Entry, Locator
 from tests.analysis.commands import output, refusal, rows_of
 from tests.analysis.published import pick
@@ -153,6 +153,21 @@ def test_only_a_closed_round_confirms_a_point_that_was_frozen_before_it(study): 
     ]
 
 
+@pytest.mark.parametrize("looked", [False, True])
+def test_stopping_early_after_a_look_confirms_nothing(small, looked):
+    freeze_point(small, "chosen", "published", 0.3, 0.1)
+    stated = {"kind": "confirmation", "point": "chosen", "target": 0.8, "reference": "majority"}
+    make_round(small, "second", items=12, submissions=3, **stated)
+    report(small)
+    import_letters(small, "rater-1", "A" * 8, "second")
+    if looked:
+        report(small)
+    close_round(small, "second", force=True)
+
+    assert bool(statuses(small)) != looked
+    assert ("were looked at 1 time." in said(small)) == looked
+
+
 def test_the_tune_split_confirms_nothing(small):
     freeze_point(small, "chosen", "published", 0.3, 0.1)
     make_round(small, items=8, submissions=2)
@@ -203,29 +218,38 @@ def test_every_scorer_and_model_is_compared_and_the_embedding_is_tuned_on_tune(s
         assert pick(rows, method=method, **about) == pytest.approx(precision)
     difference = {"metric": "recall_difference", "subset": "test", "method": "rival strict"}
     assert pick(rows, **difference) == 1 - 1 / 2
+    assert "“rival broad”" in said(small, point="broad")
 
 
-def test_tags_and_named_entries_reach_the_report(small):
-    make_round(small, items=6, submissions=2)
-    best = Entry(0.8622566, "codex/run_4/a.json", Context(("dino", "kl"), (), ""), Locator())
-    with small.writing() as session:
+def test_tags_and_named_entries_reach_the_report(study):  # noqa: F811
+    make_round(study, items=10, submissions=2)
+    keys = ["dino: a = b", *["a long key" * 4] * 8]
+    best = Entry(0.86225661, "codex/run_4/a.json", Context(tuple(keys), (), ""), Locator())
+    shown = {"file": "[withheld]/run_4/a.json", "keys": keys, "value": "0.8622566", "line": 1}
+    other = shown | {"keys": ["moons", "kl"]}
+    with study.writing() as session:
         session.execute(update(Score).values(entry=asdict(best)))
-    shown = {"file": "[withheld]/run_4/a.json", "keys": ["dino", "kl"], "value": "0.8622566"}
+        for item in session.scalars(select(Item)):
+            item.snapshot = {"entries": [other] if item.name == "10" else [other, shown]}
     given = [
         GivenLabel("1", A, tags=("derived",)),
         GivenLabel("3", A),
         GivenLabel("5", B),
         GivenLabel("2", A, detail=citation(shown)),
-        GivenLabel("4", A, detail=citation(shown | {"keys": ["moons", "kl"]})),
+        GivenLabel("4", A, detail=citation(other)),
         GivenLabel("6", A),
+        GivenLabel("8", A, detail="found/by/search.csv, line 3: kl = 0.86"),
+        # Its best entry was not on the screen, so nobody could choose it.
+        GivenLabel("10", A, detail=citation(other)),
     ]
-    store_labels(small, "development", "rater-1", given, kind="person")
+    store_labels(study, "development", "rater-1", given, kind="person")
 
-    rows = report(small).rows()
+    rows = report(study).rows()
 
     assert pick(rows, variant="without derived", method="strict", weighting="unweighted") == 1 / 2
-    assert pick(rows, cause="another entry scored best") == 1
-    assert pick(rows, cause="score below τ") == 2
+    assert pick(rows, cause="another entry scored best") == 2
+    assert "only for the 3" in pick(rows, "note", cause="another entry scored best")
+    assert pick(rows, cause="score below τ") == 3
 
 
 def test_the_command_prints_five_formats_and_records_looks_at_an_open_round(small):

@@ -17,7 +17,7 @@ from labels.analysis.rules import PUBLISHED_POINTS, Point, point_rule
 from labels.analysis.subsets import subsets_of
 from labels.analysis.tuning import RHOS, best_point
 from labels.schemes import CLAIMS
-from tests.analysis.commands import refusal, rows_of
+from tests.analysis.commands import output, refusal, rows_of
 from tests.analysis.published import pick
 
 A, B, C, D = CLAIMS.labels
@@ -219,3 +219,23 @@ def test_schemes_guides_and_plain_rows_load_no_pandas():
 
     assert b"labels.guides" in loaded
     assert not {b"pandas", b"numpy"} & set(loaded.split())
+
+
+def test_another_scorers_scores_are_not_read_on_the_published_scale(tmp_path):
+    lines = "1,a,traceable,certified,0.9,0.09\n2,b,not-found,unattributed,0.3,0.09\n"
+    unnamed, named = tmp_path / "unnamed.csv", tmp_path / "named.csv"
+    unnamed.write_text(f"id,submission,label,verdict,score,p\n{lines}")
+    named.write_text(f"id,submission,label,verdict,rival_score,rival_p\n{lines}")
+
+    assert "verdict column differs" in output("validate", unnamed)
+    assert "verdict column differs" not in output("validate", named)
+    assert pick(rows_of("validate", named), table="answer", metric="precision") == 1
+
+
+def test_reference_labels_keep_rounds_apart():
+    ratings = pd.DataFrame(
+        {"round": ["x", "y"], "id": 1, "one": [A, B], "two": [A, C], "three": [D, None]}
+    )
+
+    assert labels.reference_labels(ratings).to_numpy().tolist() == [["x", "1", A]]
+    assert labels.reference_labels(ratings, "two")["label"].tolist() == [A, C]

@@ -1,10 +1,8 @@
 """The labelled claims of some rounds as one table, with every stored scorer's results."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 from sqlalchemy import select
@@ -12,18 +10,18 @@ from sqlalchemy.orm import Session
 
 from annotator.store import models
 from annotator.store.models import Item, Score
-from annotator.study.redaction import WITHHELD
+from annotator.study.citations import cites_another
+from annotator.study.exchange.items import SCORE_VERSION as IMPORTED
 from annotator.study.reporting.frames import RoundLabels, frame
 from checker.scoring.registry import SCORERS
 from labels.analysis.reference import RULES
-from labels.analysis.rules import Point
+from labels.analysis.rules import Point, column, point_rule
 from labels.schemes import TRACEABLE
 
 MEASURES = [f"{of}{name}" for of in ("", "decoy_") for name in ("score", "p", "matched", "occurs")]
 BASELINE_SCORER = "embedding"
-CITATION = re.compile(
-    r"(?P<file>.*?)(, line (?P<line>\d+))?: ((?P<keys>.*) = )?(?P<value>[^ %]+)%?"
-)
+# Databases limit the parameters of a statement.
+BATCH = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +53,15 @@ def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
             same = (stored["scorer"] == point.scorer) & (stored["version"] == point.version)
             scores[scorer] = stored[same]
         frozen[point.id] = Point(point.name, scorer, point.tau, point.rho, point.created_at)
-    cited = pd.concat([_supporting(each) for each in rounds])
     for scorer, own in scores.items():
         found = own.set_index("claim_id").reindex(table["claim_id"])
-        added = {
-            f"{scorer}_{name}": found[name].to_numpy(float, na_value=math.nan) for name in MEASURES
-        }
-        best = pd.Series(found["id"].to_numpy(), table["id"])
-        added[f"{scorer}_other_best"] = _other_best(session, best, cited).to_numpy()
-        table = table.assign(**added)
-    return Claims(table, versions, _points(list(frozen.values()), list(versions)), frozen)
+        table = table.assign(
+            **{
+                f"{scorer}_{name}": found[name].to_numpy(float, na_value=math.nan)
+                for name in ("id", *MEASURES)
+            }
+        )
+    return Claims(table, versions, _points(list(frozen.values()), versions), frozen)
 
 
 def _with_labels(labels: RoundLabels) -> pd.DataFrame:
@@ -86,6 +83,8 @@ def _caveat(labels: RoundLabels) -> str | None:
             f"round {round_.name} is still open, and looking again and again makes a false yes "
             "more likely"
         )
+    if labels.facts["looks"] and labels.unlabelled > labels.facts["deferred"]:
+        return f"round {round_.name} was closed unfinished after its results had been looked at"
     if round_.reference not in (None, labels.reference):
         return f"round {round_.name} stated other reference labels beforehand"
     return None
@@ -99,53 +98,42 @@ def _of_reference(labels: RoundLabels) -> pd.DataFrame:
     return remarks[remarks["id"].isin(traceable)]
 
 
-def _supporting(labels: RoundLabels) -> pd.DataFrame:
-    remarks = _of_reference(labels)
-    return remarks.loc[remarks["detail"] != "", ["id", "detail"]]
-
-
-def _other_best(
-    session: Session, best: "pd.Series[Any]", cited: pd.DataFrame
-) -> "pd.Series[float]":
-    """By item: 1 if people named supporting entries and the scorer's best is none of them."""
-    named = cited.assign(score=best.reindex(cited["id"]).to_numpy()).dropna()
-    ids = [int(score_id) for score_id in named["score"].unique()]
-    entries: dict[int, Any] = {}
-    for start in range(0, len(ids), 10_000):  # Databases limit the parameters of a statement.
-        query = select(Score.id, Score.entry).where(Score.id.in_(ids[start : start + 10_000]))
-        entries.update((score_id, entry) for score_id, entry in session.execute(query))
-    other: dict[int, bool] = {}
-    for item_id, citation, score_id in named.itertuples(index=False):
-        if (entry := entries[int(score_id)]) and (match := CITATION.fullmatch(citation)):
-            other[item_id] = other.get(item_id, True) and not _is_entry(match, entry)
-    return pd.Series(other, dtype=float).reindex(best.index)
-
-
-def _is_entry(cited: re.Match[str], entry: dict[str, Any]) -> bool:
-    """A citation is in the blind screen's words: names may be withheld or cut, values rounded."""
-
-    def reads_as(shown: str, actual: str) -> bool:
-        pieces = re.split(f"{re.escape(WITHHELD)}|…", shown)
-        return shown == actual if len(pieces) == 1 else all(piece in actual for piece in pieces)
-
-    try:
-        value = float(cited["value"].replace("−", "-"))
-    except ValueError:
-        return False
-    line = entry["locator"]["line"]
-    return (
-        math.isclose(value, entry["value"], rel_tol=1e-6)
-        and reads_as(cited["file"], entry["file"])
-        and reads_as(cited["keys"] or "", " ".join(" › ".join(entry["context"]["keys"]).split()))
-        and (not (line and cited["line"]) or int(cited["line"]) == line)
+def with_other_best(
+    session: Session, table: pd.DataFrame, rounds: Sequence[RoundLabels], point: Point
+) -> pd.DataFrame:
+    """Adds, for missed claims, whether people named other entries than the scorer's best."""
+    cited: dict[int, set[str]] = {}
+    for each in rounds:
+        for item_id, detail in _of_reference(each)[["id", "detail"]].itertuples(index=False):
+            if detail:
+                cited.setdefault(item_id, set()).add(detail)
+    missed = table[table["id"].isin(cited) & (point_rule(table, point).claims == 0)]
+    score_ids = column(missed, f"{point.scorer}_id").astype(int).tolist()
+    query = select(Item.id, Item.snapshot, Score.entry).join_from(
+        Score, Item, Item.claim_id == Score.claim_id
     )
+    other = {
+        item_id: cites_another(cited[item_id], snapshot.get("entries", ()), entry)
+        for start in range(0, len(score_ids), BATCH)
+        for item_id, snapshot, entry in session.execute(
+            query.where(Score.id.in_(score_ids[start : start + BATCH]))
+        )
+        if entry and item_id in cited
+    }
+    found = pd.Series(other, dtype=float).reindex(table["id"]).to_numpy()
+    return table.assign(**{f"{point.scorer}_other_best": found})
 
 
-def _points(frozen: list[Point], scorers: list[str]) -> list[Point]:
-    """The frozen points, and those of each stored scorer that none of them repeats."""
-    alone = len(set(scorers) - {BASELINE_SCORER}) == 1
+def _points(frozen: list[Point], versions: dict[str, list[str]]) -> list[Point]:
+    """The frozen points, and those of each stored scorer that none of them repeats.
+
+    Scores that were imported with points of their own get no others.
+    """
+    alone = len(set(versions) - {BASELINE_SCORER}) == 1
     points = list(frozen)
-    for scorer in (name for name in SCORERS if name in scorers):
+    for scorer in (name for name in SCORERS if name in versions):
+        if versions[scorer] == [IMPORTED] and any(point.scorer == scorer for point in frozen):
+            continue
         for name, (tau, rho) in SCORERS[scorer].points.items():
             if all((point.scorer, point.tau, point.rho) != (scorer, tau, rho) for point in points):
                 title = name if alone and scorer != BASELINE_SCORER else f"{scorer} {name}"

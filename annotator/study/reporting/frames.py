@@ -12,6 +12,7 @@ from annotator.store.models import (
     CURRENT_LABEL,
     Assignment,
     Draw,
+    Event,
     Failure,
     Item,
     Label,
@@ -25,8 +26,8 @@ from annotator.study.lookups import scheme_of
 from labels.analysis.reference import (
     ADJUDICATED,
     RULES,
+    choose_reference,
     open_disagreements,
-    reference_labels,
     reweight,
 )
 from labels.schemes import CLAIMS
@@ -71,7 +72,7 @@ class RoundLabels:
         """Every item, with its reference label if it has one."""
         if self.reference not in RULES and self.reference not in set(self.ratings["rater"]):
             return self.items.assign(label=None)
-        labels = reference_labels(self._final, self.reference, self.rulings)
+        labels = choose_reference(self._final, self.reference, self.rulings)
         return self.items.assign(label=labels.reindex(self.items["id"]).to_numpy())
 
     @cached_property
@@ -127,6 +128,7 @@ def load_round(session: Session, round_: Round, reference: str | None) -> RoundL
             select(Assignment.item_id).filter_by(round_id=round_.id, state="deferred"),
         ),
         "model_failures": _count_items(session, round_, select(Failure.item_id)),
+        "looks": _looks(session, round_),
     }
     return RoundLabels(
         round_,
@@ -218,6 +220,12 @@ def _remarks(session: Session, round_: Round) -> pd.DataFrame:
     query = query.where(Label.id.in_(said_more), CURRENT_LABEL, Label.counts)
     result = session.execute(query.where(Rater.kind == "person"))
     return pd.DataFrame(result.all(), columns=list(result.keys()))
+
+
+def _looks(session: Session, round_: Round) -> int:
+    """How often a report showed some of its labels while the round was open."""
+    seen = session.scalars(select(Event.details).filter_by(action="report", round_id=round_.id))
+    return sum(bool(details.get("labels")) for details in seen)
 
 
 def _count_items(session: Session, round_: Round, ids: Select[Any]) -> int:

@@ -13,9 +13,16 @@ from annotator.study import seals
 from annotator.study.events import record
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.reporting import wording
-from annotator.study.reporting.claims import BASELINE_SCORER, Claims, load_claims, unused_name
+from annotator.study.reporting.claims import (
+    BASELINE_SCORER,
+    Claims,
+    load_claims,
+    unused_name,
+    with_other_best,
+)
 from annotator.study.reporting.frames import RoundLabels, describe_models, load_round
 from annotator.study.roles import Person
+from checker.scoring.registry import DEFAULT_SCORER
 from labels.analysis import methods
 from labels.analysis.agreement import Ratings, measure_agreement
 from labels.analysis.answers import DEFAULT_TARGET, Answer, answer, require_target
@@ -180,7 +187,8 @@ def _claim_results(
     tuned, tuning = _tune_baseline(claims, target)
     points = [*claims.points, *tuned]
     primary = _primary(claims, rounds, points, question.point)
-    found = Validation(claims.table, points, primary, question.seed)
+    table = with_other_best(session, claims.table, rounds, primary) if primary else claims.table
+    found = Validation(table, points, primary, question.seed)
     answers = []
     for round_ in stated:
         own = (claims.table["round"] == round_.name) & (claims.table["split"] != TUNE)
@@ -205,6 +213,9 @@ def _primary(
     claims: Claims, rounds: Sequence[RoundLabels], points: Sequence[Point], name: str | None
 ) -> Point | None:
     """The point asked for, else the last one stated or frozen, else the one behind the strata."""
+    names = {point.name for point in points}
+    if name not in names and f"{DEFAULT_SCORER} {name}" in names:
+        name = f"{DEFAULT_SCORER} {name}"
     if name or not points:
         return find_point(points, name) if name else None
     if stated := [each.round.point_id for each in rounds if each.round.point_id]:

@@ -75,6 +75,8 @@ def describe_round(
         parts.append(f"A model's call gave no usable label on {counted(failures, 'item')}.")
     closed = labels.round.closed_at
     parts.append(f"The round closed on {closed:%Y-%m-%d}." if closed else "The round is open.")
+    if closed and (looks := labels.facts["looks"]):
+        parts.append(f"Before that, its results were looked at {counted(looks, 'time')}.")
     return " ".join(parts)
 
 
