@@ -45,6 +45,21 @@ def test_ratings_alone_are_asked_of_nobody_until_their_text_comes(desk, sqlite_s
     assert desk.rows("labels", "id", "rater", "label") == RATINGS
 
 
+def test_a_later_file_divides_ratings_among_rounds_and_adds_scores(any_desk):
+    any_desk.load({"ratings.csv": LONG + "3,ann,traceable\n", "s.csv": "id,S\n1,0.5\n2,0\n3,0\n"})
+    any_desk.load({"s.csv": "id,round,submission,p\n1,confirmation,x,0.1\n2,dev,y,1\n3,dev,y,1\n"})
+    columns = ("id", "round", "rater", "submission", "published_score", "published_p")
+    assert any_desk.rows("labels", *columns, options=["--scores"]) == [
+        ("1", "confirmation", "ann", "x", 0.5, 0.1),
+        ("1", "confirmation", "bo", "x", 0.5, 0.1),
+        ("2", "dev", "ann", "y", 0, 1),
+        ("3", "dev", "ann", "y", 0, 1),
+    ]
+    assert "1 item, 1 label" in any_desk.load(
+        {"m.csv": "id,round,rater,label\n4,dev,bo,traceable\n"}
+    )
+
+
 @pytest.mark.parametrize(
     ("ratings", "message"),
     [

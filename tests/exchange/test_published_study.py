@@ -15,8 +15,10 @@ def read(path):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("steps", [["."], ["sheet.csv", "scored.csv", "ratings.csv", "."]])
-def test_together_or_file_by_file(shared, desk, sqlite_study, steps):
+@pytest.mark.parametrize(
+    "steps", [["sheet.csv", "scored.csv", "ratings.csv", "."], ["ratings.csv", "scored.csv", "."]]
+)
+def test_file_by_file_in_any_order(shared, desk, sqlite_study, steps):
     folder = shared / "study"
     for step in steps:
         output("import", folder / step, *desk.study)

@@ -4,6 +4,7 @@
 ESCAPED = "escaped"
 # Scores need a claim, and a claim needs a submission.
 NO_SUBMISSION = "(no submission)"
+SCORE_VERSION = "imported"
 TRIAL = ("score", "p", "matched", "occurs")
 SCORE_FIELDS = (*TRIAL, *(f"decoy_{name}" for name in TRIAL))
 # A stratum or a weight gives the verdict away, so they leave a study only with its scores.

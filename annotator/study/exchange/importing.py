@@ -12,9 +12,10 @@ from annotator.store.database import Study
 from annotator.store.models import Item, Round
 from annotator.study.adjudication import store_ruling
 from annotator.study.events import record
+from annotator.study.exchange.columns import SCORE_VERSION
 from annotator.study.exchange.histories import Sourced, store_histories
 from annotator.study.exchange.item_files import GivenItem, read_items
-from annotator.study.exchange.items import SCORE_VERSION, store_items
+from annotator.study.exchange.items import store_items
 from annotator.study.exchange.label_files import read_labels, read_rulings
 from annotator.study.exchange.placing import place_items, with_ids
 from annotator.study.exchange.sources import Sources, unread_columns

@@ -18,6 +18,8 @@ Json = dict[Any, Any]
 MAX_TEXT = 100_000
 CANDIDATE = re.compile(r"cand(\d+)_(file|context|value|bulk|score)", re.IGNORECASE)
 SCORE_COLUMN = re.compile(r"(.+?)_((?:decoy_)?(?:score|p|matched|occurs))")
+AFTER_DIGIT = re.compile(r"(?<=\d)|(?<=\d[.,])")
+BEFORE_DIGIT = re.compile(r"[.,]?\d")
 NAMES = ("submission", "agent", "stratum", "split")
 # The facts of an item that make up its screen.
 SHOWN = ("text", "claim", "start", "end", "entries", "matches")
@@ -45,8 +47,9 @@ class GivenItem:
 
 def records(frame: pd.DataFrame) -> Iterator[tuple[Any, Json]]:
     """Each row's number, and its cells that are not empty."""
-    for number, row in zip(frame.index, frame.astype(object).to_dict("records"), strict=True):
-        yield number, {key: cell for key, cell in row.items() if not pd.isna(cell) and cell != ""}
+    names, rows = list(frame.columns), frame.astype(object).where(frame.notna(), "").to_numpy()
+    for number, row in zip(frame.index, rows.tolist(), strict=True):
+        yield number, {name: cell for name, cell in zip(names, row, strict=True) if cell != ""}
 
 
 def whole_numbers(table: Table, column: str) -> "pd.Series[Any]":
@@ -146,10 +149,23 @@ def _place_claim(facts: Json) -> str | None:
                 f"start and end mark {text[start:end]!r}, not {claim!r}. Count characters from 0."
             )
         return None
-    whole = rf"(?<!\d)(?<!\d[.,]){re.escape(claim)}(?![.,]?\d)"
-    spans = [match.span() for match in re.finditer(whole, text)] if claim else []
+    spans = list(_whole_spans(claim, text)) if claim else []
     if len(spans) > 1:
         return f"{claim!r} is ambiguous: the text has it {len(spans)} times. Give start and end."
     if spans:
         facts["start"], facts["end"] = spans[0]
     return None
+
+
+def _whole_spans(claim: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where the claim stands, and is no part of a longer number.
+
+    >>> list(_whole_spans("0.5", "10.5, 0.55, 0.5."))
+    [(12, 15)]
+    """
+    start = text.find(claim)
+    while start >= 0:
+        end = start + len(claim)
+        if not (AFTER_DIGIT.match(text, start) or BEFORE_DIGIT.match(text, end)):
+            yield start, end
+        start = text.find(claim, start + 1)

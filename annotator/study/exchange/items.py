@@ -6,14 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
 from annotator.store.database import Study
-from annotator.store.models import Claim, Draw, Item, Round, Score, Submission
-from annotator.study.exchange.columns import DRAWN, NO_SUBMISSION, SCORE_FIELDS
+from annotator.store.models import Draw, Item, Round
+from annotator.study.exchange.columns import DRAWN
 from annotator.study.exchange.item_files import SHOWN, GivenItem
+from annotator.study.exchange.owners import Owners
+from annotator.study.exchange.placing import kind_of
 from annotator.study.exchange.screens import imported_snapshot
 from annotator.study.lookups import find_round, require_open
 from annotator.study.roles import Person
@@ -21,7 +23,7 @@ from annotator.study.rounds import NewItem, Protocol, create_round
 
 Json = dict[Any, Any]
 
-SCORE_VERSION = "imported"
+NO_OWNER = {"submission_id": None, "claim_id": None}
 
 
 def store_items(
@@ -52,9 +54,7 @@ def _store_round(
     new = [item for item in items if item.id not in known]
     if round_ is None:
         blanks = [NewItem({}, item.id, practice=bool(item.facts.get("practice"))) for item in new]
-        confirms = "confirmation" in {name.casefold(), *(item.facts.get("split") for item in new)}
-        protocol = Protocol("confirmation" if confirms else "development")
-        create_round(study, name, blanks, protocol, imported=True, by=by)
+        create_round(study, name, blanks, Protocol(kind_of(name, new)), imported=True, by=by)
         round_ = find_round(session, name)
     elif not round_.imported:
         for item in new:
@@ -85,27 +85,24 @@ def _describe(
     session: Session, round_: Round, items: Sequence[GivenItem], warnings: list[str]
 ) -> None:
     """Give each item the facts that it lacks."""
-    rows = session.execute(select(Item, Draw).join(Draw).where(Item.round_id == round_.id))
-    stored = {row.name: (row, draw) for row, draw in rows}
-    owners = _Owners(session, round_)
-    scored, late = [], 0
+    drawn = (getattr(Draw, name) for name in DRAWN)
+    query = select(Item.name, Item.id, Item.practice, Draw.facts, *drawn).join(Draw)
+    stored = {name: row for name, *row in session.execute(query.where(Item.round_id == round_.id))}
+    owners = Owners(session, round_)
+    changed, late = {}, 0
     for item in items:
-        row, draw = stored[item.id]
-        late += bool(item.facts.pop("practice", False)) and not row.practice
-        before = owners.facts(row, draw)
-        item.absorb(before, "the study")
-        if item.facts != before or "given" not in draw.facts:
-            require_open(round_)
-            draw.facts = {
-                **draw.facts,
-                "given": {k: item.facts[k] for k in SHOWN if k in item.facts},
-            }
-            for name in DRAWN:
-                setattr(draw, name, item.facts.get(name))
-            row.snapshot = imported_snapshot(item.facts)
-            scored.append((row, item.facts))
-    owners.attach(scored)
-    readable = any(draw.facts.get("given") for _, draw in stored.values())
+        key, practice, facts, *draw = stored[item.id]
+        late += bool(item.facts.pop("practice", False)) and not practice
+        known = facts.get("given", {}) | dict(zip(DRAWN, draw, strict=True)) | owners.facts[key]
+        known = {name: value for name, value in known.items() if value is not None}
+        item.absorb(known, "the study")
+        if item.facts != known or "given" not in facts:
+            changed[key] = item.facts
+    if changed:
+        require_open(round_)
+        _store_facts(session, changed, owners.attach(changed))
+    shown = any(name in facts for facts in changed.values() for name in SHOWN)
+    readable = shown or any(facts.get("given") for _, _, facts, *_ in stored.values())
     round_.team = None if readable else []  # Nobody is asked about items that have no text.
     if late:
         warnings.append(
@@ -114,58 +111,15 @@ def _describe(
         )
 
 
-class _Owners:
-    """The submissions, claims and scores behind a round's items."""
-
-    def __init__(self, session: Session, round_: Round) -> None:
-        self.session = session
-        self.by_id = {found.id: found for found in session.scalars(select(Submission))}
-        self.by_name = {found.name: found for found in self.by_id.values()}
-        claimed = select(Item.claim_id).filter_by(round_id=round_.id)
-        self.claims = {c.id: c for c in session.scalars(select(Claim).where(Claim.id.in_(claimed)))}
-        self.scores: dict[int | None, dict[str, Score]] = defaultdict(dict)
-        for score in session.scalars(select(Score).where(Score.claim_id.in_(claimed))):
-            self.scores[score.claim_id][score.scorer] = score
-
-    def facts(self, row: Item, draw: Draw) -> Json:
-        facts: Json = {**draw.facts.get("given", {}), **{n: getattr(draw, n) for n in DRAWN}}
-        submission = self.by_id.get(row.submission_id or 0)
-        if submission and submission.name != NO_SUBMISSION:
-            facts |= {"submission": submission.name, "agent": submission.agent}
-        for scorer, score in self.scores[row.claim_id].items():
-            facts |= {(scorer, name): getattr(score, name) for name in SCORE_FIELDS}
-        return {name: value for name, value in facts.items() if value is not None}
-
-    def attach(self, items: Sequence[tuple[Item, Json]]) -> None:
-        owned = [
-            (row, self._submission(facts), facts)
-            for row, facts in items
-            if "submission" in facts or any(isinstance(name, tuple) for name in facts)
-        ]
-        self.session.flush()
-        claims = []
-        for row, submission, facts in owned:
-            claim = self.claims.get(row.claim_id or 0) or Claim()
-            claim.submission_id, claim.text = submission.id, facts.get("claim", "")
-            claims.append((row, claim, facts))
-        self.session.add_all(claim for _, claim, _ in claims)
-        self.session.flush()
-        for row, claim, facts in claims:
-            row.submission_id, row.claim_id = claim.submission_id, claim.id
-            scores = self.scores[claim.id]
-            for scorer, name in (key for key in facts if isinstance(key, tuple)):
-                if scorer not in scores:
-                    scores[scorer] = Score(claim_id=claim.id, scorer=scorer, version=SCORE_VERSION)
-                    self.session.add(scores[scorer])
-                setattr(scores[scorer], name, facts[scorer, name])
-        self.session.flush()
-
-    def _submission(self, facts: Json) -> Submission:
-        name = facts.get("submission", NO_SUBMISSION)
-        if name not in self.by_name:
-            self.by_name[name] = Submission(name=name)
-            self.session.add(self.by_name[name])
-        submission = self.by_name[name]
-        if name != NO_SUBMISSION:
-            submission.agent = submission.agent or facts.get("agent")
-        return submission
+def _store_facts(session: Session, items: dict[int, Json], owners: dict[int, Json]) -> None:
+    screens = [
+        {"key": key, "snapshot": imported_snapshot(facts), **owners.get(key, NO_OWNER)}
+        for key, facts in items.items()
+    ]
+    draws = [
+        {"key": key, "facts": {"given": {name: facts[name] for name in SHOWN if name in facts}}}
+        | {name: facts.get(name) for name in DRAWN}
+        for key, facts in items.items()
+    ]
+    session.connection().execute(update(Item).where(Item.id == bindparam("key")), screens)
+    session.connection().execute(update(Draw).where(Draw.item_id == bindparam("key")), draws)

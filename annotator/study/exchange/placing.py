@@ -1,20 +1,20 @@
 """Decides which round each imported item belongs to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
-from annotator.store.models import Item, Round, Submission
+from annotator.store.models import Assignment, Item, Rater, Round, Seat, Submission
 from annotator.study.exchange.item_files import GivenItem
-from annotator.study.lookups import clean_name
+from annotator.study.lookups import clean_name, require_open
 from annotator.study.rounds import Protocol, plan_round
 from labels.tables.table import Table
 
-# The round of items whose files name none. It takes a name when a later file gives one.
+# The round of items whose files name none. It gives way when a later file names theirs.
 UNNAMED_ROUND = "imported"
 
 
@@ -53,7 +53,7 @@ def place_items(session: Session, items: Sequence[GivenItem], forced: str | None
             name = clean_name(name, "round")
             item.round = name if name in existing else spellings.setdefault(name.casefold(), name)
     if not forced:
-        _name_unnamed_round(session, items)
+        _name_unnamed_items(session, items)
     if all(item.round for item in items):
         return
     homes = defaultdict(set)
@@ -72,18 +72,70 @@ def place_items(session: Session, items: Sequence[GivenItem], forced: str | None
             item.round = next(iter(homes[item.id]), UNNAMED_ROUND)
 
 
-def _name_unnamed_round(session: Session, items: Sequence[GivenItem]) -> None:
+def kind_of(name: str, items: Sequence[GivenItem]) -> str:
+    words = {name.casefold(), *(item.facts.get("split") for item in items)}
+    return "confirmation" if "confirmation" in words else "development"
+
+
+def _name_unnamed_items(session: Session, items: Sequence[GivenItem]) -> None:
+    """Items that came with no round go, with their labels, to the new rounds now named for them."""
     unnamed = session.scalar(select(Round).filter_by(name=UNNAMED_ROUND, imported=True))
     if unnamed is None:
         return
     held = set(session.scalars(select(Item.name).filter_by(round_id=unnamed.id)))
-    names = {item.round for item in items if item.round and item.id in held}
-    names -= set(session.scalars(select(Round.name)))
-    if len(names) > 1:
-        raise StudyError(
-            f"These items are in the round {UNNAMED_ROUND!r} already, and the files put them in "
-            f"{' and '.join(sorted(names))}. Import all the files together into a new study."
-        )
-    for name in names:
-        unnamed.name = plan_round(session, name, Protocol(), 0).name
+    existing, named = set(session.scalars(select(Round.name))), defaultdict(list)
+    for item in items:
+        if item.round and item.round not in existing and item.id in held:
+            named[item.round].append(item)
+    # The largest part keeps the round, and with it the items that no file places.
+    for place, name in enumerate(sorted(named, key=lambda name: -len(named[name]))):
+        planned = plan_round(session, name, Protocol(kind_of(name, named[name])), unnamed.seed)
+        if place:
+            _split_off(session, unnamed, planned, {item.id for item in named[name]})
+        else:
+            unnamed.name, unnamed.kind = planned.name, planned.kind
         session.flush()
+
+
+def _split_off(session: Session, whole: Round, part: Round, ids: set[str]) -> None:
+    seated = select(Rater.name).join(Seat).where(Seat.round_id == whole.id, Rater.role.is_not(None))
+    if person := session.scalar(seated.limit(1)):
+        raise StudyError(
+            f"The files divide the round {UNNAMED_ROUND!r}, but {person} works on it in this "
+            f"study. Give --round {UNNAMED_ROUND}, or import all the files into a new study."
+        )
+    require_open(whole)
+    part.subject, part.scheme, part.imported = whole.subject, whole.scheme, True
+    part.opened_at, part.size, part.practice, part.second_size = whole.opened_at, 0, 0, 0
+    session.add(part)
+    session.flush()
+    query = select(Item.id, Item.name, Item.practice).filter_by(round_id=whole.id)
+    places, whole.size, whole.practice = [], 0, 0
+    for key, name, practice in session.execute(query.order_by(Item.position)).all():
+        home = part if name in ids else whole
+        home.size, home.practice = home.size + 1, home.practice + practice
+        places.append({"key": key, "round_id": home.id, "position": home.size})
+    session.connection().execute(update(Item).where(Item.id == bindparam("key")), places)
+    moved = Assignment.item_id.in_(select(Item.id).filter_by(round_id=part.id))
+    session.execute(update(Assignment).where(moved).values(round_id=part.id))
+    for round_ in (whole, part):
+        _recount_seats(session, round_)
+
+
+def _recount_seats(session: Session, round_: Round) -> None:
+    """Imported people hold only items that they have labelled."""
+    query = select(Assignment.id, Assignment.rater_id, Assignment.repeat).filter_by(
+        round_id=round_.id
+    )
+    labelled = query.where(Assignment.number.is_not(None)).order_by(Assignment.number)
+    done, repeats, numbers = Counter[int](), Counter[int](), []
+    for key, rater, repeat in session.execute(labelled):
+        done[rater] += 1
+        repeats[rater] += bool(repeat)
+        numbers.append({"id": key, "number": done[rater]})
+    session.execute(update(Assignment), numbers)
+    session.execute(delete(Seat).filter_by(round_id=round_.id))
+    session.add_all(
+        Seat(round_id=round_.id, rater_id=rater, held=count, done=count, repeats=repeats[rater])
+        for rater, count in done.items()
+    )
