@@ -87,12 +87,36 @@ def calibration(seed, errors):
     return {
         "one is called closer": rows["accuracy_difference"]["low"] > 0,
         "interval holds": corrected["low"] <= true_rate <= corrected["high"],
+        "width": corrected["high"] - corrected["low"],
         "mean error": corrected["value"] - true_rate,
     }
 
 
+def task_scores(seed, errors):
+    """The same for the mean task score of 10 runs, with 3 findings of 20 items each."""
+    truth, verdicts = lenient_judges(seed, errors, RUBRIC)
+    truth, verdicts = (
+        table.assign(
+            submission=table["submission"].str[-1],
+            finding=table["submission"],
+            criterion=table["submission"] + table["criterion"],
+        )
+        for table in (truth, verdicts)
+    )
+    corrected, true = (
+        {row["metric"]: row for row in calibrated(truth, said, 100, RUBRIC, seed=seed)[0].rows()}
+        for said in (verdicts, truth.assign(judge="people"))
+    )
+    corrected, true = corrected["corrected_task_score"], true["task_score"]["value"]
+    return {
+        "interval holds": corrected["low"] <= true <= corrected["high"],
+        "width": corrected["high"] - corrected["low"],
+        "mean error": corrected["value"] - true,
+    }
+
+
 def main(studies):
-    for study, cases in ((comparison, EFFECTS), (calibration, ERRORS)):
+    for study, cases in ((comparison, EFFECTS), (calibration, ERRORS), (task_scores, ERRORS)):
         means = {
             name: pd.DataFrame(study(seed, case) for seed in range(studies)).astype(float).mean()
             for name, case in cases.items()

@@ -65,9 +65,9 @@ def audit(paths: tuple[Path, ...], undetermined: "Undetermined", form: str) -> N
     PATHS are files or folders of verdicts. Add a table of each submission's agent, task and
     hours, or the CSV output of `whichrun check`, for the figures that need them.
     """
-    from labels.judges.audit import audit_judges
+    from labels.judges.audit import audit_report
 
-    print_report(audit_judges(read_judges_files(paths), undetermined=undetermined), form)
+    print_report(audit_report(read_judges_files(paths), undetermined=undetermined), form)
 
 
 @judges_command.command()
@@ -88,11 +88,10 @@ def compare(
     PATHS are files or folders with both judges' verdicts. Add a table of agent and vendor to
     test for differences between vendors.
     """
-    from labels.judges.compare import compare_judges
+    from labels.judges.compare import comparison_report
 
-    print_report(
-        compare_judges(read_judges_files(paths), judges, undetermined=undetermined, seed=seed), form
-    )
+    judgments = read_judges_files(paths)
+    print_report(comparison_report(judgments, judges, undetermined=undetermined, seed=seed), form)
 
 
 @judges_command.command()
@@ -112,9 +111,9 @@ def score(paths: tuple[Path, ...], rubric: Path | None, margin: float, form: str
     PATHS are scoring results, tables of levels or of task scores, or folders of them.
     """
     from labels.judges.rubric import read_rubric
-    from labels.judges.score import score_rubric
+    from labels.judges.score import score_report
 
-    print_report(score_rubric(read_judges_files(paths), read_rubric(rubric), margin=margin), form)
+    print_report(score_report(read_judges_files(paths), read_rubric(rubric), margin=margin), form)
 
 
 @judges_command.command()

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 Row = dict[str, Any]
@@ -116,6 +117,14 @@ class Report:
 
     def rows(self) -> list[Row]:
         return [{"table": part.name, **line} for part in self.sections for line in part.rows]
+
+    def frame(self) -> "pd.DataFrame":
+        """The rows, with the columns that say what each is about before its result."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.rows())
+        about = [name for name in frame.columns if name not in RESULT_COLUMNS]
+        return frame.reindex(columns=[*about, *RESULT_COLUMNS])
 
 
 def merge_reports(title: str, reports: Sequence[Report]) -> Report:

@@ -35,7 +35,7 @@ METHODS = (
 )
 
 
-def audit_judges(judgments: Judgments, *, undetermined: Undetermined = "failed") -> Report:
+def audit_report(judgments: Judgments, *, undetermined: Undetermined = "failed") -> Report:
     """Every figure of the audit that the files allow, for each judge in them."""
     sums = submission_sums(judgments, undetermined)
     if not sums["paired"].all():  # A side-by-side table repeats a part of a judge's own.

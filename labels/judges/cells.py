@@ -7,9 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from labels.judges.records import Collector, Part
+from labels.judges.records import INTEGRITY_GATE, UNNAMED_JUDGE, Collector, Part
+from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 from labels.tables.table import Table
 
+STATUSES = {
+    **{status: status for status in (PASS, FAIL, UNDETERMINED, NOT_APPLICABLE)},
+    **{"passed": PASS, "failed": FAIL},
+}
 MAX_COUNT = 10**9
 TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|overall", re.IGNORECASE)
 
@@ -49,6 +54,17 @@ def read_texts(table: Table, column: str, default: Any = None) -> Any:
         return default
     names = table.names(column, required=False)
     return names.mask(names.eq(""), default)
+
+
+def read_judges(table: Table) -> Any:
+    return table.names("judge") if "judge" in table else UNNAMED_JUDGE
+
+
+def read_gate_names(table: Table) -> Any:
+    if "gate" not in table:
+        return INTEGRITY_GATE
+    names = read_texts(table, "gate", INTEGRITY_GATE)
+    return names.str.replace(r"(?i)^(?:g|gate)?[ _-]?(\d)$", r"G\1", regex=True)
 
 
 def read_numbers(table: Table, column: str, high: float = float("inf")) -> Any:

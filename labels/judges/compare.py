@@ -36,7 +36,7 @@ METHODS = (
 )
 
 
-def compare_judges(
+def comparison_report(
     judgments: Judgments,
     judges: Sequence[str] = (),
     *,

@@ -1,10 +1,11 @@
 """From single verdicts to one verdict a criterion, and to sums for each submission and gate."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 import pandas as pd
 
+from labels.errors import InputError
 from labels.judges.records import CONSENSUS, INTEGRITY_GATE, Judgments, Undetermined
 from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 
@@ -43,6 +44,8 @@ def with_failure(verdicts: pd.DataFrame, undetermined: Undetermined) -> pd.DataF
     Where undetermined counts as failed, criteria that do not apply are left out. Where only fail
     does, every criterion is counted.
     """
+    if undetermined not in get_args(Undetermined):
+        raise InputError(f"undetermined is {undetermined!r}. Give 'failed' or 'not-failed'.")
     status = verdicts["status"]
     if undetermined == "failed":
         counted, failed = status.ne(NOT_APPLICABLE), status.isin([FAIL, UNDETERMINED])

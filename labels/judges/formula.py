@@ -1,7 +1,8 @@
 """TruthInsightBench's score of a task, from the scores of its findings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 YIELD_THRESHOLD = 40
 YIELD_BY_COUNT = (0.0, 4.0, 6.0, 8.0, 10.0)
@@ -15,6 +16,13 @@ class Finding:
     # Findings that say the same thing share a group.
     group: str
     refutations: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, row: Mapping[Any, Any]) -> "Finding":
+        """From a row with `finding`, `quality`, and perhaps `duplicates` and `refutations`."""
+        group = row["duplicates"] if isinstance(row["duplicates"], str) else row["finding"]
+        marks = row["refutations"] if isinstance(row["refutations"], tuple | list) else ()
+        return cls(round(row["quality"], 9), group, marks)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,8 +20,8 @@ COMPANIONS = {"files.json", RECEIPT, *(Path(name).name for name in REASON_FILES)
 NAMES_SHOWN = 5
 EXPECTED = (
     "Give grade, consensus or scoring result files, a table with the columns submission, "
-    "criterion, judge and status, or a table of sums for each submission. A table of claims or "
-    "their labels needs a column called id."
+    "criterion, judge and status, or one with submission, counted and failed. A table of "
+    "claims or their labels needs a column called id."
 )
 
 Reader = Callable[[Path, dict[str, Any], Collector], None]

@@ -14,6 +14,7 @@ from labels.errors import InputError
 CONSENSUS = 0
 INTEGRITY_GATE = "G1"
 UNNAMED_JUDGE = "judge"
+RUN = ["judge", "stage", "submission"]
 NAMES = frozenset(
     {"judge", "submission", "agent", "vendor", "task", "gate", "family", "criterion", "finding"}
 )
@@ -93,7 +94,7 @@ class Collector:
                 about = ", ".join(f"{key} {row[key]}" for key in keys)
                 raise InputError(
                     f"{source} gives {value!r} as the {name} of {about}, but {known['source']} "
-                    f"gives {known[name]!r}. Remove one, or tell them apart by judge or repeat."
+                    f"gives {known[name]!r}. Remove one, or add a column judge or repeat."
                 )
 
     def _spelled(self, column: str, name: str) -> str:

@@ -28,8 +28,9 @@ class Rubric:
         ids = {folded(name): name for name in self.items.index}
         spelled = {name: ids.get(folded(name), name) for name in levels["criterion"].unique()}
         levels = levels.assign(criterion=levels["criterion"].map(spelled).astype(object))
+        example = f"Its ids are such as {self.items.index[0]!r}."
         for column, known, advice in (
-            ("criterion", self.items.index, "Name the judge's rubric with --rubric FILE."),
+            ("criterion", self.items.index, f"{example} For another rubric, give --rubric FILE."),
             ("level", self.levels, f"Its levels are {', '.join(f'{n:g}' for n in self.levels)}."),
         ):
             for unknown in levels[~levels[column].isin(known)].head(1).to_dict("records"):

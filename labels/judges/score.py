@@ -8,17 +8,17 @@ from typing import Any
 
 import pandas as pd
 
+from labels.analysis.answers import counted
 from labels.analysis.rows import Estimate, Report, Row, Section, row
 from labels.errors import InputError
 from labels.judges import wording
 from labels.judges.consensus import groups
 from labels.judges.formula import Finding, task_terms
 from labels.judges.plots import interval_plot
-from labels.judges.records import Judgments
+from labels.judges.records import RUN, Judgments
 from labels.judges.rubric import Rubric, read_rubric
 from labels.judges.significance import holm, mean_with_interval, tost, wilcoxon
 
-RUN = ["judge", "stage", "submission"]
 FINDING = [*RUN, "finding"]
 MARGIN = 4.0
 ALPHA = 0.05
@@ -32,7 +32,7 @@ METHODS = (
 )
 
 
-def score_rubric(
+def score_report(
     judgments: Judgments, rubric: Rubric | None = None, *, margin: float = MARGIN
 ) -> Report:
     """Scores worked out afresh from the item levels. `margin` is that of the equivalence test."""
@@ -46,6 +46,7 @@ def score_rubric(
     findings = _findings(answers)
     facts = judgments.submissions[["submission", "agent", "task"]]
     runs = _runs(judgments.runs, findings).merge(facts, on="submission", how="left")
+    runs = runs.astype({"agent": object, "task": object})
     runs = runs.fillna({"agent": "(unnamed)", "task": runs["submission"]})
     points = answers.groupby([*FINDING, "dimension"], sort=False, as_index=False)["points"].sum()
     points = points.merge(runs[[*RUN, "agent", "task"]], on=RUN)
@@ -110,10 +111,7 @@ def _findings(answers: pd.DataFrame) -> pd.DataFrame:
 def _runs(runs: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:
     by_run = defaultdict(list)
     for found in findings.to_dict("records"):
-        group = found["finding"] if pd.isna(found["duplicates"]) else found["duplicates"]
-        marks = found["refutations"] if isinstance(found["refutations"], tuple) else ()
-        finding = Finding(round(found["quality"], 9), group, marks)
-        by_run[tuple(found[key] for key in RUN)].append(finding)
+        by_run[tuple(found[key] for key in RUN)].append(Finding.of(found))
     scored = []
     for run in runs.to_dict("records"):
         own = by_run[tuple(run[key] for key in RUN)]
@@ -193,7 +191,8 @@ def _headlines(scores: pd.DataFrame, runs: pd.DataFrame, about: dict[str, Any]) 
             f"{name} {wording.with_limits(mean_with_interval(scores[name]), '.2f')}"
             for name in scores
         )
-        yield f"Mean score over {len(scores)} tasks ({about['judge']}{stage}): {'; '.join(means)}."
+        tasks = counted(len(scores), "task")
+        yield f"Mean score over {tasks} ({about['judge']}{stage}): {'; '.join(means)}."
     if left_out := runs["task"].nunique() - len(scores):
         yield f"Tasks that not every system ran are left out of the means: {left_out} of them."
     if runs.duplicated(["agent", "task"]).any():

@@ -15,21 +15,26 @@ from labels.analysis.rows import Estimate, undefined
 NO_CRITERIA = "No criterion was counted."
 
 
+def scaled(estimate: Estimate, unit: float) -> Estimate:
+    value, low, high = (n and n * unit for n in (estimate.value, estimate.low, estimate.high))
+    return Estimate(value, low, high, estimate.interval, estimate.note)
+
+
 def clustered_rate(sums: pd.DataFrame, hits: str = "failed", of: str = "counted") -> Estimate:
     """Σ hits / Σ counted, from a row for each submission, with the default interval."""
     known = sums[[hits, of]].astype(float).dropna()
     found, counted = known[hits].to_numpy(), known[of].to_numpy()
-    return _rate(Tally(found, counted, counted, found, counted), DEFAULT)
+    return _rate(Tally(found, counted, counted, found, counted))
 
 
-def bounded_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> Estimate:
+def bounded_mean(sample: Sample, values: ArrayLike) -> Estimate:
     """The weighted mean of values from 0 to 1. They vary at most as much as a share does."""
     weights, numbers = sample.weights, np.asarray(values, float)
     columns = (weights * numbers, weights, weights**2, numbers, np.ones(len(weights)))
-    return _rate(Tally(*map(sample.sums, columns)), interval)
+    return _rate(Tally(*map(sample.sums, columns)))
 
 
-def signed_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> Estimate:
+def signed_mean(sample: Sample, values: ArrayLike) -> Estimate:
     """The weighted mean of paired differences from −1 to 1.
 
     The limits combine those of the gains and of the losses (Newcombe, 1998), so the interval
@@ -40,7 +45,7 @@ def signed_mean(sample: Sample, values: ArrayLike, interval: str = DEFAULT) -> E
     True
     """
     gains, losses = (np.maximum(sign * np.asarray(values, float), 0) for sign in (1, -1))
-    gain, loss = (bounded_mean(sample, part, interval) for part in (gains, losses))
+    gain, loss = (bounded_mean(sample, part) for part in (gains, losses))
     if gain.value is None or loss.value is None:
         return gain
     value = gain.value - loss.value
@@ -66,17 +71,17 @@ def _reaches(estimate: Estimate) -> tuple[float, float]:
     return value - low, high - value
 
 
-def _rate(tally: Tally, method: str) -> Estimate:
+def _rate(tally: Tally) -> Estimate:
     clusters = np.count_nonzero(tally.weight)
     if not clusters:
         return undefined(NO_CRITERIA)
-    value, note = float(tally.share()), None
-    if method == DEFAULT and clusters < 2:
-        method, note = WITHIN, "From one submission, so the interval speaks for it alone."
-    low, high = (
-        tally.default_limits() if method == DEFAULT else beta_limits(value, tally.kish_size())
-    )
-    return Estimate(value, float(low), float(high), method, note)
+    value = float(tally.share())
+    if clusters > 1:
+        low, high = tally.default_limits()
+        return Estimate(value, float(low), float(high), DEFAULT)
+    low, high = beta_limits(value, tally.kish_size())
+    alone = "From one submission, so the interval speaks for it alone."
+    return Estimate(value, float(low), float(high), WITHIN, alone)
 
 
 def clustered_kappa(

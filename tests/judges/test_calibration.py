@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.judges import RUBRIC, calibrated, lenient_judges
 from labels.errors import InputError
-from labels.judges.calibration import ALL, calibrate_judges
+from labels.judges.calibration import calibrate_judges
+from labels.judges.correction import ALL
 from labels.judges.sampling import KEY, draw_criteria, population
 from labels.judges.schemes import INTEGRITY
 from tests.judges.simulated import one, value
@@ -40,7 +42,8 @@ def test_the_corrected_rate_is_unbiased_and_its_interval_holds():
         one(calibrated(truth, verdicts, 80, seed=n)[0], "corrected_pass_rate") for n in range(20)
     ]
     assert np.mean([row["value"] for row in rows]) == pytest.approx(true_rate, abs=0.035)
-    assert sum(row["low"] <= true_rate <= row["high"] for row in rows) >= 9
+    assert sum(row["low"] <= true_rate <= row["high"] for row in rows) >= 18
+    assert np.mean([row["high"] - row["low"] for row in rows]) < 0.22
 
 
 def test_all_disagreements_leave_only_the_shared_errors():
@@ -64,6 +67,17 @@ def test_ordered_levels_get_a_weighted_kappa_and_a_corrected_score():
     corrected = one(report, "corrected_score")
     assert corrected["low"] < 100 * truth["label"].astype(float).mean() < corrected["high"]
     assert value(report, "score") == pytest.approx(100 * verdicts["label"].astype(float).mean())
+
+
+def test_the_task_score_is_worked_out_again_from_peoples_levels():
+    findings = {"finding": list("aabbcc"), "criterion": list("123456"), "points": [70.0, 30.0] * 3}
+    truth = pd.DataFrame(findings).assign(submission="s", family="f")
+    verdicts = truth.assign(judge="j", label="1", target=2.5, refutations=None)
+    verdicts["duplicates"] = ["a", "a", "a", "a", None, None]
+    truth["label"] = ["1", "0", "0.5", "1", "0", "1"]  # 70, its duplicate 65, and 30
+    report, _ = calibrated(truth, verdicts, None, RUBRIC)
+    assert value(report, "task_score") == 60 + 20 + 6 + 2.5
+    assert value(report, "corrected_task_score") == 42 + 6 + 4 + 2.5
 
 
 def test_an_unfinished_round_names_what_it_does_not_cover():

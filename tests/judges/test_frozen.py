@@ -36,6 +36,15 @@ def test_add_takes_a_frozen_run_and_its_judges_find_it(frozen, tmp_path):
     assert imported.exit_code == 0 and "No folder" not in imported.stderr
 
 
+def test_a_frozen_run_finds_the_judges_that_came_before_it(frozen, tmp_path):
+    study = ("--study", tmp_path / "study")
+    result = scoring_result([finding("finding_1", {"evidence.data_identity": 1})])
+    output("import", write_folder(tmp_path, {"r.json": result}) / "r.json", *study)
+    output("add", frozen, *study)
+    drawn = run("judges", "sample", "levels", "--all", *study)
+    assert "has 1 item" in drawn.stdout and not drawn.stderr
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

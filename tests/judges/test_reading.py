@@ -1,9 +1,11 @@
 import json
 
+import pandas as pd
 import pytest
 
+import labels
 from labels.errors import InputError
-from labels.judges.audit import audit_judges
+from labels.judges.audit import audit_report
 from labels.judges.reading import read_judgments
 from tests.analysis.commands import output, refusal, rows_of
 from tests.judges.simulated import EXAMPLES, grade, node, value, verdict_table
@@ -33,7 +35,7 @@ def test_benchmark_layout(tmp_path):
         ["agent-a__paper1", 2.5]
     ]
     for convention, expected in (("failed", [2, 2]), ("not-failed", [1, 3])):
-        report = audit_judges(judgments, undetermined=convention)
+        report = audit_report(judgments, undetermined=convention)
         about = {"table": "gates", "judge": "judge-1", "undetermined": convention}
         assert [value(report, name, **about) for name in ("failed", "counted")] == expected
         assert value(report, "unanimous_share") == 0.5
@@ -43,7 +45,7 @@ def test_benchmark_layout(tmp_path):
 def test_stored_gate_outcome_is_kept(tmp_path):
     nodes = {"integrity:a.b": node("fail", role="composite_member")}
     write_folder(tmp_path, {"grade.json": grade(nodes, "pass", repeat=1)})
-    assert value(audit_judges(read_judgments(tmp_path)), "passes", table="gates") == 1
+    assert value(audit_report(read_judgments(tmp_path)), "passes", table="gates") == 1
 
 
 def test_second_judge_takes_names_from_the_path_and_fails_a_tie(tmp_path):
@@ -53,7 +55,7 @@ def test_second_judge_takes_names_from_the_path_and_fails_a_tie(tmp_path):
 
     folder = "other/agent-1.5__paper8"
     files = {f"{folder}/repeat_0{n}/grade.json": audit(s) for n, s in ((1, "pass"), (2, "fail"))}
-    report = audit_judges(read_judgments(write_folder(tmp_path, files)))
+    report = audit_report(read_judgments(write_folder(tmp_path, files)))
     assert value(report, "failed", table="agents", judge="other", agent="agent-1.5") == 1
     assert value(report, "fails") == value(report, "flips") == 1
     assert value(report, "passes", table="flips", submission="agent-1.5__paper8") == 1
@@ -62,7 +64,7 @@ def test_second_judge_takes_names_from_the_path_and_fails_a_tie(tmp_path):
 def test_repeats_numbered_from_zero_are_all_repeats(tmp_path):
     rows = "".join(f"s,c,f,j,{n},{status}\n" for n, status in enumerate(["fail", "pass", "pass"]))
     write_folder(tmp_path, {"verdicts.csv": PLAIN + rows})
-    report = audit_judges(read_judgments(tmp_path))
+    report = audit_report(read_judgments(tmp_path))
     assert value(report, "failed", table="gates") == value(report, "unanimous_share") == 0
 
 
@@ -79,13 +81,13 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
 def test_names_in_another_letter_case_are_one_name(tmp_path):
     write_folder(tmp_path, {"v.csv": PLAIN + "run,a,f,j,1,pass\nRUN,b,F.,j,1,fail\n"})
     judgments = read_judgments(tmp_path)
-    assert value(audit_judges(judgments), "failure_rate", family="f") == 0.5
+    assert value(audit_report(judgments), "failure_rate", family="f") == 0.5
     assert "Took the submission 'RUN' to be 'run'." in judgments.warnings
 
 
 def test_sums_as_a_spreadsheet_formats_them(tmp_path):
     write_folder(tmp_path, {"s.csv": "agent,task,g1_passed_pct\na,8.0,75%\na,8,75\n"})
-    report = audit_judges(read_judgments(tmp_path))
+    report = audit_report(read_judgments(tmp_path))
     assert (value(report, "mean_score"), value(report, "submissions", table="gates")) == (75, 1)
 
 
@@ -150,3 +152,34 @@ def test_names_stay_text_in_every_format(tmp_path, command):
     assert "<b>$" not in page and "&lt;b&gt;" in page and "data:image/svg+xml" in page
     assert ",=<b>" not in sheet and ",'=<b>" in sheet
     assert "$x_{" not in latex
+
+
+def test_gates_repeats_and_statuses_as_people_type_them(tmp_path):
+    table = "submission;item;repeat;status;gate\ns;a;r1;FAIL;g2\ns;b;r1;Pass;1\ns;c;r1;N/A;g1\n"
+    rows = labels.audit_judges(write_folder(tmp_path, {"verdicts.csv": table}))
+    counted = rows.query("table == 'gates' and metric in ('failed', 'counted')")
+    assert counted[["gate", "value"]].to_numpy().tolist() == [
+        ["G1", 0],
+        ["G1", 1],
+        ["G2", 1],
+        ["G2", 1],
+    ]
+
+
+def test_the_public_functions_turn_data_frames_into_data_frames():
+    sums = pd.DataFrame({"submission": ["a", "b"], "counted": 10, "failed": [3, 0]})
+    assert labels.audit_judges(sums).query("metric == 'failure_rate'")["value"].tolist() == [0.15]
+    with pytest.raises(InputError, match="'not-failed'"):
+        labels.audit_judges(sums, undetermined="pass")
+    rows = labels.compare_judges(verdict_table(a="PF PP", b="FF FP"), judges=["b", "a"])
+    assert value(rows.to_dict("records"), "leniency_difference", table="leniency") == -0.5
+
+
+def test_a_group_of_duplicates_is_never_mistaken_for_a_finding():
+    rubric = pd.DataFrame({"id": ["q"], "dimension": "d", "weight": 1})
+    levels = pd.DataFrame({"submission": "s", "finding": [1, 2, 3], "item": "q"})
+    levels["level"] = [1, 0.5, 0.5]
+    rows = labels.score_rubric(levels.assign(duplicate_group=["", "x", "x"]), rubric=rubric)
+    assert value(rows.to_dict("records"), "task_score") == 60 + 10 + 6
+    with pytest.raises(InputError, match="also the name of a finding"):
+        labels.score_rubric(levels.assign(duplicate_group=["", "1", "1"]), rubric=rubric)

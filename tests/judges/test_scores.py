@@ -8,7 +8,7 @@ from labels.errors import InputError
 from labels.judges.formula import Finding, Terms, task_terms
 from labels.judges.reading import read_judgments
 from labels.judges.rubric import read_rubric
-from labels.judges.score import score_rubric
+from labels.judges.score import score_report
 from tests.analysis.commands import refusal, rows_of
 from tests.judges.simulated import finding, one, scoring_result, value
 from tests.support.folders import write_folder
@@ -20,7 +20,7 @@ LEVELS = dict.fromkeys(ITEMS, 0) | MET
 
 def scored(tmp_path, *results):
     files = {f"{n}/scoring_result.json": result for n, result in enumerate(results)}
-    return score_rubric(read_judgments(write_folder(tmp_path, files)))
+    return score_report(read_judgments(write_folder(tmp_path, files)))
 
 
 def test_one_finding_with_half_a_card(tmp_path):
@@ -63,7 +63,7 @@ def test_limits_of_the_formula():
 
 def test_scores_from_published_terms():
     terms = {"agent": "a", "task": "t", "S1": 70, "S2": 40, "yield": 6, "target": 7.5, "penalty": 5}
-    assert value(score_rubric(read_judgments(pd.DataFrame([terms]))), "task_score") == 58.5
+    assert value(score_report(read_judgments(pd.DataFrame([terms]))), "task_score") == 58.5
 
 
 def test_a_planted_gap_differs_and_equal_systems_are_equivalent():
@@ -79,7 +79,7 @@ def test_a_planted_gap_differs_and_equal_systems_are_equivalent():
         .melt("task", var_name="agent", value_name="score")
     )
     table.loc[len(table)] = [99, "a", 0]
-    report = score_rubric(read_judgments(table))
+    report = score_report(read_judgments(table))
     assert "left out of the means: 1 of them" in " ".join(report.summary)
     mean = one(report, "mean_score", agent="a")
     assert (mean["low"], mean["high"]) == pytest.approx(

@@ -11,8 +11,8 @@ from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.judges import two_judges
 from labels.errors import InputError
-from labels.judges.audit import audit_judges
-from labels.judges.compare import compare_judges
+from labels.judges.audit import audit_report
+from labels.judges.compare import comparison_report
 from labels.judges.reading import read_judgments
 from labels.judges.significance import permutation_p
 from tests.judges.simulated import one, value, verdict_table
@@ -27,7 +27,7 @@ TESTS = {
 
 @cache
 def compared(**effects):
-    return compare_judges(read_judgments(two_judges(0, **effects))).rows()
+    return comparison_report(read_judgments(two_judges(0, **effects))).rows()
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_the_ranking_breaks_when_a_judge_favours_a_vendor():
 
 @pytest.mark.parametrize("effect", [0, 0.6])
 def test_run_hours_effect_is_told_from_the_agents(effect):
-    report = audit_judges(read_judgments(two_judges(0, hours_effect=effect)))
+    report = audit_report(read_judgments(two_judges(0, hours_effect=effect)))
     assert value(report, "p_value", judge="first", method="spearman") < 0.01
     assert (value(report, "p_value", judge="first", method="ols") < 0.01) == bool(effect)
 
@@ -86,7 +86,7 @@ def test_unsteady_repeats_are_measured(slip):
     steady = verdict_table(judge="PPPPP " * 100)
     repeats = pd.concat([steady.assign(repeat=n) for n in (1, 2, 3)])
     repeats.loc[chance.random(len(repeats)) < slip, "status"] = "fail"
-    report = audit_judges(read_judgments(repeats))
+    report = audit_report(read_judgments(repeats))
     clean = (1 - slip) ** 5
     for metric, truth in (
         ("unanimous_share", (1 - slip) ** 3 + slip**3),
@@ -116,32 +116,35 @@ def test_permutation_p_is_seeded_and_ignores_the_order():
 def test_a_model_that_cannot_be_fitted_says_why(second, vendors, reason):
     table = verdict_table(first="PF PP PF PP", second=second)
     table["vendor"] = [vendors[int(name[1:])] for name in table["submission"]]
-    found = one(compare_judges(read_judgments(table)), "p_value", term="judge × group")
+    found = one(comparison_report(read_judgments(table)), "p_value", term="judge × group")
     assert found["value"] is None and reason in found["note"]
 
 
 def test_hours_fixed_by_the_agent_cannot_be_fitted():
     table = two_judges(0, tasks=3, criteria=4)
     table["hours"] = table["agent"].str[-1].astype(int) + 1
-    found = one(audit_judges(read_judgments(table)), "coefficient", judge="first")
+    found = one(audit_report(read_judgments(table)), "coefficient", judge="first")
     assert found["value"] is None and "fully determine" in found["note"]
 
 
 def test_only_criteria_that_both_judges_count_are_compared():
     judgments = read_judgments(verdict_table(first="FUNP", second="PPF"))
     about = {"table": "submissions"}
-    assert value(compare_judges(judgments), "leniency_difference", **about) == -1
+    assert value(comparison_report(judgments), "leniency_difference", **about) == -1
     assert (
-        value(compare_judges(judgments, ["second", "first"]), "leniency_difference", **about) == 1
+        value(comparison_report(judgments, ["second", "first"]), "leniency_difference", **about)
+        == 1
     )
     assert (
-        value(compare_judges(judgments, undetermined="not-failed"), "leniency_difference", **about)
+        value(
+            comparison_report(judgments, undetermined="not-failed"), "leniency_difference", **about
+        )
         == 0
     )
 
 
 def test_identical_judges_have_no_test():
-    report = compare_judges(read_judgments(verdict_table(first="PP PP", second="PP PP")))
+    report = comparison_report(read_judgments(verdict_table(first="PP PP", second="PP PP")))
     assert value(report, "agreement", table="criteria", family="all") == 1
     assert value(report, "kappa", table="criteria", family="all") is None
     assert "No pair differs" in one(report, "p_value", method="wilcoxon")["note"]
@@ -149,6 +152,6 @@ def test_identical_judges_have_no_test():
 
 def test_it_takes_exactly_two_judges():
     with pytest.raises(InputError, match="Add a second"):
-        compare_judges(read_judgments(verdict_table(a="P")))
+        comparison_report(read_judgments(verdict_table(a="P")))
     with pytest.raises(InputError, match=r"a, b, c\. Name two"):
-        compare_judges(read_judgments(verdict_table(a="P", b="P", c="F")))
+        comparison_report(read_judgments(verdict_table(a="P", b="P", c="F")))

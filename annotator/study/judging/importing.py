@@ -17,7 +17,8 @@ from annotator.study.judging.snapshots import redactor_for
 from annotator.study.ratings import ensure_rater
 from annotator.study.roles import Person
 from labels.judges.consensus import CRITERION, majority
-from labels.judges.records import CONSENSUS, UNNAMED_JUDGE, Judgments
+from labels.judges.correction import TASK_FACTS
+from labels.judges.records import CONSENSUS, RUN, UNNAMED_JUDGE, Judgments
 from labels.judges.rubric import Rubric, read_rubric
 from labels.judges.schemes import INTEGRITY, level_label, rubric_scheme
 
@@ -35,7 +36,7 @@ def import_judges(
     study: Study, judgments: Judgments, rubric: Rubric | None = None, *, by: Person | None = None
 ) -> ImportedJudges:
     """Store every verdict or none. One that is stored already is skipped, and never replaced."""
-    verdicts = [*_statuses(judgments.verdicts), *_levels(judgments.levels, rubric or read_rubric())]
+    verdicts = [*_statuses(judgments.verdicts), *_levels(judgments, rubric or read_rubric())]
     if not verdicts:
         raise StudyError(
             "These files hold only sums, and people label single criteria. Import grade files, "
@@ -97,9 +98,10 @@ def _statuses(verdicts: pd.DataFrame) -> Iterator[Json]:
         }
 
 
-def _levels(levels: pd.DataFrame, rubric: Rubric) -> Iterator[Json]:
+def _levels(judgments: Judgments, rubric: Rubric) -> Iterator[Json]:
     scheme = rubric_scheme(rubric.levels).name
-    for row in _records(rubric.rate(levels)):
+    levels = rubric.rate(judgments.levels).merge(judgments.runs[[*RUN, "target"]], on=RUN)
+    for row in _records(levels):
         # The stages give different levels, and must never pass for one judge.
         stage = "" if row["stage"] == "given" else f" ({row['stage']} stage)"
         yield {
@@ -112,7 +114,7 @@ def _levels(levels: pd.DataFrame, rubric: Rubric) -> Iterator[Json]:
             "label": level_label(row["level"]),
             "reason": row["reason"] or "",
             "facts": {
-                **{name: row[name] for name in ("question", "finding", "detail")},
+                **{name: row[name] for name in ("question", "finding", "detail", *TASK_FACTS)},
                 "points": row["weight"],
                 "levels": list(rubric.levels),
             },

@@ -16,6 +16,9 @@ FACTS = {
     "detail": None,
     "points": 1.0,
     "levels": None,
+    "target": None,
+    "duplicates": None,
+    "refutations": None,
 }
 
 
