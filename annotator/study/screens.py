@@ -232,6 +232,10 @@ def feedback_on(item: Item) -> Feedback | None:
     return Feedback(item.answer, item.explanation) if item.practice and item.answer else None
 
 
+def _own_label(label: Label) -> OwnLabel:
+    return OwnLabel(label.label, label.note, tuple(label.tags), label.detail, label.created_at)
+
+
 def _screens(
     session: Session,
     round_: Round,
@@ -255,8 +259,8 @@ def _screens(
             flagged=assignment.flagged_at is not None,
             flag_note=assignment.flag_note,
             revision=assignment.revision,
-            own=own and OwnLabel(own.label, own.note, tuple(own.tags), own.detail, own.created_at),
-            feedback=own and feedback_on(item),
+            own=_own_label(own) if own else None,
+            feedback=feedback_on(item) if own else None,
             guide_version=guide_version,
             guide_changed=(seat.guide_seen or guide_version) < guide_version,
             progress=progress,

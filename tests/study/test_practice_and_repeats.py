@@ -91,5 +91,5 @@ def test_repeats_do_not_heap_up_at_the_end_of_a_shared_round(sqlite_study):
             give(sqlite_study, person, screen)
     rows = stored_labels(sqlite_study)
     assert sum(row.repeat for row in rows) == 20
-    # An even spread puts 2 or 3 among the last 20; counting on every free item puts about 11.
-    assert sum(row.repeat for row in rows[-20:]) <= 6
+    # An even spread puts 2 or 3 among the last 20.
+    assert sum(row.repeat for row in rows[-20:]) <= 4
