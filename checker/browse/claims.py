@@ -62,8 +62,8 @@ def select_entries(
 def _described(index: Index, claim: Claim, near: float, matches: Indices) -> list[int]:
     """The entry with another value that the claim's words fit best, a seed if there is one.
 
-    A mean or a difference is in no file, but what it came from is. Beside a match, only a seed is
-    worth the room.
+    A mean or a difference is in no file, but what it came from is. Beside a match, only a seed that
+    fits as well is worth the room.
     """
     is_other = ~index.bulk
     is_other[matches] = False
@@ -71,7 +71,8 @@ def _described(index: Index, claim: Claim, near: float, matches: Indices) -> lis
     table = claim.table
     labels = " ".join([*table.row_labels, *table.column_labels]) if table else claim.context
     fits = shared_words(index, candidates, labels)
-    if fits.max(initial=0) < LEAST_SHARED_WORDS:
+    to_beat = shared_words(index, matches[~index.bulk[matches]], labels).max(initial=0)
+    if fits.max(initial=0) < max(LEAST_SHARED_WORDS, int(to_beat)):
         return []
     candidates = candidates[fits == fits.max()]
     # The claim may be printed as a percentage of what is recorded.

@@ -183,7 +183,7 @@ def number_text(value: float, digits: int) -> str:
 
 def _statistics(values: NDArray[np.float64], digits: int) -> list[Json]:
     """The mean, and each of the spreads that papers print after ±."""
-    if len(values) < 2:
+    if len(set(values.tolist())) < 2:
         return []
     with np.errstate(over="ignore", invalid="ignore"):
         figures = {

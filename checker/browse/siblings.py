@@ -67,6 +67,17 @@ def _other_seeds(names: Iterable[str], own: str) -> list[str]:
     return seeds if 1 < len(seeds) <= MOST_SEEDS else []
 
 
+def _with_seeds_apart(
+    shown: dict[str, int], has_more: bool, seeds: dict[str, int]
+) -> Iterator[Siblings]:
+    """Where names mix seeds with methods, as in `lora_seed1`, the seeds get their own group."""
+    if shown.keys() <= seeds.keys():
+        yield Siblings(shown, has_more, list(seeds.values()))
+    else:
+        yield Siblings(dict(islice(seeds.items(), SHOWN)), len(seeds) > SHOWN, list(seeds.values()))
+        yield Siblings(shown, has_more, [])
+
+
 def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Siblings]:
     own = index.file_at(position)
     if own.end - own.start > NEARBY_ENTRIES:
@@ -83,9 +94,9 @@ def _in_other_files(index: Index, position: int, topic: Set[str]) -> Iterator[Si
         # Two files that are copies of each other would only take up room.
         if len({float(index.values[at]) for at in found.values()}) > 1 or len(found) > 2:
             ordered = {name: found[name] for name in sorted(found, key=natural_order)}
-            seeds = (counterpart.find(family[name]) for name in _other_seeds(family, parts[level]))
-            has_more = len(family) > len(found) == SHOWN
-            yield Siblings(ordered, has_more, [at for at in seeds if at is not None])
+            mates = ((n, counterpart.find(family[n])) for n in _other_seeds(family, parts[level]))
+            seeds = {name: at for name, at in mates if at is not None}
+            yield from _with_seeds_apart(ordered, len(family) > len(found) == SHOWN, seeds)
 
 
 @lru_cache(8)
@@ -170,8 +181,8 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
         own_name = next(name for name in names if group[name] == position)
         kept = set(_by_interest(names, own_name, topic)[:SHOWN])
         shown = {name: group[name] for name in names if name in kept}
-        seeds = [group[name] for name in _other_seeds(names, own_name)]
-        yield Siblings(shown, len(names) > len(kept), seeds)
+        seeds = {name: group[name] for name in _other_seeds(names, own_name)}
+        yield from _with_seeds_apart(shown, len(names) > len(kept), seeds)
 
 
 def _difference(own: Context, other: Context) -> tuple[Hashable, Callable[[Context], str]] | None:

@@ -166,6 +166,15 @@ def test_a_scorers_best_keeps_its_place_when_it_has_another_value(submission):
     assert pairs(entries[2]["computed"])["mean of 10"] == "0.845"
 
 
+def test_seeds_are_shown_apart_from_the_methods_that_share_their_names(submission):
+    values = {"lora_seed1": 0.853, "full_seed1": 0.5, "lora_seed2": 0.857, "full_seed2": 0.6}
+    results = {name: {"accuracy": value} for name, value in values.items()}
+    entry = submission({"r.json": results}).snapshots("0.853")[0]["entries"][0]
+    assert list(pairs(entry["siblings"]).values()) == ["0.853", "0.857"]
+    assert pairs(entry["computed"])["mean of 2"] == "0.855"
+    assert pairs(entry["more_siblings"])["full_seed2"] == "0.6"
+
+
 def test_a_nested_item_is_shown_under_the_items_that_name_its_subject(submission):
     paper = (
         "# T\n\nWe compare these:\n\n1. Baseline\n   - Accuracy: 0.611\n2. Ours\n   - Loss: 1.21\n"
