@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -46,7 +47,10 @@ def _run_in_pool(
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(min(processes, len(jobs), MOST_PROCESSES), context, _end_with_parent)
     try:
+        # Workers inherit the hold, so Ctrl-C during their imports prints no traceback.
+        _hold_interrupts(True)
         futures = {pool.submit(run_job, job, workers): job for job in jobs}
+        _hold_interrupts(False)
         for future in as_completed(futures):
             if not isinstance(future.exception(), BrokenProcessPool):
                 job = futures.pop(future)
@@ -55,6 +59,7 @@ def _run_in_pool(
     except BrokenProcessPool:
         pass
     finally:
+        _hold_interrupts(False)
         pool.shutdown(cancel_futures=True)
     return list(unfinished)
 
@@ -67,4 +72,10 @@ def _end_with_parent() -> None:
 
     # Ctrl-C reaches every process of the terminal, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _hold_interrupts(False)
     threading.Thread(target=wait, daemon=True).start()
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
