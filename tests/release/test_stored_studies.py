@@ -51,7 +51,7 @@ def test_it_opens_whole(revision, tmp_path, database_url):
         assert [row["label"] for row in history if row["reason"]] == ["not-a-claim"]
         assert sum(row["note"] == "A note with ± and 📈" for row in history) == 4
         [ruling] = run(study, database_url, "export", "--table", "rulings")
-        assert (ruling["ruling"], ruling["reason"]) == ("not-found", "Neither")
+        assert (ruling["ruling"], ruling["ruling_reason"]) == ("not-found", "Neither")
         report = run(study, database_url, "report", "--round", "first")
         assert next(row["value"] for row in report if row["metric"] == "kappa") == pytest.approx(
             0.5
