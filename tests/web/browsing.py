@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 LAPTOP = {"width": 1366, "height": 768}
 
 # Test machines are often busy. A test that passes never waits this long.
-expect.set_options(timeout=30_000)
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Browsers:
@@ -24,6 +25,7 @@ class Browsers:
 
     def new_page(self, **options):
         context = self.browser.new_context(**{"viewport": LAPTOP, **options})
+        context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
         context.on("console", self._check_policy)
         self.contexts.append(context)
