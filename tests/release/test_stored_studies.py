@@ -53,9 +53,9 @@ def test_it_opens_whole(revision, tmp_path, database_url):
         [ruling] = run(study, database_url, "export", "--table", "rulings")
         assert (ruling["ruling"], ruling["ruling_reason"]) == ("not-found", "Neither")
         report = run(study, database_url, "report", "--round", "first")
-        assert next(row["value"] for row in report if row["metric"] == "kappa") == pytest.approx(
-            0.5
-        )
+        asked = {"table": "agreement", "metric": "kappa", "pass": "first", "labels": "all"}
+        [kappa] = [row["value"] for row in report if asked.items() <= row.items()]
+        assert kappa == pytest.approx(0.5)
 
         app = create_app(study)
         newcomer = signed_in(app, study, "rater-3")
