@@ -86,12 +86,12 @@ def _text_table(grid: Grid) -> Iterator[str]:
         padded = (text + " " * (w - cell_len(text)) for text, w in zip(line, widths, strict=True))
         yield "  ".join(padded).rstrip()
     for place, note in enumerate(grid.notes, start=1):
-        yield _wrapped(f"({place}) {note}")
+        yield _wrapped(f"Note {place}: {note}")
 
 
 def _text_cell(cell: Cell) -> str:
     return " ".join(
-        filter(None, (cell.value, cell.interval, f"({cell.note})" if cell.note else ""))
+        filter(None, (cell.value, cell.interval, f"(note {cell.note})" if cell.note else ""))
     )
 
 

@@ -29,6 +29,10 @@ class Answer:
     # How many more labels and submissions would settle it, if they turn out like these.
     needed: tuple[int, int] | None
     why_exploratory: str | None
+    # Accepted, and left out of the precision for being labelled not-a-claim.
+    set_aside: int
+    # Claims that are drawn and still await a label.
+    waiting: int = 0
 
     @property
     def word(self) -> str:
@@ -54,21 +58,31 @@ class Answer:
     @property
     def finding(self) -> str:
         value, low, high = self.precision.value, self.precision.low, self.precision.high
+        if value is None and self.set_aside:
+            return "So far it has certified only numbers that are labelled not-a-claim."
         if value is None:
             return "None of the claims that it certifies has a label yet."
+        aside = f", leaving aside {self.set_aside:,} labelled not-a-claim" if self.set_aside else ""
         text = (
             f"Of {counted(self.accepted, 'certified claim')} with a label, from "
-            f"{counted(self.submissions, 'submission')}, the labels call {self.right:,} traceable. "
-            f"Weighted to all claims, that is {percent(value)}"
+            f"{counted(self.submissions, 'submission')}, the labels call {self.right:,} "
+            f"traceable{aside}. Weighted for how they were drawn, that is {percent(value)}"
         )
         if low is None or high is None:
             return f"{text}. One submission cannot show how it does on others."
-        return f"{text}; on new submissions like these, expect {percent(low)} to {percent(high)}."
+        span = f"{percent(low)} to {percent(high)}"
+        return f"{text}; for new submissions like these, the 95% interval is {span}."
 
     @property
     def advice(self) -> str:
         if self.word != NOT_YET:
             return ""
+        if not self.waiting:
+            return self._outlook
+        return f"First label the {counted(self.waiting, 'claim')} still waiting. {self._outlook}"
+
+    @property
+    def _outlook(self) -> str:
         if self.precision.low is None:
             return "Label certified claims from at least two submissions."
         if self.needed is None:
@@ -76,8 +90,9 @@ class Answer:
         labels, submissions = self.needed
         lean = YES if (self.precision.value or 0) > self.target else NO
         return (
-            f"About {labels:,} more labels from {counted(submissions, 'more submission')} would "
-            f"settle it as a {lean}, if they turn out like these."
+            f"About {counted(labels, 'more label')} from "
+            f"{counted(submissions, 'more submission')} would settle it as a {lean}, "
+            "if they turn out like these."
         )
 
     @property
@@ -126,6 +141,7 @@ def answer(outcomes: Outcomes, target: float, *, stated: bool = False) -> Answer
         int(np.count_nonzero(subset.real_sample.sums(outcomes.accepted))),
         _needed(outcomes, target) if open_question else None,
         why,
+        int((outcomes.rule.claims[subset.places[~subset.real]] == 1).sum()),
     )
 
 

@@ -99,7 +99,7 @@ def agent_rows(outcomes: Outcomes) -> Iterator[Row]:
         return
     found, traceable = outcomes.accepted & outcomes.traceable, outcomes.traceable
     is_traceable = outcomes.subset.traceable[outcomes.subset.real]
-    submissions, weights = real["submission"].to_numpy(), real["weight"].to_numpy()
+    submissions, weights = real["submission"].array, real["weight"].to_numpy()
     for agent, own in sorted(agents.groupby(agents).indices.items()):
         about = outcomes.about | {"agent": agent, "status": EXPLORATORY, "weighting": "unweighted"}
         hits, total = int(found[own].sum()), int(traceable[own].sum())

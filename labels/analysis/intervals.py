@@ -71,10 +71,11 @@ class Sample:
         self, submissions: ArrayLike, weights: ArrayLike | None = None, *, seed: int = DEFAULT_SEED
     ) -> None:
         # Sorted, so that a seed gives the same resamples whatever the order of the rows.
-        self.codes, names = pd.factorize(pd.Series(np.asarray(submissions)), sort=True)
+        self.codes, names = pd.factorize(pd.Series(submissions), sort=True)
         self.clusters = len(names)
         self.weights = np.ones(len(self.codes)) if weights is None else np.asarray(weights, float)
         self.seed = seed
+        self._tallies: dict[bytes, Tally] = {}
         self._totals: dict[bytes, Floats] = {}
 
     def sums(self, values: ArrayLike) -> Floats:
@@ -111,8 +112,15 @@ class Sample:
         return self.estimate(self.tally(hit, counted), interval)
 
     def tally(self, hit: ArrayLike, among: ArrayLike) -> Tally:
+        """Remembered, since each share is given with several intervals."""
+        flags = np.array([hit, among], bool)
+        if (key := np.packbits(flags).tobytes()) not in self._tallies:
+            self._tallies[key] = self._count(*flags)
+        return self._tallies[key]
+
+    def _count(self, hit: NDArray[np.bool_], among: NDArray[np.bool_]) -> Tally:
         places = np.flatnonzero(among)
-        cells = 2 * self.codes[places] + np.asarray(hit, bool)[places]
+        cells = 2 * self.codes[places] + hit[places]
         weights = self.weights[places]
         weight, squares, items = (
             np.bincount(cells, values, 2 * self.clusters).reshape(-1, 2).T.astype(float)

@@ -11,7 +11,7 @@ from labels.analysis.rules import Point
 
 def describe_points(points: Sequence[Point]) -> str:
     def one(point: Point) -> str:
-        when = f", frozen {point.frozen_at:%Y-%m-%d %H:%M} UTC" if point.frozen_at else ""
+        when = f", frozen here {point.frozen_at:%Y-%m-%d %H:%M} UTC" if point.frozen_at else ""
         return point.describe() + when
 
     return (

@@ -52,7 +52,9 @@ def precision_recall_plot(
             if y.value is not None and x.value is not None:
                 reach = _reach(y.value, y.low, y.high), _reach(x.value, x.low, x.high)
                 axes.errorbar(x.value, y.value, *reach, fmt="none", color=colour, alpha=0.45)
-                axes.plot(x.value, y.value, marker, color=colour, label=_short(name), zorder=3)
+                # Hollow, so that methods with the same figures all stay visible.
+                style = {"color": colour, "fillstyle": "none", "markersize": 9, "zorder": 3}
+                axes.plot(x.value, y.value, marker, label=_short(name), **style)
         axes.set_ylim(top=1.02)
         figure.legend(loc="outside right upper", frameon=False, fontsize=8)
 

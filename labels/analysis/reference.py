@@ -10,7 +10,7 @@ from labels.tables.ratings import FINAL, FIRST
 ADJUDICATED, MAJORITY, AGREED = "adjudicated", "majority", "agreed"
 RULES = {
     ADJUDICATED: "the adjudicator's ruling where there is one, otherwise the label that most "
-    "people gave, with a tie going to whoever labelled most items",
+    "people gave, with a tie going to whoever labelled most items and then alphabetically",
     MAJORITY: "the label that more than half of an item's raters gave; other items are left out",
     AGREED: "the label on which two or more people all agree; other items are left out, which "
     "favours the easy ones",
@@ -24,8 +24,8 @@ def describe_reference(rule: str) -> str:
 def labels_of_pass(ratings: pd.DataFrame, which: str) -> pd.DataFrame:
     """Each rater's first or final label. A label that was never revised is both."""
     other = FINAL if which == FIRST else FIRST
-    ordered = pd.concat([ratings[ratings["pass"].isin([name])] for name in (which, other)])
-    return ordered.drop_duplicates(["id", "rater"])
+    wanted, rest = (ratings[ratings["pass"].isin([name])] for name in (which, other))
+    return pd.concat([wanted, rest]).drop_duplicates(["id", "rater"]) if len(rest) else wanted
 
 
 def choose_reference(

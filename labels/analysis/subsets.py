@@ -55,10 +55,10 @@ class Subset:
 
     @cached_property
     def _caveat(self) -> str | None:
+        if "split" in self.claims and (self.claims["split"] == TUNE).any():
+            return "it includes the tune split"
         if "labelled_at" not in self.claims:
             return "a table records no times of freezing and labelling"
-        if (self.claims["split"] == TUNE).any():
-            return "it includes the tune split"
         return next(iter(self.claims["caveat"].dropna()), None)
 
     @cached_property
@@ -112,8 +112,9 @@ def subsets_of(claims: pd.DataFrame, seed: int) -> list[Subset]:
 
 def _candidates(claims: pd.DataFrame) -> Iterator[tuple[str, Flags]]:
     yield ALL, np.ones(len(claims), bool)
-    groups = claims.reindex(columns=["round", "split"], fill_value="").fillna("")
-    parts = groups[groups["split"] != ""].drop_duplicates().sort_values("split", ascending=False)
+    groups = claims.reindex(columns=["round", "split"], fill_value="")
+    parts = groups[groups["split"] != ""].drop_duplicates().astype(str)
+    parts = parts.sort_values("split", ascending=False)
     for name in groups["round"].unique():
         in_round = (groups["round"] == name).to_numpy()
         if name:

@@ -16,6 +16,7 @@ from labels.analysis.subsets import POINT_COLUMNS, Subset, subsets_of, untuned
 
 DETAIL = (*POINT_COLUMNS, "scope", "numerator", "denominator")
 ALL_RATES = (*RATES, "decoy_acceptance")
+GROUPED = ["submission", "label", "round", "split"]
 TWO_RATES = ("precision", "recall")
 
 
@@ -32,6 +33,8 @@ class Validation:
         primary: Point | None,
         seed: int = DEFAULT_SEED,
     ) -> None:
+        # Text is compared and grouped again for every subset; codes are much quicker.
+        claims = claims.astype(dict.fromkeys(claims.columns.intersection(GROUPED), "category"))
         self.claims, self.seed = claims, seed
         self.subsets = subsets_of(claims, seed)
         self.whole, self.held_out = self.subsets[0], untuned(self.subsets)
@@ -136,7 +139,7 @@ class Validation:
             ),
             Section(
                 "intervals",
-                "The same estimates under each kind of interval",
+                "The published bootstrap and other intervals, beside the default",
                 [line for each in points for line in accuracy.interval_rows(each)],
                 "Report the default. The published method resamples submissions; with few of them "
                 "it is too narrow, and can have zero width. The first three speak for new "

@@ -1,5 +1,6 @@
 """Reports on studies. In `make_round`, odd items are certified and each item's weight is 1."""
 
+import re
 from dataclasses import asdict
 
 import pytest
@@ -63,6 +64,7 @@ def test_an_unfinished_round_is_reweighted_and_says_what_it_lacks(study):  # noq
     assert pick(rows, metric="precision", **STRICT) == pytest.approx(6 / (12 + 30))
     assert pick(rows, metric="recall", **STRICT) == pytest.approx(6 / (6 + 5 + 40))
     assert "5 of its 9 items count, and it is reweighted to them. Deferred: 1 item." in text
+    assert "First label the 4 claims still waiting." in text
     assert "development-paper-2 certified; development-paper-3 uncertified" in text
     assert [row["value"] for row in rows if row["table"] == "uncovered"] == [7, 9]
 
@@ -139,12 +141,12 @@ def test_only_a_closed_round_confirms_a_point_that_was_frozen_before_it(study): 
     confirmation(study)
     freeze_point(study, "late", "published", 0.4, 0.1)
     assert statuses(study) == set()
-    assert "Yes." in said(study) and "second is still open" in said(study)
+    assert re.search(r"Yes\..*second is still open", said(study))
 
     close_round(study, "second", force=True)
 
     assert statuses(study) == {("chosen", "second")}
-    assert "at least 80%? Yes." in said(study) and "answer is confirmatory" in said(study)
+    assert re.search(r"at least 80%\? Yes\..*answer is confirmatory", said(study))
     assert statuses(study, reference="rater-1") == set()
     other = study_results(study, Question(round="second", target=0.7)).answers
     assert [(each.target, each.status) for each in other] == [

@@ -239,3 +239,10 @@ def test_reference_labels_keep_rounds_apart():
 
     assert labels.reference_labels(ratings).to_numpy().tolist() == [["x", "1", A]]
     assert labels.reference_labels(ratings, "two")["label"].tolist() == [A, C]
+
+
+def test_the_answer_counts_the_certified_not_a_claims_that_it_leaves_aside():
+    table = pd.DataFrame({"label": [A, B, D, D], "published_score": [0.5, 0.5, 0.5, 0]})
+    found = answer(outcomes(table.assign(submission="a", weight=1.0, published_p=0.09)), 0.9)
+
+    assert "call 1 traceable, leaving aside 1 labelled not-a-claim." in found.finding

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from annotator.store import models
 from annotator.store.models import Item, Score
 from annotator.study.citations import cites_another
-from annotator.study.exchange.items import SCORE_VERSION as IMPORTED
+from annotator.study.exchange.columns import SCORE_VERSION as IMPORTED
 from annotator.study.reporting.frames import RoundLabels, frame
 from checker.scoring.registry import SCORERS
 from labels.analysis.reference import RULES
@@ -37,10 +37,7 @@ class Claims:
 
 def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
     table = pd.concat(map(_with_labels, rounds), ignore_index=True)
-    in_rounds = Item.round_id.in_([each.round.id for each in rounds])
-    columns = [getattr(Score, name) for name in ("id", "claim_id", "scorer", "version", *MEASURES)]
-    query = select(*columns).where(Score.claim_id.in_(select(Item.claim_id).where(in_rounds)))
-    stored = frame(session, query).sort_values("id")
+    stored = _scores(session, rounds)
     latest = stored.drop_duplicates(["claim_id", "scorer"], keep="last")
     scores = {str(scorer): own for scorer, own in latest.groupby("scorer", sort=False)}
     versions = {scorer: sorted(own["version"].unique()) for scorer, own in scores.items()}
@@ -62,6 +59,13 @@ def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
             }
         )
     return Claims(table, versions, _points(list(frozen.values()), versions), frozen)
+
+
+def _scores(session: Session, rounds: Sequence[RoundLabels]) -> pd.DataFrame:
+    """Oldest first."""
+    claims = select(Item.claim_id).where(Item.round_id.in_([each.round.id for each in rounds]))
+    columns = [getattr(Score, name) for name in ("id", "claim_id", "scorer", "version", *MEASURES)]
+    return frame(session, select(*columns).where(Score.claim_id.in_(claims))).sort_values("id")
 
 
 def _with_labels(labels: RoundLabels) -> pd.DataFrame:

@@ -161,8 +161,7 @@ def _labels(session: Session, round_: Round) -> pd.DataFrame:
     query = _given(
         round_,
         Assignment.item_id.label("id"),
-        Rater.name.label("rater"),
-        Rater.kind,
+        Assignment.rater_id,
         Assignment.repeat,
         Assignment.revision.label("current"),
         Label.id.label("label_id"),
@@ -170,19 +169,27 @@ def _labels(session: Session, round_: Round) -> pd.DataFrame:
         Label.label,
         Label.blind,
     )
-    return frame(session, query.where(Label.counts | (Assignment.repeat > 0)))
+    labels = frame(session, query.where(Label.counts | (Assignment.repeat > 0)))
+    raters = select(Rater.id, Rater.name.label("rater"), Rater.kind)
+    return _joined(labels, "rater_id", frame(session, raters))
+
+
+def _joined(many: pd.DataFrame, key: str, few: pd.DataFrame) -> pd.DataFrame:
+    """Joined here, each name is one object in memory and not a new one for every row."""
+    found = few.set_index("id").reindex(many[key]).set_axis(many.index)
+    return pd.concat([many.drop(columns=key), found], axis=1)
 
 
 def _items(session: Session, round_: Round) -> pd.DataFrame:
     query = (
-        select(Item.id, Item.claim_id, Submission.name.label("submission"), Submission.agent)
+        select(Item.id, Item.claim_id, Item.submission_id)
         .add_columns(Draw.stratum, Draw.stratum_size, Draw.weight, Draw.split)
         .join_from(Item, Draw)
-        .outerjoin(Submission, Item.submission_id == Submission.id)
         .where(_of_round(round_))
         .order_by(Item.position)
     )
-    items = frame(session, query)
+    submissions = select(Submission.id, Submission.name.label("submission"), Submission.agent)
+    items = _joined(frame(session, query), "submission_id", frame(session, submissions))
     blanks = {"stratum": "", "split": "", "submission": NO_SUBMISSION}
     return items.assign(
         **{name: items[name].astype(object).fillna(blank) for name, blank in blanks.items()},

@@ -189,14 +189,17 @@ def _claim_results(
     primary = _primary(claims, rounds, points, question.point)
     table = with_other_best(session, claims.table, rounds, primary) if primary else claims.table
     found = Validation(table, points, primary, question.seed)
+    waiting = {r.round.name: r.unlabelled for r in every if r.of_claims and not r.round.closed_at}
     answers = []
     for round_ in stated:
         own = (claims.table["round"] == round_.name) & (claims.table["split"] != TUNE)
         subset = subset_of(claims.table, round_.name, own, question.seed)
         outcomes = found.outcomes(subset, found.points[claims.frozen[round_.point_id or 0]])
-        answers.append(answer(outcomes, round_.precision_target or target, stated=True))
+        given = answer(outcomes, round_.precision_target or target, stated=True)
+        answers.append(replace(given, waiting=waiting.get(round_.name, 0)))
     if primary and (question.point or question.target or not answers):
-        answers.append(answer(found.outcomes(found.held_out, found.points[primary]), target))
+        given = answer(found.outcomes(found.held_out, found.points[primary]), target)
+        answers.append(replace(given, waiting=sum(waiting.values())))
     versions = "; ".join(f"{name} {', '.join(kept)}" for name, kept in claims.versions.items())
     scoring = [methods.describe_points(points), f"Scorer versions: {versions}.", *tuning]
     report = Report(

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from annotator.study.reporting.frames import RoundLabels
 from labels.analysis.answers import counted, percent
-from labels.analysis.reference import describe_reference
+from labels.analysis.reference import ADJUDICATED, describe_reference
 
 NAMED_STRATA = 6
 SPLITS = {
@@ -15,12 +15,12 @@ SPLITS = {
 
 
 def reference_notices(rounds: Sequence[RoundLabels]) -> Iterator[str]:
-    for rule in dict.fromkeys(each.reference for each in rounds):
-        using = [each for each in rounds if each.reference == rule]
+    for rule in dict.fromkeys(map(_reference, rounds)):
+        using = [each for each in rounds if _reference(each) == rule]
         where = "" if len(using) == len(rounds) else f" of {_names(using)}"
         disputed = sum(each.open_disagreements for each in using)
         yield (
-            f"The reference for each item{where} is {describe_reference(rule)}. "
+            f"The reference for each item{where} is {rule}. "
             f"{counted(disputed, 'disagreement')} {'is' if disputed == 1 else 'are'} open."
         )
 
@@ -134,7 +134,13 @@ def _labelling(labels: RoundLabels) -> Iterator[str]:
     ]
     if left_out:
         yield f"The estimates leave out {' and '.join(left_out)}."
-    yield f"The reference was {describe_reference(labels.reference)}."
+    yield f"The reference was {_reference(labels)}."
+
+
+def _reference(labels: RoundLabels) -> str:
+    people = labels.ratings["rater"].unique()
+    alone = labels.reference == ADJUDICATED and len(people) == 1 and labels.rulings.empty
+    return describe_reference(people[0] if alone else labels.reference)
 
 
 def _names(rounds: Sequence[RoundLabels]) -> str:
