@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from checker.evidence.files import Format
+from checker.evidence.measurements import has_metric_key, is_printed
 from checker.evidence.parsing import parse_json
 from checker.evidence.prose import gist, is_prose, is_sentence, prose_share, speaks
 from checker.evidence.streams import decode
@@ -39,7 +40,12 @@ _MESSAGE = re.compile(
 _SPEAKERS = (b"assistant", b"thought:", b"agent:", b"claude:", b"codex", "⏺".encode(), "⎿".encode())
 _CHAT_TOOL = (b"Applied edit to ", b" received. Cost: ", b"tokens used", b"OpenAI Codex", b"<tool_")
 _MARKUP = re.compile(rb"(?m)^(?:#{1,4} \w|[-*] \*\*|\d+\. \*\*)")
-_MEASUREMENT = re.compile(rb"[:=]\s*-?\d+\.\d")
+_REASONING = re.compile(
+    rb"\b(?:suggest(?:s|ing)|(?<!should )probably|presumably|although|however"
+    rb"|surprisingly|interestingly|the authors|th(?:e|is) paper|next steps?)\b"
+)
+# In reinforcement learning, "Agent: DQN" and "Action: 2" are fields and not turns.
+_FIELD = re.compile(rb"(?i)(?:agent|action): *[\w.+-]+(?: [\w.+()-]+)?\s*(?:[,|]|$)")
 _STATEMENT = re.compile(rb"\s*[A-Z][a-z]*(?: \S+){4,}\.\s*")
 _SHINGLE = 6
 
@@ -86,13 +92,18 @@ def holds_messages(head: bytes) -> bool:
     return any(key in gist(head) for key in keys) and bool(_MESSAGE.search(head))
 
 
+def shows_agent(sample: bytes) -> bool:
+    """Whether a text names a coding agent or has the marks of one."""
+    return names_agent(sample) or any(mark in sample for mark in _CHAT_TOOL)
+
+
 def is_transcript(sample: bytes) -> bool:
     """Whether a text takes turns, or is largely a model talking about its work."""
     lowered = gist(sample)
     if any(word in lowered for word in _SPEAKERS):
-        lines = sample.splitlines()
+        lines = [line for line in sample.splitlines() if not _FIELD.match(line)]
         turns = {turn[0].lower()[-6:] for turn in map(TURN.match, lines) if turn}
-        if turns and (len(turns) > 1 or any(map(OPENS.match, lines)) or TURN.match(sample)):
+        if turns and (len(turns) > 1 or any(map(OPENS.match, lines)) or TURN.match(lines[0])):
             return True
     voices = speaks(sample)
     if voices and any(mark in sample for mark in _CHAT_TOOL):
@@ -111,7 +122,7 @@ def _strings(node: Any) -> Iterator[str | None]:
 
 def _is_written_json(head: bytes) -> bool:
     """Mostly sentences, with hardly a measurement. Results with a comment are still results."""
-    if prose_share(head) < 0.3:
+    if prose_share(head) < 0.3 or has_metric_key(head):
         return False
     try:
         leaves = list(_strings(parse_json(head)[0]))
@@ -157,7 +168,10 @@ def _is_written_text(sample: bytes, extension: str) -> bool:
     if share < 0.1:
         return False
     # Libraries warn in whole sentences, between the lines that a program prints.
-    printed = sum(bool(_MEASUREMENT.search(line)) and not is_sentence(line) for line in lines)
+    printed = sum(map(is_printed, lines))
+    reasoned = sum(bool(_REASONING.search(line.lower())) for line in filter(is_sentence, lines))
+    if share > 0.3 and reasoned > printed / 3:
+        return True
     return speaks(sample) > printed / 4 or (share > 0.5 and not printed)
 
 

@@ -12,10 +12,13 @@ import numpy as np
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn
 from checker.evidence.entries import Locator
+from checker.evidence.large_json import large_json_batches
 from checker.evidence.leaves import Leaves, may_hold_numbers
+from checker.evidence.limits import UnreadableError
+from checker.evidence.long_lines import LinePart, set_apart
 from checker.evidence.parsing import parse_json
 from checker.evidence.prose import is_prose
-from checker.evidence.streams import Block, Span, has_more_rows, read_blocks
+from checker.evidence.streams import BLOCK_BYTES, Block, Span, has_more_rows, read_blocks
 from checker.evidence.trees import Scalars
 
 
@@ -130,11 +133,23 @@ def _parse_lines(block: Block, bad: list[int]) -> list[Any]:
     return records
 
 
+def _long_line(file: str, block: Block, bulk: bool, bad: list[int]) -> Iterator[Batch]:
+    chunks = (block.data[n : n + BLOCK_BYTES] for n in range(0, len(block.data), BLOCK_BYTES))
+    try:
+        for part in large_json_batches(file, chunks, lambda _: bad.append(block.line)):
+            yield LinePart(part, block.line, bulk)
+    except UnreadableError:
+        bad.append(block.line)
+
+
 def read_jsonl(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
     bulk = has_more_rows(path, limits.BULK_ROWS)
     bad: list[int] = []
-    for block in read_blocks(path, warn, span):
-        yield LinesBatch(file, _parse_lines(block, bad), block.line, bulk)
+    for block, long in set_apart(read_blocks(path, warn, span)):
+        if long:
+            yield from _long_line(file, block, bulk, bad)
+        else:
+            yield LinesBatch(file, _parse_lines(block, bad), block.line, bulk)
     if bad:
         more = f" and {len(bad) - 1} more are" if len(bad) > 1 else " is"
         warn(f"line {bad[0]}{more} not valid JSON and left out, but for what comes before a cut")

@@ -6,6 +6,8 @@ BULK_LINE = 10
 
 MIB = 1 << 20
 LINE_BYTES = 16 * MIB
+WHOLE_LINE_BYTES = 2 * MIB
+ROW_BYTES = 4 * MIB
 NESTING = 200
 # Each file costs about a millisecond, however small it is.
 RESULT_FILES = 50_000

@@ -6,8 +6,10 @@ from pathlib import Path
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn
 from checker.evidence.entries import Locator
+from checker.evidence.long_lines import LinePart, set_apart
 from checker.evidence.passages import Passage, clean
-from checker.evidence.streams import Block, Span, read_blocks, unify_line_ends
+from checker.evidence.scanning import slices
+from checker.evidence.streams import Block, Span, decode, read_blocks, unify_line_ends
 
 _LOOK_BACK_BYTES = 1 << 16
 
@@ -34,9 +36,16 @@ def _last_lines(data: bytes) -> bytes:
     return clean(b"\n".join(lines[-limits.BULK_ROWS - 1 :]))
 
 
+def _long_line(file: str, block: Block) -> Iterator[Batch]:
+    before = 0
+    for part, _ in slices(clean(block.data)):
+        yield LinePart(LogBatch(file, Block(part, block.line)), block.line, True, before)
+        before += len(decode(part))
+
+
 def log_batches(file: str, blocks: Iterable[Block], before: bytes = b"") -> Iterator[Batch]:
-    for block in blocks:
-        yield LogBatch(file, block, _last_lines(before))
+    for block, long in set_apart(blocks):
+        yield from _long_line(file, block) if long else [LogBatch(file, block, _last_lines(before))]
         before = before[-_LOOK_BACK_BYTES:] + block.data[-_LOOK_BACK_BYTES:]
 
 

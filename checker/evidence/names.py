@@ -19,6 +19,7 @@ FORMATS: dict[str, Format] = {
     ".stdout": "log",
     ".stderr": "log",
     ".txt": "log",
+    ".rout": "log",
     ".yaml": "yaml",
     ".yml": "yaml",
     ".npy": "npy",
@@ -31,6 +32,7 @@ _CODE |= {".java", ".js", ".ts", ".sql", ".slurm", ".sbatch", ".toml", ".ini", "
 _TYPESET = {".tex", ".pdf", ".bib", ".bbl", ".blg", ".aux", ".toc", ".fls", ".fdb_latexmk"}
 _TYPESET |= {".synctex", ".sty", ".cls", ".bst", ".docx", ".html", ".htm"}
 _UNREAD_RESULTS = {".pkl", ".pickle", ".pt", ".pth", ".joblib", ".parquet", ".h5", ".xlsx", ".mat"}
+_UNREAD_RESULTS |= {".xls", ".ods", ".rds", ".rdata", ".feather", ".arrow", ".hdf5", ".wandb"}
 _LEFT_OUT_FOLDERS = {
     **dict.fromkeys(("venv", "site-packages", "node_modules"), "installed packages"),
     **dict.fromkeys(("__pycache__", "__macosx", "hf_cache", "cache"), "a cache"),
@@ -47,7 +49,9 @@ _JUDGE_FILE = re.compile(r"grades?|consensus|run.receipt|(?:final.)?scoring.resu
 _AGENT = _words(r"prompts?(?:.?v?\d+)?$|instructions?$|token.usage|aider")
 _AGENT_GUIDES = ("agent", "agents", "claude", "gemini", "codex")
 _REVIEW_FOLDER = re.compile(r"(?:peer.)?reviews?|judges?|judge?ments?|verdicts")
-_CREDITS = re.compile(r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?:-\w+)?")
+_CREDITS = re.compile(
+    r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?:-\w+)?|wandb-metadata"
+)
 _NOTES = _words(r"notes?|ideas?|plans?|proposal|todo|readme|scratchpad|thoughts|reflections?")
 _PAPER = re.compile(
     r"(?:final.|research.)?(?:paper|manuscript|write.?up|draft|abstract)(?:.?v?\d+|.final|.draft|.old|.copy)?"
@@ -60,6 +64,8 @@ _SETTINGS = _words(r"configs?|conf|cfg|hparams|hyperparams|hyperparameters|setti
 # Words that make "review" or "prompt" the subject of an experiment, as in prompt_ablation.json.
 _MEASURED = _words(r"results?|metrics?|acc|accuracy|ablations?|eval|sweep|train|test|predictions")
 _METADATA = _words(r"meta|metadata|manifest|config|info|run|submission|agent")
+_JOB_OUTPUT = re.compile(r"\.[oe]\d{3,}")
+_PLAIN_NAME = re.compile(r"(?:(?:experiment|research|lab|my|final|peer|meta)[\W_]?)?[a-z]+[\W_\d]*")
 _REVIEW_DATA = _words(r"amazon|yelp|imdb|movie|product|hotel|restaurant|app")
 
 
@@ -74,7 +80,8 @@ def format_of(path: str) -> Format:
     stem, extension = split_name(path)
     if extension in _DOCUMENTS or extension in _CODE:
         return "text"
-    if not extension and stem in ("stdout", "stderr", "log"):
+    # PBS and Grid Engine name a job's output train.o123456.
+    if (not extension and stem in ("stdout", "stderr", "log")) or _JOB_OUTPUT.fullmatch(extension):
         return "log"
     return FORMATS.get(extension, "text" if stem in ("readme", "makefile", "notes") else "")
 
@@ -90,6 +97,22 @@ def names_results(path: str) -> bool:
 
 def names_metadata(path: str) -> bool:
     return bool(_METADATA.search(split_name(path)[0])) and not names_results(path)
+
+
+def metrics_to_overrule(path: str) -> int | None:
+    """How many bare metrics show that a file holds results in spite of its name; else None.
+
+    In `motion_plan.log` or `soft_prompt.json` the word may well be the subject; in `notes.txt` it
+    takes a whole log.
+    """
+    stem, folders = split_name(path)[0], path.lower().split("/")[:-1]
+    if format_of(path) not in ("json", "jsonl", "log") or _JUDGE.search(stem):
+        return None
+    if rule_by_name("/".join((*folders, "results.json"))) or stem.startswith("."):
+        return None
+    if not (_NOTES.search(stem) or _REVIEW.search(stem) or _AGENT.search(stem)):
+        return None
+    return 10 if _PLAIN_NAME.fullmatch(stem) else 2
 
 
 def is_document(path: str) -> bool:

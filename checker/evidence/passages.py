@@ -7,12 +7,13 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Described, Flags, Indices, intern
-from checker.evidence.printed_tables import HEADER, ROW, line_kind, read_row
+from checker.evidence.printed_tables import HEADER, ROW, UNDERLINE, line_kind, read_row
 from checker.evidence.scanning import scan
 from checker.evidence.streams import decode
 from checker.evidence.templates import (
     Form,
     is_heading,
+    is_label,
     mask,
     read_heading,
     read_template,
@@ -116,10 +117,18 @@ class Passage:
         return self._forms[template]
 
     @cached_property
+    def _kinds(self) -> Indices:
+        template_ids, templates = self._templates
+        kinds: Indices = np.array(list(map(line_kind, templates)))[template_ids]
+        # A Markdown table's first line is its header, even one that is all numbers.
+        first_rows = (kinds == ROW) & ~np.isin(np.append(HEADER, kinds[:-1]), (ROW, UNDERLINE))
+        kinds[:-1][first_rows[:-1] & (kinds[1:] == UNDERLINE)] = HEADER
+        return kinds
+
+    @cached_property
     def _headers(self) -> Indices:
         """For each row of a printed table, the line that may be its header; else -1."""
-        template_ids, templates = self._templates
-        kinds = np.array(list(map(line_kind, templates)))[template_ids]
+        kinds = self._kinds
         above = _nearest_above(kinds < ROW)
         return np.where((kinds == ROW) & (kinds[above] == HEADER), above, -1)
 
@@ -132,16 +141,45 @@ class Passage:
         ids, headings = intern([read_heading(self._line(line).encode()) for line in lines])
         by_line = np.full(len(opens) + 1, -1)
         by_line[lines] = np.where(np.array(list(map(bool, headings)), bool)[ids], ids, -1)
-        return by_line[_nearest_above(opens)], headings
+        heading_ids = by_line[_nearest_above(opens)]
+        labels = np.array(list(map(is_label, templates)))[template_ids] & ~opens
+        return (
+            self._with_labels(labels, heading_ids, headings)
+            if labels.any()
+            else (heading_ids, headings)
+        )
+
+    def _with_labels(
+        self, labels: Flags, ids: Indices, headings: list[str]
+    ) -> tuple[Indices, list[str]]:
+        """Add to the heading of each indented line the label that it stands under."""
+        template_ids, templates = self._templates
+        indented = np.array([t.startswith((b" ", b"\t", b"- ")) for t in templates])[template_ids]
+        above = _nearest_above(labels | ~indented)
+        under = np.flatnonzero((above >= 0) & labels[above] & ~labels)
+        lines, places = np.unique(above[under], return_inverse=True)
+        titles = [*headings, ""]
+        own_ids, own = intern(
+            [f"{titles[ids[n]]} {self._line(n).strip()}".strip(" :") for n in lines.tolist()]
+        )
+        ids[under] = len(headings) + own_ids[places]
+        return ids, headings + own
 
     def _line(self, line: int) -> str:
         return decode(self._data[self._line_starts[line] : self._line_starts[line + 1] - 1])
+
+    def _header_lines(self, last: int) -> list[str]:
+        """A table's last header line, after up to two more that stand directly above it."""
+        first = last
+        while first > max(last - 2, 0) and self._kinds[first - 1] == HEADER:
+            first -= 1
+        return [self._line(line) for line in range(first, last + 1)]
 
     def _own_form(self, line: int, form: Form) -> Form:
         first = int(self.firsts[line])
         if (header := self._headers[line]) >= 0:
             offsets = [self.column(index) for index in range(first, self.firsts[line + 1])]
-            if row := read_row(self._line(header), self._line(line), offsets):
+            if row := read_row(self._header_lines(header), self._line(line), offsets):
                 return row
         if not form.identities:
             return form

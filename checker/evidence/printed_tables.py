@@ -3,37 +3,58 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from checker.evidence.entries import Context
 from checker.evidence.records import FIELD_LENGTH, MISSING, MOST_FIELDS, cell_context, identifies
 from checker.evidence.templates import SPREAD, UNIT, Form
 
-OTHER, HEADER, ROW, RULE = range(4)
+OTHER, HEADER, ROW, RULE, UNDERLINE = range(5)
 WIDEST = 2000
 Extent = tuple[int, int]
 Column = tuple[int, int, str]  # A cell's start and end in its row, and its header.
 
-_RULE = re.compile(r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule))*")
+_RULE = re.compile(r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule)|<[a-z]{3,4}>)*")
+_UNDERLINE = re.compile(r"\s*\|[-:| ]*-[-:| ]*")
+_PROGRESS = re.compile(r"\x01%\|[^|\x01]*\| *\x01/")
+_STAMP = re.compile(
+    r"\[?(?:[\d/-]{8,10}[ T])?\d\d:\d\d[\d:,.]*\]?"
+    r"(?:.{0,40}?\b(?:INFO|DEBUG|WARNING)\b\]?(?::| -(?= ))?)?"
+)
+_GAPS = re.compile(r"\s*[|│┃║\t]\s*|\s{2,}")
+# A number in a column's name: "10% noise", "k=5", "DataLoader 0", or the ends in "[0.025  0.975]".
+_NUMBERED_NAME = re.compile(r"\x01%?[ -]?[^\W\d]{4,}.*|[^\W\d][^:\x01]*\x01%?\)?|\[\x01|\x01\]")
 _NAMED = re.compile(r"[^\W\d]['\")]?\s*[:=]\s*\x01")
 _CELL = r"(?:\x01|(?:nan|NaN|N/A|n/a|None)\b)"
 _ROW = re.compile(
     rf"(?:[|│┃║&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
 )
 _DELIMITERS = (r"[|│┃║]", r"\t", r"&", r"(?<! ),(?! )")
-_SPACED = re.compile(r"\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
-_NUMERIC = re.compile(r"[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
+_SPACED = re.compile(r"(?:< (?=\d))?\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
+_NUMERIC = re.compile(r"(?:< )?[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
 _ZEROED = str.maketrans("123456789", "0" * 9)
+
+
+def _names_columns(line: str) -> bool:
+    """Whether a line's numbers are only parts of names, and half its cells have none."""
+    cells = list(filter(None, _GAPS.split(line)))
+    numbered = [cell for cell in cells if "\x01" in cell]
+    return 2 * len(numbered) <= len(cells) and all(map(_NUMBERED_NAME.fullmatch, numbered))
 
 
 @lru_cache(maxsize=1 << 13)
 def _kind(template: bytes) -> int:
     line = template.decode(errors="replace").rstrip()
     if _RULE.fullmatch(line):
-        return RULE
+        return UNDERLINE if _UNDERLINE.fullmatch(line) else RULE
+    if _PROGRESS.search(line):
+        return OTHER
+    if "\x01" in line and _names_columns(line):
+        return HEADER
     if _ROW.search(line) and not _NAMED.search(line.rsplit("  ", 1)[-1].rsplit("|", 2)[-1]):
         return OTHER if len(_NAMED.findall(line)) > 1 else ROW
-    return OTHER if "\x01" in line or line.endswith((":", "...", "\x02")) else HEADER
+    sentence = line.endswith(".") and not _GAPS.search(line)
+    return OTHER if sentence or "\x01" in line or line.endswith((":", "...", "\x02")) else HEADER
 
 
 def line_kind(template: bytes) -> int:
@@ -57,11 +78,17 @@ def _from_the_right(cells: list[Extent], names: list[str]) -> list[Column]:
 
 def _by_position(header: str, cells: list[Extent], measured: list[Extent]) -> list[str]:
     """The header above each cell, if every number lines up with a word of it at one edge."""
-    starts, ends = zip(*_extents(r"\S+", header), strict=True)
+    words = _extents(r"\S+", header)
+    starts, ends = zip(*words, strict=True)
     phrases = _extents(r"\S+(?: \S+)*", header)
     if all(end in ends for _, end in measured):
-        slots = pairwise([0, *(end for _, end in cells)])
-        above = [[(max(a, low), high) for a, b in phrases if a < high <= b] for low, high in slots]
+        # A label that is aligned left may end in the middle of its header.
+        cuts = (next((b for a, b in words if a < end < b), end) for _, end in cells)
+        slots = pairwise([0, *cuts])
+        above = [
+            [(max(a, low), min(b, high)) for a, b in reversed(phrases) if a < high and low < b]
+            for low, high in slots
+        ]
     elif all(start in starts for start, _ in measured):
         slots = pairwise([*(start for start, _ in cells), len(header)])
         above = [[(low, min(b, high)) for a, b in phrases if a <= low < b] for low, high in slots]
@@ -111,6 +138,33 @@ def _spaced_cells(row: str, words: list[Extent]) -> list[Extent]:
     return cells
 
 
+def _unstamped(line: str) -> str:
+    """A line with spaces in place of a logger's time and level."""
+    stamp = _STAMP.match(line)
+    return " " * stamp.end() + line[stamp.end() :] if stamp else line
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _levels(lines: list[str]) -> tuple[str, str]:
+    """The header among the lines above a table, and the level above it, if it has one.
+
+    pandas names a grouped table's index on a line of its own, below and left of the header.
+    """
+    *above, last = lines
+    levels = list(takewhile(lambda line: _indent(line) > len(last.rstrip()), reversed(above)))
+    header, upper, *_ = [*(levels or [last]), ""]
+    return header, upper
+
+
+def _spanning(upper: str, end: int) -> tuple[str, ...]:
+    """The name above the header of the cell that ends at `end`. It stands over its first column."""
+    names = [match[0] for match in re.finditer(r"\S+(?: \S+)*", upper) if match.start() < end]
+    return tuple(names[-1:])
+
+
 @lru_cache(maxsize=1 << 12)
 def _columns(header: str, row: str) -> list[Column]:
     for delimiter in _DELIMITERS:
@@ -121,8 +175,11 @@ def _columns(header: str, row: str) -> list[Column]:
     return _aligned(header, row)
 
 
-def read_row(header: str, row: str, offsets: list[int]) -> Form | None:
-    """The contexts of the numbers at `offsets`, or None if the row does not fit the header."""
+def read_row(above: list[str], row: str, offsets: list[int]) -> Form | None:
+    """The contexts of the numbers at `offsets`, or None if the row fits no header in `above`."""
+    header, upper = _levels(above)
+    if _STAMP.match(header):
+        header, row = _unstamped(header), _unstamped(row)
     columns = _columns(header, row.translate(_ZEROED))
     if not columns:
         return None
@@ -137,7 +194,8 @@ def read_row(header: str, row: str, offsets: list[int]) -> Form | None:
     contexts: list[Context] = []
     for offset in offsets:
         start, end, name = columns[max(bisect_right(starts, offset) - 1, 0)]
-        keys = (name,) * bool(name) + ("std",) * bool(SPREAD.search(row, start, offset))
+        keys = (*_spanning(upper, end), name) if name else ()
+        keys += ("std",) * bool(SPREAD.search(row, start, offset))
         unit = UNIT.match(row[offset:end].lstrip("-+.,0123456789"))
         known = unit[0].strip() if unit and unit[0] not in ("e", "E") else ""
         contexts.append(cell_context(keys, fields, known))

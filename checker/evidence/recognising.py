@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from checker.evidence import contents, names
+from checker.evidence import contents, measurements, names
 from checker.evidence.files import Format, Role
 from checker.evidence.limits import UnreadableError
 from checker.evidence.streams import is_packed, read_head, read_tail
@@ -54,15 +54,33 @@ def _as_transcript(file: Path) -> Decision:
     return "withheld", "transcript", "a model's words, with no program output marked"
 
 
-def _is_transcript(path: str, kind: Format, samples: list[bytes]) -> bool:
+def _is_transcript(path: str, size: int, kind: Format, samples: list[bytes]) -> bool:
     if kind in ("json", "jsonl"):
-        # An experiment on chat models has messages among its results.
-        return not names.names_results(path) and contents.holds_messages(samples[0])
+        head = samples[0]
+        if not contents.holds_messages(head):
+            return False
+        # An experiment on chat models has messages among its results, which may come late.
+        unseen = names.names_results(path) and size > SAMPLE_BYTES
+        return not (unseen or measurements.has_metric_key(head))
     return kind == "transcript" or (kind == "log" and any(map(contents.is_transcript, samples)))
 
 
+def _prints_samples(kind: Format, text: bytes) -> bool:
+    return kind == "log" and measurements.prints_samples(text) and not contents.shows_agent(text)
+
+
+def _rule_by_name(folder: Path, path: str) -> names.Ruling | None:
+    """What a file's name says, unless the file plainly holds results."""
+    named = names.rule_by_name(path)
+    if named and (least := names.metrics_to_overrule(path)):
+        head = read_head(folder / path, SAMPLE_BYTES)
+        if measurements.only_measures(head, least) and not contents.names_agent(head):
+            return None
+    return named
+
+
 def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision:
-    kind, named = names.format_of(path), names.rule_by_name(path)
+    kind, named = names.format_of(path), _rule_by_name(folder, path)
     if named and named[0] != "context":
         return named[0], kind, named[1]
     if kind in ("npy", "npz"):
@@ -78,8 +96,10 @@ def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision
     kind, samples = contents.actual_format(head, kind), [head]
     if kind == "log" and size > 2 * SAMPLE_BYTES and not is_packed(path):
         samples.append(read_tail(file, SAMPLE_BYTES // 2))
-    if _is_transcript(path, kind, samples):
+    text = b"\n".join(samples)
+    if _is_transcript(path, size, kind, samples) and not _prints_samples(kind, text):
         return _as_transcript(file)
-    if contents.is_written(b"\n".join(samples), kind, names.split_name(path)[1]):
+    written = contents.is_written(text, kind, names.split_name(path)[1])
+    if written and not _prints_samples(kind, text):
         return _as_context(file, paper, "written for people")
     return "evidence", kind, "a result file"

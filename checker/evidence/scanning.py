@@ -7,6 +7,7 @@ date or a clock time.
 
 import re
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -196,17 +197,22 @@ def _scan_slice(data: bytes, offset: int) -> Found:
     return Found(values[kept], starts[kept] + shift, ends[kept] + shift, clock_starts, clock_ends)
 
 
-def scan(data: bytes) -> Found:
-    """Every finite number of a text, with the same value that `float` gives it."""
-    parts, start = [], 0
+def slices(data: bytes) -> Iterator[tuple[bytes, int]]:
+    """A text cut between its numbers into parts of a megabyte at most, with their offsets."""
+    start = 0
     while len(data) - start > _SLICE_BYTES:
-        # A very long line is scanned in slices, because the arrays take many times its size.
         limit = start + _SLICE_BYTES
         cuts = (data.rfind(bytes([mark]), start, limit) for mark in _SEPARATORS)
         end = next((cut + 1 for cut in cuts if cut > start), limit)
-        parts.append(_scan_slice(data[start:end], start))
+        yield data[start:end], start
         start = end
-    parts.append(_scan_slice(data[start:], start))
+    yield data[start:], start
+
+
+def scan(data: bytes) -> Found:
+    """Every finite number of a text, with the same value that `float` gives it."""
+    # A long text is scanned in slices, because the arrays take many times its size.
+    parts = [_scan_slice(*part) for part in slices(data)]
     if len(parts) == 1:
         return parts[0]
     return Found(*(np.concatenate([getattr(p, name) for p in parts]) for name in Found.__slots__))

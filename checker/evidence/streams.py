@@ -134,16 +134,19 @@ def _unified(chunks: Iterator[bytes]) -> Iterator[bytes]:
         after_return = chunk.endswith(b"\r")
 
 
-def read_blocks(path: Path, warn: Warn, span: Span = WHOLE) -> Iterator[Block]:
+def read_blocks(
+    path: Path, warn: Warn, span: Span = WHOLE, longest: int | None = None
+) -> Iterator[Block]:
     """The lines of a span. One that is longer than the limit is named and left empty."""
+    longest = longest or limits.LINE_BYTES
     line, held, overlong = span.line, bytearray(), False
     unfinished = 0  # The length of the last line in `held`.
     for chunk in _unified(read_chunks(path, warn, span)):
         end = chunk.find(b"\n")
-        if not overlong and unfinished + (len(chunk) if end < 0 else end) > limits.LINE_BYTES:
+        if not overlong and unfinished + (len(chunk) if end < 0 else end) > longest:
             del held[len(held) - unfinished :]
             warn(
-                f"line {line + held.count(10)} is longer than {limits.LINE_BYTES // MIB} MiB "
+                f"line {line + held.count(10)} is longer than {longest // MIB} MiB "
                 "and was left out; break it into shorter lines"
             )
             overlong = True

@@ -138,7 +138,7 @@ def _whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         quotes += count_bytes(block.data, b'"')
         held = Block(held.data + block.data, held.line) if held else block
-        if quotes % 2 == 0 or len(held.data) > limits.LINE_BYTES // 4:
+        if quotes % 2 == 0 or len(held.data) > limits.ROW_BYTES:
             yield held
             held, quotes = None, 0
     if held:
@@ -188,12 +188,12 @@ def _is_bulk(blocks: Iterable[Block], dialect: Dialect) -> bool:
 
 
 def read_table(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
-    top = _whole_rows(read_blocks(path, lambda _: None))
+    top = _whole_rows(read_blocks(path, lambda _: None, longest=limits.ROW_BYTES))
     first = next(top, Block(b"", 1))
     usual = "\t" if file.lower().removesuffix(".gz").endswith(".tsv") else ","
     dialect = read_dialect(decode(clean(first.data)), usual)
     bulk = _is_bulk(chain([first], top), dialect)
     if dialect.doubt:
         warn(dialect.doubt)
-    for block in _whole_rows(read_blocks(path, warn, span)):
+    for block in _whole_rows(read_blocks(path, warn, span, limits.ROW_BYTES)):
         yield TableBatch(file, dialect, _cells(block, dialect, warn), bulk)

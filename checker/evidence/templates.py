@@ -149,5 +149,14 @@ def is_heading(template: bytes) -> bool:
     return bool(hinted and read_heading(template)) and _names_only_runs(read_template(template))
 
 
+def is_label(template: bytes) -> bool:
+    """Whether a line such as "Baseline:" names what the indented lines below it are about."""
+    return (
+        len(template) <= FIELD_LENGTH
+        and template.rstrip().endswith(b":")
+        and template.count(b":") == 1
+    )
+
+
 def _names_only_runs(form: Form) -> bool:
     return len(form.contexts) == len(form.identities)

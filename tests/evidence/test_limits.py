@@ -7,7 +7,7 @@ import pytest
 
 from checker import CheckError
 from checker.evidence import limits
-from tests.support.results import check, read_file, values, verdicts
+from tests.support.results import check, entries_of, read_file, values, verdicts
 
 GOOD = {"z.json": {"test_accuracy": 0.853}}
 LAUGHS = "a0: &a0 [0.5, 0.5]\n" + "".join(
@@ -56,6 +56,24 @@ def test_an_overlong_line_costs_only_itself(tmp_path, monkeypatch, after):
     entries, warnings = read_file(tmp_path, "a.log", "a 0.5\n" + "7 " * limits.MIB + after)
     assert [(e.value, e.locator.line) for e in entries] == [(0.5, 1), (0.25, 3)][: 1 + bool(after)]
     assert warnings[0].startswith("a.log: line 2 is longer than 1 MiB")
+
+
+@pytest.mark.parametrize("name", ["a.log", "a.jsonl"])
+def test_a_line_read_in_parts_gives_the_same_entries(tmp_path, monkeypatch, name):
+    text = (
+        f'{{"a": 1}}\n{{"b": {[n / 8 for n in range(60)]}}}\n{{"c": 2}}\n'
+        + "x\n" * (name == "a.log") * 2
+    )
+
+    def read():
+        return [(e.value, e.locator, e.bulk) for e in entries_of(tmp_path, name, text)]
+
+    whole = read()
+    monkeypatch.setattr(limits, "WHOLE_LINE_BYTES", 200)
+    monkeypatch.setattr("checker.evidence.scanning._SLICE_BYTES", 200)
+    monkeypatch.setattr("checker.evidence.large_json.PART_BYTES", 200)
+    assert len(whole) == 62
+    assert read() == whole
 
 
 def test_a_cut_off_archive_loses_only_its_last_line(tmp_path):

@@ -76,6 +76,18 @@ TABLES = {
     "SVM & 0.87 & 0.85 \\\\",
     "logged": "12:01 INFO | Method | Test Acc | F1\n12:01 INFO | Random Forest | 0.91 | 0.88\n"
     "12:01 INFO | SVM | 0.87 | 0.85",
+    "stamped": "".join(
+        f"2025-01-01 10:00:00,12{n} - INFO - {row}\n"
+        for n, row in enumerate(
+            [
+                "Method         Test Acc    F1",
+                "Random Forest      0.91  0.88",
+                "SVM                0.87  0.85",
+            ]
+        )
+    ),
+    "tibble": "Method        Test Acc    F1\n<chr>            <dbl> <dbl>\n"
+    "Random Forest     0.91  0.88\nSVM               0.87  0.85",
     "missing": "Method         Test Acc  F1\nRandom Forest  0.91      0.88\n"
     "KNN            nan       nan\nSVM            0.87      0.85",
 }
@@ -87,6 +99,30 @@ def test_a_printed_cell_takes_its_column_and_row(tmp_path, style):
     assert named(entries) == [("Test Acc", 0.91), ("F1", 0.88), ("Test Acc", 0.87), ("F1", 0.85)]
     rows = [dict(entry.context.fields)["Method"] for entry in entries]
     assert rows == ["Random Forest"] * 2 + ["SVM"] * 2
+
+
+@pytest.mark.parametrize(
+    ("table", "keys"),
+    [
+        ("| Method | 10% | 20% |\n|---|---|---|\n| a | 0.91 | 0.88 |", ["10%", "20%"]),
+        ("Method  Acc  10% noise\na       0.91  0.88", ["Acc", "10% noise"]),
+        ("┃ Test metric ┃ DataLoader 0 ┃\n│ a │ 0.91 │\n│ b │ 0.88 │", ["DataLoader 0"] * 2),
+        ("         acc    f1\nmethod            \nbase    0.91  0.88", ["acc", "f1"]),
+        (
+            "         acc\n        mean   std\nmethod\nbase    0.91  0.88",
+            ["acc > mean", "acc > std"],
+        ),
+        ("   Estimate Pr(>|t|)\nwt     0.91   < 0.88 ***", ["Estimate", "Pr(>|t|)"]),
+    ],
+)
+def test_headers_with_numbers_or_several_lines(tmp_path, table, keys):
+    assert named(entries_of(tmp_path, "a.log", table))[-2:] == [(keys[0], 0.91), (keys[1], 0.88)]
+
+
+def test_indented_lines_take_the_label_above(tmp_path):
+    log = "=== CIFAR ===\nBaseline:\n  acc: 0.81\nOurs:\n  acc: 0.86\ntime: 3.5\n"
+    sections = [dict(e.context.fields)["section"] for e in entries_of(tmp_path, "a.log", log)]
+    assert sections == ["CIFAR Baseline", "CIFAR Ours", "CIFAR"]
 
 
 def test_scikit_learns_classification_report(tmp_path):

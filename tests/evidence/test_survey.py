@@ -12,6 +12,9 @@ ESSAY = (
     "This suggests that the larger model is able to use more of the training data.\n"
 )
 REVIEW = {"Summary": "The paper is fine.", "Strengths": ["a"], "Weaknesses": ["b"], "Overall": 4.5}
+TRAINING = "".join(f"step {n} loss=0.4{n} acc=0.8{n}\n" for n in range(5))
+SAMPLES = "User: Name a colour.\nAssistant: I think it is blue.\n"
+REPLY = {"role": "assistant", "content": "Blue."}
 WARNED = (
     "Some weights of the model were not initialized from the checkpoint and are newly made\n"
     "You should probably TRAIN this model on a down-stream task to be able to use it.\n"
@@ -40,6 +43,22 @@ def roles(folder, files, **options):
         ("results.json", {"acc": 0.5, "comment": ESSAY}, "evidence"),
         ("scores.json", {"novelty": 0.5, "clarity": 0.25}, "evidence"),
         ("generations.jsonl", (json.dumps({"text": ESSAY, "bleu": 0.5}) + "\n") * 2, "evidence"),
+        ("run.log", SAMPLES + TRAINING, "evidence"),
+        ("run.log", "Agent: DQN\nreward: 112.4\nAgent: PPO\nreward: 212.4\n", "evidence"),
+        ("out.txt", "The final test accuracy of the model is 0.8532\n", "evidence"),
+        ("out.json", {"accuracy": 0.853, "examples": [REPLY]}, "evidence"),
+        ("motion_plan.log", OUTPUT, "evidence"),
+        ("review_sentiment.json", {"acc": 0.81, "f1": 0.79}, "evidence"),
+        ("notes.txt", TRAINING, "evidence"),
+        ("train.o123456", OUTPUT, "evidence"),
+        ("notes.txt", ESSAY + TRAINING, "context"),
+        ("run_plan.json", {"target_acc": 0.9, "target_f1": 0.8}, "context"),
+        ("results.txt", ESSAY + "Baseline: 81.2\nOurs: 85.3\n", "context"),
+        ("run.log", SAMPLES + TRAINING + "Assistant: it reached 0.85\n", "withheld"),
+        ("run.log", SAMPLES + TRAINING + "Applied edit to a.py\n", "withheld"),
+        ("results.json", [REPLY], "withheld"),
+        ("reviews/run_review.json", {"acc": 0.81, "f1": 0.79}, "withheld"),
+        ("wandb/wandb-metadata.json", {"username": "rater-1"}, "withheld"),
         ("notes.txt", OUTPUT, "context"),
         ("Experiment Plan.JSON", {"target": 0.9}, "context"),
         ("results.md", OUTPUT, "context"),
