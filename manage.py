@@ -47,6 +47,11 @@ def install(development: bool) -> None:
         [str(PYTHON), "-m", "pip", "install", "--quiet", "-e", ".[dev]" if development else "."],
         "Could not install the dependencies. Check the network and try again.",
     )
+    # pip compiles what it installs, but not an editable package.
+    set_up(
+        [str(PYTHON), "-m", "compileall", "-q", "annotator", "checker", "labels"],
+        "Could not compile whichrun. Check that the checkout is whole and writable.",
+    )
     for stamp in stamps:
         stamp.write_text(wanted, "ascii")
 
@@ -67,7 +72,16 @@ def main(arguments: list[str]) -> None:
     install(development=testing)
     if testing:
         os.chdir(CHECKOUT)
-        hand_over(["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:]])
+        hand_over(
+            [
+                "-m",
+                "pytest",
+                "--numprocesses=auto",
+                "--maxprocesses=4",
+                "--dist=worksteal",
+                *arguments[1:],
+            ]
+        )
     # -P: a submission's own labels.py or checker.py in the current folder must not be imported.
     hand_over(["-P", "-m", "annotator", *arguments])
 
