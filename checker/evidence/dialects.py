@@ -4,14 +4,15 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise, takewhile, zip_longest
 
 from checker.evidence import limits
 from checker.evidence.records import MISSING
 
 _NUMBER = r"[-+−]?(?:\d[\d,.]*+|\.\d+)(?:[eE][-+]?\d+)?"
-_MEASURE = rf"{_NUMBER}(?: ?(?:%|ms|s|sec|min|h|x|×|[KMG]i?B))?"
+_UNITS = r"[mµun]?s|secs?|seconds|min|minutes|h|hours|x|×|[KMG]i?B|[GMT]FLOPs|pp|dB|[a-z]+/s"
+_MEASURE = rf"{_NUMBER}(?: ?(?:%|{_UNITS}))?"
 NUMERIC = re.compile(
     rf"(?:[\[(<>~≈$€£*= ]|(?:np\.)?(?:float\d\d|tensor|array)\()*{_MEASURE}"
     rf"(?:(?:[\[\](),;/±–* ]|\+/?-)+{_MEASURE})*+[\])*†% ]*",
@@ -143,6 +144,27 @@ def _headers(rows: list[list[str]], width: int) -> tuple[tuple[str, ...], ...]:
     return tuple(
         tuple(c for c in column if c and not c.startswith("Unnamed: ")) for column in columns
     )
+
+
+def later_tables(text: str, first: Dialect) -> Iterator[tuple[int, Dialect]]:
+    """The line and layout of each further table: a header of words, after an empty row."""
+    lines = text.split("\n")
+    empty = [not line.strip(f' "{first.delimiter}') for line in lines]
+    for start in range(first.header_lines + 1, len(lines)):
+        if empty[start] or not empty[start - 1] or "".join(lines[:start]).count('"') % 2:
+            continue
+        numbered = _sample("\n".join(lines[start : start + 4]), first.delimiter, 3)
+        rows = [row for _, row in numbered]
+        top = int(bool(rows) and _filled(rows[0]) == 1)  # A title.
+        if len(rows) > top + 1 and _heads_in_words(rows[top], rows[top + 1]):
+            headers = _headers([rows[top]], len(rows[top + 1]))
+            yield start + 1, replace(first, headers=headers, header_lines=start + numbered[top][0])
+
+
+def _heads_in_words(row: list[str], below: list[str]) -> bool:
+    numbers = [n for n, cell in enumerate(below) if is_numeric(cell)]
+    named = all(n < len(row) and row[n] for n in numbers if n)
+    return bool(numbers) and named and _filled(row) > 1 and _is_level(row)
 
 
 def read_dialect(text: str, usual: str) -> Dialect:

@@ -45,6 +45,10 @@ def _sliced(data: bytearray) -> Iterator[bytes]:
 def read_yaml(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
     data = read_document(path, warn, limits.YAML_BYTES)
     check_encoding(data, warn)
+    if b"numpy" in data and b"!!binary" in data:
+        warn(
+            "its NumPy values are pickled and were left out; convert them with float() to save them"
+        )
     try:
         documents = parse_yaml(data)
     except ValueError as error:

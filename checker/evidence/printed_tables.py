@@ -14,7 +14,9 @@ WIDEST = 2000
 Extent = tuple[int, int]
 Column = tuple[int, int, str]  # A cell's start and end in its row, and its header.
 
-_RULE = re.compile(r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule)|<[a-z]{3,4}>)*")
+_RULE = re.compile(
+    r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule)|<[a-z]{3,4}>|str|[fiu](?:32|64))*"
+)
 _UNDERLINE = re.compile(r"\s*\|[-:| ]*-[-:| ]*")
 _PROGRESS = re.compile(r"\x01%\|[^|\x01]*\| *\x01/")
 _STAMP = re.compile(
@@ -27,9 +29,9 @@ _NUMBERED_NAME = re.compile(r"\x01%?[ -]?[^\W\d]{4,}.*|[^\W\d][^:\x01]*\x01%?\)?
 _NAMED = re.compile(r"[^\W\d]['\")]?\s*[:=]\s*\x01")
 _CELL = r"(?:\x01|(?:nan|NaN|N/A|n/a|None)\b)"
 _ROW = re.compile(
-    rf"(?:[|│┃║&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
+    rf"(?:[|│┃║┆&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
 )
-_DELIMITERS = (r"[|│┃║]", r"\t", r"&", r"(?<! ),(?! )")
+_DELIMITERS = (r"[|│┃║┆]", r"\t", r"&", r"(?<! ),(?! )")
 _SPACED = re.compile(r"(?:< (?=\d))?\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
 _NUMERIC = re.compile(r"(?:< )?[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
 _ZEROED = str.maketrans("123456789", "0" * 9)

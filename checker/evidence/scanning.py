@@ -184,6 +184,10 @@ def _scan_slice(data: bytes, offset: int) -> Found:
     values[rest] = [float(runs.data[start:end].replace(b",", b"")) for start, end in spans]
 
     negative = (runs.bytes[starts - 1] == _DASH) & ~_ENDS_TERM.take(runs.bytes[starts - 2])
+    signed = np.flatnonzero(negative)
+    # The dash in +- and +/- is no minus.
+    earlier, earliest = runs.bytes[starts[signed] - 2], runs.bytes[starts[signed] - 3]
+    negative[signed] = (earlier != _PLUS) & ((earlier != _SLASH) | (earliest != _PLUS))
     np.negative(values, out=values, where=negative)
     starts -= negative
     after = runs.bytes[ends]

@@ -13,7 +13,7 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn, intern, spread
-from checker.evidence.dialects import Dialect, is_numeric, read_dialect
+from checker.evidence.dialects import Dialect, is_numeric, later_tables, read_dialect
 from checker.evidence.entries import Locator
 from checker.evidence.leaves import Leaves
 from checker.evidence.passages import clean
@@ -23,6 +23,11 @@ from checker.evidence.streams import Block, Span, count_bytes, decode, read_bloc
 
 _DECIMAL_POINT = str.maketrans(",", ".", ".")
 _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
+_LATEX = re.compile(r"\\(?:textbf|mathbf|underline|emph)|[${}]|\\(?=%)")
+# A decimal with a remark or an unknown unit, as in "0.85 (best)" or "11.2M". It may be a label too.
+_REMARKED = re.compile(
+    r"(?:[a-z]{1,2} ?[=<>] ?)?[-+]?\d+\.\d++(?![._-]).{1,24}|[a-z]{1,2} ?[=<>] ?\d+\.\d+"
+)
 _CELL_PER_LINE = bytes.maketrans(b"\r\n", b"\n ")
 
 
@@ -36,12 +41,16 @@ class Cells:
     lines: Indices
 
 
+def _cell_text(data: bytes) -> str:
+    return _LATEX.sub("", decode(data).replace("\\pm", "±")).strip().lstrip("'")
+
+
 @lru_cache(maxsize=1 << 12)
 def _read_cell(data: bytes, decimal_comma: bool) -> float | str | None:
     """A cell's value; or its text, if it holds more than a bare number; or None for a label."""
-    cell = decode(data).strip().lstrip("'")
+    cell = _cell_text(data)
     if not is_numeric(cell):
-        return None
+        return cell if _REMARKED.fullmatch(cell) else None
     if _SPACED_THOUSANDS.fullmatch(cell):
         cell = cell.replace(" ", "")
     if decimal_comma and "," in cell:
@@ -82,6 +91,8 @@ class TableBatch(Batch):
         read = [_read_cell(text, self._dialect.decimal_comma) for text in distinct]
         numbers[others] = np.array([v if type(v) is float else np.nan for v in read])[ids]
         written = np.array([type(v) is str for v in read], bool)[ids]
+        remarked = [type(v) is str and not is_numeric(v) for v in read]
+        self._remarked = others[np.array(remarked, bool)[ids]]
         texts = [str(read[i]) for i in ids[written].tolist()]
         return Leaves(numbers, others[written].tolist(), texts)
 
@@ -104,6 +115,7 @@ class TableBatch(Batch):
         columns = cells - self._firsts[self._rows[cells]]
         numeric = np.zeros(len(self._rows), bool)
         numeric[self._leaves.owners] = True
+        numeric[self._remarked] = False
         named = [n for n, names in enumerate(self._dialect.headers) if identifies(" ".join(names))]
         kept = (~numeric[cells] | np.isin(columns, named)) & (self._ends > self._starts)[cells]
         labels = list(zip(columns[kept].tolist(), self._texts(cells[kept]), strict=True))
@@ -187,6 +199,15 @@ def _is_bulk(blocks: Iterable[Block], dialect: Dialect) -> bool:
     return next(islice(filled, limits.BULK_ROWS, None), None) is not None
 
 
+def _tables(block: Block, first: Dialect) -> Iterator[tuple[Block, Dialect]]:
+    """The tables that a short file holds below each other."""
+    lines, line, dialect = block.data.split(b"\n"), 1, first
+    for start, later in later_tables(decode(clean(block.data)), first):
+        yield Block(b"\n".join(lines[line - 1 : start - 1]) + b"\n", line), dialect
+        line, dialect = start, later
+    yield Block(b"\n".join(lines[line - 1 :]), line), dialect
+
+
 def read_table(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
     top = _whole_rows(read_blocks(path, lambda _: None, longest=limits.ROW_BYTES))
     first = next(top, Block(b"", 1))
@@ -196,4 +217,7 @@ def read_table(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]
     if dialect.doubt:
         warn(dialect.doubt)
     for block in _whole_rows(read_blocks(path, warn, span, limits.ROW_BYTES)):
-        yield TableBatch(file, dialect, _cells(block, dialect, warn), bulk)
+        short = not bulk and block.line == 1 and block.data.count(b"\n") <= 2 * limits.BULK_ROWS
+        for part, own in _tables(block, dialect) if short else [(block, dialect)]:
+            yield TableBatch(file, own, _cells(part, own, warn), bulk)
+        dialect = own

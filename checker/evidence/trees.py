@@ -121,15 +121,29 @@ class Scalars:
             self._about[holder] = (*keys, place) if type(place) is str else keys, fields
         return self._about[holder]
 
+    def _row_labels(self, column: int, row: str) -> Fields:
+        """The text cells of a row, where an object holds a data frame by columns as pandas does."""
+        above = self.holders[column][1]
+        frame = self.holders[above][0] if above >= 0 else None
+        if type(frame) is not dict or len(frame) > limits.BULK_ROWS:
+            return ()
+        cells = {name: own.get(row) for name, own in frame.items() if type(own) is dict}
+        return tuple(own_fields(cells))[:MOST_FIELDS] if len(cells) == len(frame) else ()
+
     def describe(self, scalars: Indices) -> Described:
         steps, parents = self.steps, self.parents
         ids, places = intern(
-            [(parents[i], steps[i] if type(steps[i]) is str else None) for i in scalars.tolist()]
+            [
+                (parents[i], step if type(step := steps[i]) is str else None)
+                for i in scalars.tolist()
+            ]
         )
         contexts = []
         for parent, key in places:
             keys, fields = self._keys_and_fields(parent)
-            contexts.append(_context(keys if key is None else (*keys, str(key)), fields))
+            if key and key.isdigit():
+                fields += self._row_labels(parent, key)
+            contexts.append(_context(keys if key is None else (*keys, key), fields))
         context_ids, distinct = intern(contexts)
         return context_ids[ids], distinct
 

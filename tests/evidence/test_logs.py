@@ -86,6 +86,8 @@ TABLES = {
             ]
         )
     ),
+    "polars": "│ Method ┆ Test Acc ┆ F1 │\n│ --- ┆ --- ┆ --- │\n│ str ┆ f64 ┆ f64 │\n"
+    "│ Random Forest ┆ 0.91 ┆ 0.88 │\n│ SVM ┆ 0.87 ┆ 0.85 │",
     "tibble": "Method        Test Acc    F1\n<chr>            <dbl> <dbl>\n"
     "Random Forest     0.91  0.88\nSVM               0.87  0.85",
     "missing": "Method         Test Acc  F1\nRandom Forest  0.91      0.88\n"

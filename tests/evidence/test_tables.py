@@ -74,6 +74,37 @@ def test_cells_with_more_than_a_bare_number(tmp_path):
     assert ("name", "run 3") in entries[0].context.fields
 
 
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("0.81+-0.01", [0.81, 0.01]),
+        ("0.81 +/-0.01", [0.81, 0.01]),
+        ("$0.85\\pm0.02$", [0.85, 0.02]),
+        ("\\textbf{91.2\\%}", [91.2]),
+        ("4.1 GFLOPs", [4.1]),
+        ("0.85 (best)", [0.85]),
+        ("p=0.031", [0.031]),
+        ("GPT-3.5", []),
+        ("2.1.0", []),
+    ],
+)
+def test_a_cell_with_a_unit_a_remark_or_markup(tmp_path, cell, expected):
+    assert values(entries_of(tmp_path, "a.csv", f"name,x\na,{cell}\n")) == expected
+
+
+def test_a_label_that_starts_with_a_decimal_stays_a_label(tmp_path):
+    entry = entries_of(tmp_path, "a.csv", "model,acc\n1.5B,0.81\n")[-1]
+    assert entry.context.fields == (("model", "1.5B"),)
+
+
+@pytest.mark.parametrize("between", ["\n", ",,\nTranslation,,\n"])
+def test_a_second_table_has_its_own_header(tmp_path, between):
+    text = f"name,acc,f1\na,0.5,0.25\n\nb,NA,NA\nc,1,2\n{between}model,BLEU,TER\nd,31.2,44.1\n"
+    entries = entries_of(tmp_path, "a.csv", text)
+    assert [key for key, _ in named(entries)] == ["acc", "f1", "acc", "f1", "BLEU", "TER"]
+    assert entries[-1].locator.line == text.count("\n")
+
+
 def test_a_seed_is_a_field_and_a_row_is_a_record(tmp_path):
     entry = entries_of(tmp_path, "a.csv", 'note,seed,acc\n"two\nlines",1,0.5\nb,7,0.25\n')[-1]
     assert entry.context.fields == (("note", "b"), ("seed", "7"))

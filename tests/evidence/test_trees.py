@@ -164,3 +164,9 @@ def test_a_cut_off_array_is_read_up_to_the_cut(tmp_path):
     entries, warnings = read_file(tmp_path, "a.npy", saved(np.save, [0.5, 0.25, 0.75])[:-3])
     assert values(entries) == [0.5, 0.25]
     assert "cut off" in warnings[0]
+
+
+def test_a_data_frame_saved_by_columns_keeps_its_row_labels(tmp_path):
+    frame = {"method": {"0": "base", "1": "ours"}, "acc": {"0": 0.81, "1": 0.85}}
+    fields = [entry.context.fields for entry in entries_of(tmp_path, "a.json", frame)]
+    assert fields == [(("method", "base"),), (("method", "ours"),)]
