@@ -89,3 +89,11 @@ def test_spelled_out_names_find_their_keys(tmp_path):
     files = {"results.json": {"mse": {"mean": 0.274, "stderr": 0.012}, "auc": 0.931}}
     text = "The mean squared error is 0.274, with a standard error of 0.012."
     assert certified(check(tmp_path, text, files)) == ["0.274", "0.012"]
+
+
+def test_a_nested_list_item_takes_its_subject_from_the_item_above(tmp_path):
+    text = (
+        "\\begin{itemize}\\item Mixup \\begin{itemize}\\item Accuracy: 0.853 \\item Recall: 0.665"
+        "\\end{itemize}\\end{itemize}"
+    )
+    assert certified(check(tmp_path, text, FILES)) == ["0.853"]

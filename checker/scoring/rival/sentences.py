@@ -80,6 +80,8 @@ def background(
     """The words that lead up to a place: the heading, and earlier sentences, the latest most."""
     here = paper.blocks[block]
     yield from ((mention, 0.4) for mention in vocabulary.mentions(here.section))
+    for item in paper.parent_items(block):
+        yield from ((mention, 1.0) for mention in vocabulary.mentions(item.text))
     earlier = here.text[:offset]
     if not earlier:
         before = (b for b in reversed(paper.blocks[max(0, block - 12) : block]) if b.kind != "item")
