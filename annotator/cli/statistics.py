@@ -57,7 +57,7 @@ def validate_command(
 
     scored = read_scored(file)
     # A table with no published scores gets the points of the scorer that it has.
-    scorer = next((spec for spec in SCORERS.values() if f"{spec.name}_score" in scored), None)
-    usual = scorer and [Point(name, scorer.name, *at) for name, at in scorer.points.items()]
+    scorers = [spec for spec in SCORERS.values() if f"{spec.name}_score" in scored]
+    usual = [Point(name, s.name, *at) for s in scorers[:1] for name, at in s.points.items()]
     report = validation_report(scored, points or usual, point, target or DEFAULT_TARGET, seed)
     print_report(report, form)

@@ -11,7 +11,7 @@ from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent, re
 from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.plots import confusion_plot
 from labels.analysis.reference import ADJUDICATED, MAJORITY, choose_reference
-from labels.analysis.rows import RESULT_COLUMNS, Report
+from labels.analysis.rows import Report
 from labels.analysis.rules import MODEL_MARK, PUBLISHED_POINTS, Point, Rule, find_point, scorers_in
 from labels.analysis.subsets import shared_with_tuning
 from labels.analysis.validation import Validation, answer_section
@@ -40,7 +40,7 @@ def agree(
     >>> rows.query("table == 'agreement' and metric == 'kappa'")["value"].tolist()
     [0.5]
     """
-    return _frame(agreement_report(ratings, labels, seed))
+    return agreement_report(ratings, labels, seed).frame()
 
 
 def validate(
@@ -63,7 +63,7 @@ def validate(
     >>> rows.query("metric == 'precision'")["value"].tolist()  # (3 + 4) / 8
     [0.875]
     """
-    return _frame(validation_report(read_scored(scored), points, point, target, seed))
+    return validation_report(read_scored(scored), points, point, target, seed).frame()
 
 
 def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
@@ -206,8 +206,3 @@ def _scheme(labels: Sequence[str]) -> Scheme:
     if len({plain_name(name) for name in names} - {""}) < max(len(names), 2):
         raise InputError("Name two or more labels that differ from each other, such as pass,fail.")
     return Scheme("given", tuple(Choice(name, name, "") for name in names))
-
-
-def _frame(report: Report) -> pd.DataFrame:
-    frame = pd.DataFrame(report.rows())
-    return frame[[*frame.columns.drop(list(RESULT_COLUMNS)), *RESULT_COLUMNS]]

@@ -28,20 +28,16 @@ NOT_RATERS = frozenset(
 )
 
 
-def read_ratings(source: Source, scheme: Scheme = CLAIMS) -> pd.DataFrame:
-    """Columns id, rater, pass and label, and round if the table has it; indexed by row number.
-
-    An empty label is a missing rating. An unknown label, or two different labels by one rater for
-    one item in one pass, is refused with its row.
-    """
-    return ratings_in(ratings_table(source), scheme)
-
-
 def ratings_table(source: Source) -> Table:
     return read_table(source, ["id"], OPTIONAL, ALIASES)
 
 
 def ratings_in(table: Table, scheme: Scheme = CLAIMS) -> pd.DataFrame:
+    """Columns id, rater, pass and label, and round if the table has it; indexed by row number.
+
+    An empty label is a missing rating. An unknown label, or two different labels by one rater for
+    one item in one pass, is refused with its row.
+    """
     about = pd.DataFrame({"id": table.names("id"), "pass": FINAL})
     if "pass" in table:
         about["pass"] = table.choices("pass", PASSES).fillna(FINAL)

@@ -9,13 +9,17 @@ from hypothesis import strategies as st
 
 from labels.errors import InputError
 from labels.tables import files
-from labels.tables.ratings import read_ratings
+from labels.tables.ratings import ratings_in, ratings_table
 from labels.tables.scored import read_scored
 from labels.tables.table import read_table
 from tests.analysis.commands import output, refusal
 
 CLEAN = "id,rater,label\n1,A,traceable\n1,B,wrong-source\n2,A,not-a-claim\n"
 RATINGS = {("1", "A", "traceable"), ("1", "B", "wrong-source"), ("2", "A", "not-a-claim")}
+
+
+def read_ratings(path):
+    return ratings_in(ratings_table(path))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import Select, func, select
+from sqlalchemy import Executable, Select, func, select
 from sqlalchemy.orm import Session
 
 from annotator.store.models import (
@@ -34,7 +34,7 @@ from labels.schemes import CLAIMS
 from labels.tables.ratings import FINAL, FIRST, RELABEL
 
 
-def frame(session: Session, query: Select[Any]) -> pd.DataFrame:
+def frame(session: Session, query: Executable) -> pd.DataFrame:
     """For columns of text, numbers and flags. The driver's own rows load several times faster."""
     with session.connection().execute(query) as result:
         rows = list(result.cursor.fetchall())
