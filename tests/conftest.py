@@ -2,11 +2,12 @@
 
 import os
 import shutil
-import uuid
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.support.databases import new_postgres_database
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -58,17 +59,8 @@ def browser():
 @pytest.fixture
 def postgres_url():
     """The address of a new, empty PostgreSQL database."""
-    server = os.environ.get("WHICHRUN_TEST_POSTGRES")
-    if not server:
-        pytest.skip("needs a PostgreSQL server's address in WHICHRUN_TEST_POSTGRES")
-    import psycopg
-    from sqlalchemy import make_url
-
-    name = f"whichrun_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield make_url(server).set(database=name).render_as_string(hide_password=False)
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with new_postgres_database() as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
