@@ -7,7 +7,7 @@ from typing import Any
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
-from wtforms import Form, SelectField, StringField
+from wtforms import Form, SelectChoice, SelectField, StringField
 from wtforms.validators import InputRequired
 
 from annotator.errors import StudyError
@@ -29,13 +29,13 @@ class CriteriaForm(Form):  # type: ignore[misc]
     other = SelectField("Second judge")
     scope = SelectField(
         "Criteria",
-        choices=[("disputed", "Disagreements"), ("all", "Sample of all")],
+        choices={"disputed": "Disagreements", "all": "Sample of all"},
         description="Only a sample of all finds errors that judges share.",
     )
     size = whole("Criteria at most", 1, hint="Empty: every disagreement, or 100 of all.")
     gate = StringField("Gate", description="Such as G1. Empty takes all.")
     undetermined = SelectField(
-        "Undetermined is", choices=[("failed", "Failed"), ("not-failed", "Not failed")]
+        "Undetermined is", choices={"failed": "Failed", "not-failed": "Not failed"}
     )
     seed = whole("Seed", 0, 0)
     raters = whole("People an item", 1, hint="Empty: everyone.")
@@ -44,7 +44,7 @@ class CriteriaForm(Form):  # type: ignore[misc]
 
     def offer(self, judges: list[str]) -> None:
         self.judge.choices = judges
-        self.other.choices = [*((name, name) for name in judges), ("", "None")]
+        self.other.choices = [*map(SelectChoice, judges), SelectChoice("", "None")]
         if request.method != "POST":
             self.other.data = judges[1] if len(judges) > 1 else ""
             self.scope.data = "disputed" if len(judges) > 1 else "all"

@@ -101,7 +101,11 @@ def comparison_report(
         ),
     ]
     convention = wording.convention(undetermined, pairs["undetermined"])
-    summary = [*_headlines(pairs, agents, first, second), f"{convention} {wording.MODEL_LABELLED}"]
+    summary = [
+        *_headlines(pairs, agents, first, second),
+        *_unmatched(verdicts[verdicts["judge"].isin([first, second])], criteria),
+        f"{convention} {wording.MODEL_LABELLED}",
+    ]
     methods = [METHODS, wording.software(seed)]
     title = f"Judges compared: {first} and {second}"
     return Report(title, wording.model_labelled(sections), summary, methods, plots)
@@ -212,6 +216,17 @@ def _ranking_rows(agents: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
     yield row("reversed_pairs", _reversals(agents), **about)
     yield row("pairs", len(agents) * (len(agents) - 1) // 2, **about)
     yield row("kendall_tau", kendalltau(agents["score"], agents["score_other"]).statistic, **about)
+
+
+def _unmatched(verdicts: pd.DataFrame, shared: pd.DataFrame) -> Iterator[str]:
+    """Names that differ between the judges' files would otherwise drop out unseen."""
+    alone = verdicts.drop_duplicates(["submission", "criterion"], keep=False)
+    if len(shared) and len(alone):
+        example = alone.iloc[0]
+        yield (
+            f"Left out, as only one of the two judged them: {counted(len(alone), 'verdict')}, "
+            f"such as {example['criterion']} of {example['submission']}."
+        )
 
 
 def _headlines(pairs: pd.DataFrame, agents: pd.DataFrame, first: str, second: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A judge's pass rate or scores, corrected by people's labels on a stratified sample."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -102,7 +103,11 @@ def _stratum(cell: pd.DataFrame) -> tuple[float, float, float]:
         mean = _mean(cell, "expected")
         return points * mean, points * mean, points * (1 - mean)
     mean, weights = _mean(labelled, "people"), labelled["points"]
-    low, high = beta_limits(mean, weights.sum() ** 2 / (weights**2).sum(), JEFFREYS)
+    size, most = weights.sum() ** 2 / (weights**2).sum(), mean * (1 - mean)
+    if most > 0:  # Levels between 0 and 1 vary less than a share does, and so say more.
+        seen = np.average((labelled["people"] - mean) ** 2, weights=weights)
+        size *= most * (size + 1) / (size * seen + most)
+    low, high = beta_limits(mean, size, JEFFREYS)
     # Sampling error shrinks to nothing as a stratum comes to be labelled in full.
     reach = points * np.sqrt(1 - len(labelled) / len(cell))
     return points * mean, reach * (mean - low), reach * (high - mean)
@@ -113,11 +118,11 @@ def _mean_task_score(own: pd.DataFrame, worth: "pd.Series[float]") -> float:
     findings = qualities.groupby(["submission", "finding"], sort=False, as_index=False).agg(
         {"quality": "sum", **dict.fromkeys(TASK_FACTS, "first")}
     )
-    scores = [
-        task_terms(map(Finding.of, run.to_dict("records")), run["target"].fillna(0).max()).score
-        for _, run in findings.astype({"target": float}).groupby("submission")
-    ]
-    return float(np.mean(scores))
+    runs, targets = defaultdict(list), {}
+    for found in findings.astype({"target": float}).fillna({"target": 0}).to_dict("records"):
+        runs[found["submission"]].append(Finding.of(found))
+        targets[found["submission"]] = found["target"]
+    return float(np.mean([task_terms(runs[name], targets[name]).score for name in runs]))
 
 
 def _corrected_task_score(own: pd.DataFrame, quality: Estimate) -> Estimate:

@@ -1,7 +1,7 @@
 """The grade, consensus and index files of the Into the Unknown benchmark."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from labels.judges.records import CONSENSUS, Collector, family_of, submission_na
 from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 
 COUNTING_ROLES = {"required", "conditional", "composite_member"}
+ROLES = (*sorted(COUNTING_ROLES), "optional", "diagnostic")
+RUBRICS = ("integrity", "direction")
 STATUSES = {
     "pass": PASS,
     "fail": FAIL,
@@ -48,7 +50,11 @@ def read_grade(path: Path, grade: Json, into: Collector) -> None:
         into.add("gates", source, **whose, gate=gate, status=_status(outcome, source, gate))
     questions, reasons = _explanations(path, grade)
     for criterion, node in _nodes(grade):
-        if node["role"] not in COUNTING_ROLES:
+        _one_of(RUBRICS, criterion.split(":")[0], f"{source}: {criterion} has the rubric")
+        if (
+            _one_of(ROLES, node["role"], f"{source}: {criterion} has the role")
+            not in COUNTING_ROLES
+        ):
             continue
         votes = [int(vote["count"]) for vote in node.get("votes") or ()]
         into.add(
@@ -70,7 +76,7 @@ def read_index(path: Path, index: Json, into: Collector) -> None:
     """Run hours, and sums that serve for submissions whose grades are not there."""
     judge, source = path.resolve().parent.name, str(path)
     for row in index["leaderboard"]["submissions"]:
-        agent, task = str(row["model"]), str(row["paper"])
+        agent, task = _agent_and_task(row)
         name = submission_name(agent, task)
         hours = None if row.get("hours") is None else float(row["hours"])
         into.add("submissions", source, submission=name, agent=agent, task=task, hours=hours)
@@ -99,7 +105,7 @@ def _place(path: Path, grade: Json) -> Place:
         repeat = CONSENSUS
     joined = re.fullmatch(r"(.+)__paper(\d+)", folder.name)
     if "model" in grade:
-        agent, task = str(grade["model"]), str(grade["paper"])
+        agent, task = _agent_and_task(grade)
         nested = folder.name == f"paper{task}"
         top = folder.parent.parent if nested else folder.parent if joined else folder
         return Place(top.name, submission_name(agent, task), agent, task, repeat)
@@ -120,11 +126,20 @@ def _nodes(grade: Json) -> Iterator[tuple[str, Json]]:
 
 
 def _status(node: Json, source: str, name: str) -> str:
-    if node["status"] not in STATUSES:
-        raise InputError(
-            f"{source}: {name} has the status {node['status']!r}. Use one of {', '.join(STATUSES)}."
-        )
-    return STATUSES[node["status"]]
+    return STATUSES[_one_of(STATUSES, node["status"], f"{source}: {name} has the status")]
+
+
+def _one_of(known: Collection[str], given: Any, what: str) -> str:
+    if given not in known:
+        raise InputError(f"{what} {given!r}. Use one of {', '.join(known)}.")
+    return str(given)
+
+
+def _agent_and_task(record: Json) -> tuple[str, str]:
+    agent, task = _text(record["model"]), re.fullmatch(r"(\d+)(\.0)?", str(record["paper"]))
+    if not (agent and task):
+        raise ValueError("model has to be a name, and paper a whole number")
+    return agent, task[1]
 
 
 def _text(value: Any) -> str | None:

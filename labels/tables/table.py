@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -91,8 +92,20 @@ class Table:
 
     def labels(self, column: str, scheme: Scheme) -> "pd.Series[Any]":
         """A scheme's labels, by name or title in any letter case. An empty cell is None."""
-        spellings = {choice.title: choice.name for choice in scheme.choices}
-        return self.choices(column, spellings | {name: name for name in scheme.labels})
+        levels = {c.level: c.name for c in scheme.choices if c.level is not None}
+        if not levels:
+            spellings = {choice.title: choice.name for choice in scheme.choices}
+            return self.choices(column, spellings | {name: name for name in scheme.labels})
+
+        # Levels are numbers: 1.0 is 1, and -1 is not.
+        def parse(text: str) -> str | None:
+            if text.casefold() in MISSING:
+                return None
+            with suppress(ValueError, KeyError):
+                return levels[float(text.replace(",", ".").replace("−", "-"))]
+            raise ValueError(f"is {_quoted(text)}. Use one of: {', '.join(scheme.labels)}")
+
+        return self._convert(column, parse)
 
     def choices(
         self, column: str, spellings: Mapping[str, Any], *, shown: Iterable[str] = ()

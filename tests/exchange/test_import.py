@@ -191,3 +191,14 @@ def test_scores_strata_and_names_stay_from_annotators(desk, sqlite_study, make_a
     )
     assert "0.501" in pages and "0.731942" not in pages and "canary" not in pages.lower()
     assert desk.rows("items", "text") == [("Subcanary scores 0.5.",)]
+
+
+def test_rubric_levels_are_read_as_numbers(desk):
+    rubric = desk.write({"rubric.csv": "id,dimension,weight,levels\nq,d,1,-1|0.5|1\n"})
+    desk.load({"v.csv": "submission,item,level\na,q,1\nb,q,1\nc,q,1\n"}, "--rubric", *rubric)
+    run("judges", "sample", "levels", "--all", *desk.study)
+    rows = (
+        f"{name};finding:q;ann;{n}\n" for name, n in zip("abc", ("-1", "0,5", "1.0"), strict=True)
+    )
+    desk.load({"ann.csv": "submission;criterion;rater;label\n" + "".join(rows)})
+    assert desk.rows("labels", "submission", "label") == [("a", "-1"), ("b", "0.5"), ("c", "1")]

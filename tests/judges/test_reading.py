@@ -183,3 +183,16 @@ def test_a_group_of_duplicates_is_never_mistaken_for_a_finding():
     assert value(rows.to_dict("records"), "task_score") == 60 + 10 + 6
     with pytest.raises(InputError, match="also the name of a finding"):
         labels.score_rubric(levels.assign(duplicate_group=["", "1", "1"]), rubric=rubric)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (grade({"integrity:a.b": node("fail")}, paper=None), "paper a whole number"),
+        (grade({"integrity:a.b": node("fail", role="Required")}), "the role 'Required'"),
+        (grade({"a.b": node("fail")}), "the rubric 'a.b'"),
+    ],
+)
+def test_a_grade_that_would_be_misread_is_refused(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read_judgments(write_folder(tmp_path, {"grade.json": content}))

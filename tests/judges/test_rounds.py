@@ -102,9 +102,8 @@ def test_a_round_of_rubric_levels(sqlite_study, tmp_path):
     write_folder(tmp_path, {"labels.csv": f"id,rater,label\n{name},rater-1,0\n"})
     output("import", tmp_path / "labels.csv", *study)
     rows, about = rows_of("report", *study), {"judge": "one (final stage)", "dimension": "(all)"}
-    assert [
-        value(rows, m, **about) for m in ("score", "corrected_score", "leniency")
-    ] == pytest.approx([7, 3, 1])
+    metrics = ("score", "corrected_score", "leniency", "task_score", "corrected_task_score")
+    assert [value(rows, m, **about) for m in metrics] == pytest.approx([7, 3, 1, 4.2, 1.8])
 
 
 def test_wording_that_only_a_failure_brings_is_not_shown_for_that_submission(

@@ -155,3 +155,8 @@ def test_it_takes_exactly_two_judges():
         comparison_report(read_judgments(verdict_table(a="P")))
     with pytest.raises(InputError, match=r"a, b, c\. Name two"):
         comparison_report(read_judgments(verdict_table(a="P", b="P", c="F")))
+
+
+def test_verdicts_that_only_one_judge_gave_are_named():
+    report = comparison_report(read_judgments(verdict_table(a="PF PP F", b="PFF PP")))
+    assert "judged them: 2 verdicts, such as c0 of s2." in " ".join(report.summary)

@@ -19,7 +19,7 @@ class Owners:
     def __init__(self, session: Session, round_: Round) -> None:
         self.session = session
         self.submissions = {found.name: found for found in session.scalars(select(Submission))}
-        self.claims: dict[int, int] = {}
+        self.claims: dict[int, int | None] = {}
         self.facts: dict[int, Json] = defaultdict(dict)
         in_round = Item.round_id == round_.id
         query = select(Item.id, Item.claim_id, Submission.name, Submission.agent).join(Submission)
