@@ -61,6 +61,10 @@ def invite_command(
         f"A link for {person.name} ({person.role}), until {moment(invitation.expires_at)}. "
         "Whoever has it can sign in as them."
     )
+    if base == DEFAULT_ADDRESS:
+        tell(
+            "It opens on this machine while `whichrun serve` runs. For another address, use --url."
+        )
     click.echo(f"{base}/sign-in/{invitation.token}")
 
 

@@ -10,7 +10,6 @@ import click
 from annotator.cli.console import tell
 from annotator.cli.options import DEFAULT_PORT, pass_study
 from annotator.errors import StudyError
-from annotator.resources import resource_folder
 from annotator.study import Study
 from annotator.web import create_app, server
 
@@ -37,16 +36,17 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
     With no FOLDER, a new study gets the bundled examples. Run again, it resumes.
     """
     # Imported here so that `serve` does not wait for the checker to load.
+    from annotator.cli.submissions import bundled_examples, warn_if_mixed_with_examples
     from annotator.study import starting
 
     # First, so that a port in use is found before the long work.
     with server.listen(LOOPBACK, port) as listener:
         if not folders and starting.is_empty(study):
             tell("No folder was named, so this study uses the bundled examples.")
-            examples = resource_folder("examples") / "submissions"
-            folders = sorted(path for path in examples.iterdir() if path.is_dir())
+            folders = bundled_examples()
         if drawn := starting.draw_if_needed(study, _add(study, folders)):
             tell(f"Drew {drawn[1].items} claims as round {drawn[0]!r}.")
+        warn_if_mixed_with_examples(study)
         invitation = starting.invite_first_user(study)
         app = create_app(study)
         link = f"{server.local_url(listener)}/sign-in/{invitation.token}"

@@ -8,6 +8,7 @@ from annotator.cli.console import tell
 from annotator.cli.listing import counted, say
 from annotator.cli.options import pass_study
 from annotator.errors import StudyError, Unavailable
+from annotator.resources import resource_folder
 from annotator.study import Study
 from annotator.study.adding import Reading, add_each
 from annotator.study.metadata import read_metadata
@@ -63,8 +64,27 @@ def add_command(
     if metadata is not None:
         for name in record_metadata(study, metadata):
             tell(f"{name}: {meta} has no row for it.")
+    warn_if_mixed_with_examples(study)
     if failed:
         raise StudyError(f"{counted(failed, 'folder')} could not be added; see above.")
+    if folders:
+        tell("Next: `whichrun sample ROUND` draws claims for people to label.")
+
+
+def bundled_examples() -> list[Path]:
+    folder = resource_folder("examples").resolve() / "submissions"
+    return sorted(path for path in folder.iterdir() if path.is_dir())
+
+
+def warn_if_mixed_with_examples(study: Study) -> None:
+    """A first `start` leaves the examples in the default study, where real folders go next."""
+    folders = {Path(row.folder) for row in list_submissions(study) if row.folder}
+    examples = set(bundled_examples())
+    if folders & examples and folders - examples:
+        tell(
+            "This study also holds the bundled examples, whose claims can enter its rounds and "
+            "figures. To keep your own folders apart, give them a new study with --study DIR."
+        )
 
 
 def _without_files(paths: tuple[Path, ...]) -> list[Path]:

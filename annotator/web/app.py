@@ -10,7 +10,7 @@ from annotator.study import Study
 from annotator.web.access import guard
 from annotator.web.errors import handle_errors
 from annotator.web.navigation import navigation
-from annotator.web.prose import markdown
+from annotator.web.prose import markdown, with_commands
 from annotator.web.security import protect
 
 # Modules of this package, each with an `Area` called `blueprint`.
@@ -42,6 +42,7 @@ def create_app(study: Study, url: str | None = None) -> Flask:
     handle_errors(app)
     app.add_template_global(navigation)
     app.add_template_filter(markdown)
+    app.add_template_filter(with_commands)
     for name in AREAS:
         app.register_blueprint(import_module(f"annotator.web.{name}").blueprint)
     return app

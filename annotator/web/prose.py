@@ -1,7 +1,9 @@
-"""Markdown that people wrote, such as the guide, as HTML that can do no harm."""
+"""The guide's Markdown, and messages, as HTML that can do no harm."""
+
+import re
 
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 # Raw HTML stays text. Images are off because they would be fetched from another host.
 PARSER = MarkdownIt("js-default").disable("image")
@@ -17,3 +19,8 @@ def markdown(text: str) -> Markup:
         # Table alignment is written as an inline style, which the content policy forbids.
         token.attrs.pop("style", None)
     return Markup(PARSER.renderer.render(tokens, PARSER.options, {}))
+
+
+def with_commands(message: str) -> Markup:
+    """Messages are written for the terminal too, and set a command in backticks."""
+    return Markup(re.sub(r"`(whichrun [^`]*)`", r"<code>\1</code>", str(escape(message))))

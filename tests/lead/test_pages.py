@@ -48,7 +48,17 @@ def item_links(reply):
 def test_an_empty_study_says_what_to_do_on_every_page(study):
     lead = lead_of(study)
     for page in ("", "draw", "submissions/"):
-        assert "whichrun add FOLDER" in words(lead.get(f"/lead/{page}"))
+        assert "<code>whichrun add FOLDER</code>" in lead.get(f"/lead/{page}").text
+
+
+def test_a_refusal_that_quotes_markup_shows_it_as_text(study):
+    reply = lead_of(study).submit("/lead/people/revoke", name="`whichrun <img src=x>`")
+    assert "&lt;img src=x&gt;" in reply.text and "<img src=x" not in reply.text
+
+
+def test_a_round_can_be_drawn_from_chosen_submissions(examples):
+    lead_of(examples).submit("/lead/draw", draw="", submissions="schedules", **FORM)
+    assert [row.name for row in list_submissions(examples) if row.rounds] == ["schedules"]
 
 
 def test_a_preview_stores_nothing_and_is_what_gets_drawn(examples):

@@ -112,9 +112,11 @@ def test_start_draws_once_from_each_folder_and_prints_only_the_link(start, tmp_p
     assert "Drew 6 claims as round 'development-2'" in start(first, second).stderr
 
 
-def test_start_uses_the_examples_when_it_has_nothing_else(start):
+def test_start_uses_the_examples_when_it_has_nothing_else(start, tmp_path):
     result = start()
     assert result.exit_code == 0 and "bundled examples" in result.stderr
+    assert "--study DIR" not in result.stderr
+    assert "--study DIR" in start(write_submission(tmp_path / "own")).stderr
 
 
 def test_start_names_what_stops_it(start, tmp_path):

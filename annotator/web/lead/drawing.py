@@ -10,6 +10,7 @@ from annotator.study.drawing import draw_round, preview_round
 from annotator.study.people import list_people
 from annotator.study.points import freeze_point, list_points
 from annotator.study.rounds import free_round_name
+from annotator.study.submissions import list_submissions
 from annotator.study.triage import draw_triage
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
@@ -23,7 +24,7 @@ def draw() -> ResponseReturnValue:
     study, sent = current_study(), request.method == "POST"
     kind = "confirmation" if request.args.get("kind") == "confirmation" else "development"
     form = RoundForm(request.form if sent else None, kind=kind, name=free_round_name(study, kind))
-    form.offer(points := list_points(study), list_people(study))
+    form.offer(points := list_points(study), list_people(study), list_submissions(study))
     if points and kind == "confirmation" and not sent:
         form.point.data = f"{FROZEN}:{points[-1].name}"
     preview = None

@@ -18,6 +18,7 @@ from annotator.study.lookups import MAX_INTEGER
 from annotator.study.people import Member
 from annotator.study.points import FrozenPoint
 from annotator.study.rounds import MAX_RATERS, Protocol
+from annotator.study.submissions import SubmissionRow
 from checker.scoring.registry import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 
 USUAL = Sampling()
@@ -55,36 +56,54 @@ class RoundForm(Form):  # type: ignore[misc]
         "Purpose",
         choices=options(development="Development", confirmation="Confirmation"),
         default="development",
-        description="Confirmation tests a frozen point on unused submissions.",
+        description="Confirm on unused submissions.",
     )
-    point = SelectField("Operating point", default=USUAL_POINT, description="Divides the strata.")
+    point = SelectField(
+        "Operating point", default=USUAL_POINT, description="Decides what counts as certified."
+    )
     target = share("Precision target", hint="Such as 0.9. Confirmation needs one.")
-    reference = SelectField("Reference labels", default="adjudicated")
-    per_submission = whole("Claims a submission", 1, USUAL.per_submission)
-    certified_share = share("Certified share", USUAL.certified_share)
-    per_agent = whole("Submissions an agent", 1, hint="Empty takes all.")
-    seed = whole("Seed", 0, hint="Empty counts the rounds.")
+    reference = SelectField(
+        "Reference labels", default="adjudicated", description="What counts as the truth."
+    )
+    per_submission = whole("Claims per submission", 1, USUAL.per_submission, "At most.")
+    certified_share = share("Certified share", USUAL.certified_share, "Of the claims drawn.")
+    per_agent = whole("Submissions per agent", 1, hint="Empty takes all.")
+    seed = whole("Seed", 0, hint="Empty picks one.")
     split = SelectField(
         "Tune and test halves",
         choices=options(none="No split", submission="By submission", alternate="Alternately"),
         default="",
+        description="Split to tune a point later.",
     )
     raters = IntegerField(
-        "People an item", [Optional(), NumberRange(1, MAX_RATERS)], description="Empty: everyone."
+        "People per item",
+        [Optional(), NumberRange(1, MAX_RATERS)],
+        description="Empty means everyone.",
     )
-    second = whole("Second ratings", 0, 0, "Items of each submission.")
-    second_rater = SelectField("Second rater", default="")
+    second = whole("Second ratings", 0, 0, "Items per submission that get one more person.")
+    second_rater = SelectField("Second rater", default="", description="Who gives those ratings.")
     practice = whole("Practice items", 0, 0, "You give their answers.")
-    repeats = whole("Hidden repeats", 0, 0, "For each person.")
-    check_share = share("Agreed items to check", 0, "A share, such as 0.1.")
+    repeats = whole("Hidden repeats", 0, 0, "Items that each person gets twice.")
+    check_share = share("Agreed items to check", 0, "The share for the adjudicator, such as 0.1.")
     team = SelectMultipleField("Only these people", description="None ticked: every annotator.")
+    submissions = SelectMultipleField(
+        "Only these submissions", description="None ticked: all that the purpose allows."
+    )
 
-    def offer(self, points: Sequence[FrozenPoint], people: Sequence[Member]) -> None:
+    def offer(
+        self,
+        points: Sequence[FrozenPoint],
+        people: Sequence[Member],
+        submissions: Sequence[SubmissionRow],
+    ) -> None:
         frozen = [SelectChoice(f"{FROZEN}:{p.name}", f"{p.name} (frozen)") for p in points]
         annotators = [SelectChoice(m.name) for m in people if m.active and m.annotates]
         self.point.choices = [*frozen, *BUILT_IN_POINTS]
         self.second_rater.choices = [*options(none="Anyone"), *annotators]
         self.team.choices = annotators
+        self.submissions.choices = [
+            SelectChoice(s.name) for s in submissions if s.folder and s.claims
+        ]
         rules = options(adjudicated="Adjudicated", majority="Majority", agreed="Where all agree")
         self.reference.choices = [*rules, *annotators]
 
@@ -101,6 +120,7 @@ class RoundForm(Form):  # type: ignore[misc]
             point=point,
             practice=self.practice.data,
             split=self.split.data or None,
+            submissions=tuple(self.submissions.data or ()),
             per_agent=self.per_agent.data,
         )
         protocol = Protocol(
@@ -122,7 +142,7 @@ class TriageForm(Form):  # type: ignore[misc]
     name = StringField("Name", [InputRequired()], default="triage")
     point = SelectField("Uncertified at", choices=BUILT_IN_POINTS, default=USUAL_POINT)
     limit = whole("Claims at most", 1, hint="Empty takes all.")
-    raters = whole("People an item", 1, 1)
+    raters = whole("People per item", 1, 1)
 
 
 class FreezeForm(Form):  # type: ignore[misc]
