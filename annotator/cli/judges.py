@@ -10,7 +10,7 @@ from annotator.cli.console import tell
 from annotator.cli.formats import format_option, print_report, seed_option
 from annotator.cli.listing import counted, print_table, say
 from annotator.cli.options import pass_study
-from annotator.cli.shares import share
+from annotator.cli.overlap import overlap_options
 from annotator.study import Study
 from annotator.study.rounds import Protocol
 
@@ -129,16 +129,7 @@ def score(paths: tuple[Path, ...], rubric: Path | None, margin: float, form: str
 @click.option("--gate", metavar="NAME", help="Only the criteria of this gate, such as G1.")
 @undetermined_option
 @click.option("--seed", type=int, metavar="N", default=0, show_default=True, help="Of the draw.")
-@click.option("--raters", type=int, metavar="K", help="People an item. [default: everyone]")
-@click.option("--repeats", type=int, metavar="N", default=0, help="Hidden repeats for each person.")
-@click.option("--annotator", "team", multiple=True, metavar="NAME", help="Only these take part.")
-@click.option(
-    "--check-share",
-    metavar="SHARE",
-    default="0",
-    callback=share,
-    help="The part of agreed items that an adjudicator checks too.",
-)
+@overlap_options
 @click.option("--preview", is_flag=True, help="Show strata and weights; store nothing.")
 @pass_study()
 def sample(study: Study, name: str, every: bool, preview: bool, **options: Any) -> None:

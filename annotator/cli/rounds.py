@@ -9,6 +9,7 @@ import click
 from annotator.cli.console import tell
 from annotator.cli.listing import counted, moment, print_table, say
 from annotator.cli.options import pass_study
+from annotator.cli.overlap import overlap_options
 from annotator.cli.shares import share
 from annotator.study import Study, eligibility
 from annotator.study.drawing import Plan, Sampling, draw_round, preview_round
@@ -72,10 +73,7 @@ def reserve_command(study: Study, count: int, per_agent: bool, seed: int) -> Non
 )
 @click.option("--split", type=click.Choice(SPLITS), help="Make tune and test halves.")
 @click.option("--practice", type=COUNT, metavar="N", default=0, help="Practice items, given first.")
-@click.option(
-    "--repeats", type=COUNT, metavar="N", default=0, help="Hidden repeats for each person."
-)
-@click.option("--raters", type=POSITIVE, metavar="K", help="People an item. [default: everyone]")
+@overlap_options
 @click.option(
     "--second",
     type=COUNT,
@@ -85,14 +83,6 @@ def reserve_command(study: Study, count: int, per_agent: bool, seed: int) -> Non
 )
 @click.option(
     "--second-rater", metavar="NAME", help="This person labels those items and no others."
-)
-@click.option("--annotator", "team", multiple=True, metavar="NAME", help="Only these take part.")
-@click.option(
-    "--check-share",
-    metavar="SHARE",
-    default="0",
-    callback=share,
-    help="The part of agreed items that an adjudicator checks too.",
 )
 @click.option(
     "--confirm",
