@@ -43,15 +43,16 @@ def install(development: bool) -> None:
         [sys.executable, "-m", "venv", str(ENVIRONMENT)],
         "Could not create .venv. On Debian and Ubuntu, install python3-venv and try again.",
     )
+    project = ".[dev]" if development else "."
     set_up(
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "-e", ".[dev]" if development else "."],
+        [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile", "-e", project],
         "Could not install the dependencies. Check the network and try again.",
     )
-    # pip compiles what it installs, but not an editable package.
-    set_up(
-        [str(PYTHON), "-m", "compileall", "-q", "annotator", "checker", "labels"],
-        "Could not compile whichrun. Check that the checkout is whole and writable.",
-    )
+    # pip would compile on one core, with the libraries' tests (75 MB) but not an editable package.
+    # A file that does not compile only costs time later, so the exit status is ignored.
+    packages = [ENVIRONMENT.name, "annotator", "checker", "labels"]
+    options = ["-qq", "-j0", "-x", r"[/\\]tests[/\\]"]
+    subprocess.run([str(PYTHON), "-m", "compileall", *options, *packages], cwd=CHECKOUT)
     for stamp in stamps:
         stamp.write_text(wanted, "ascii")
 
