@@ -36,17 +36,18 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
     With no FOLDER, a new study gets the bundled examples. Run again, it resumes.
     """
     # Imported here so that `serve` does not wait for the checker to load.
-    from annotator.cli.submissions import bundled_examples, warn_if_mixed_with_examples
+    from annotator.cli import mix_ups
     from annotator.study import starting
 
     # First, so that a port in use is found before the long work.
     with server.listen(LOOPBACK, port) as listener:
         if not folders and starting.is_empty(study):
             tell("No folder was named, so this study uses the bundled examples.")
-            folders = bundled_examples()
+            folders = mix_ups.bundled_examples()
+        mix_ups.refuse_collections(study, folders)
         if drawn := starting.draw_if_needed(study, _add(study, folders)):
             tell(f"Drew {drawn[1].items} claims as round {drawn[0]!r}.")
-        warn_if_mixed_with_examples(study)
+        mix_ups.warn_if_mixed_with_examples(study)
         invitation = starting.invite_first_user(study)
         app = create_app(study)
         link = f"{server.local_url(listener)}/sign-in/{invitation.token}"

@@ -6,9 +6,9 @@ import click
 
 from annotator.cli.console import tell
 from annotator.cli.listing import counted, say
+from annotator.cli.mix_ups import refuse_collections, warn_if_mixed_with_examples
 from annotator.cli.options import pass_study
 from annotator.errors import StudyError, Unavailable
-from annotator.resources import resource_folder
 from annotator.study import Study
 from annotator.study.adding import Reading, add_each
 from annotator.study.metadata import read_metadata
@@ -50,6 +50,8 @@ def add_command(
     """
     if not (folders or meta):
         raise click.UsageError("Name at least one FOLDER with a paper and its result files.")
+    if not paper:
+        refuse_collections(study, folders)
     metadata = read_metadata(meta) if meta else None
     failed = 0
     for added in add_each(
@@ -69,22 +71,6 @@ def add_command(
         raise StudyError(f"{counted(failed, 'folder')} could not be added; see above.")
     if folders:
         tell("Next: `whichrun sample ROUND` draws claims for people to label.")
-
-
-def bundled_examples() -> list[Path]:
-    folder = resource_folder("examples").resolve() / "submissions"
-    return sorted(path for path in folder.iterdir() if path.is_dir())
-
-
-def warn_if_mixed_with_examples(study: Study) -> None:
-    """A first `start` leaves the examples in the default study, where real folders go next."""
-    folders = {Path(row.folder) for row in list_submissions(study) if row.folder}
-    examples = set(bundled_examples())
-    if folders & examples and folders - examples:
-        tell(
-            "This study also holds the bundled examples, whose claims can enter its rounds and "
-            "figures. To keep your own folders apart, give them a new study with --study DIR."
-        )
 
 
 def _without_files(paths: tuple[Path, ...]) -> list[Path]:

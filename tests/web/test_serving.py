@@ -119,6 +119,18 @@ def test_start_uses_the_examples_when_it_has_nothing_else(start, tmp_path):
     assert "--study DIR" in start(write_submission(tmp_path / "own")).stderr
 
 
+def test_a_folder_of_submissions_is_not_taken_for_one(start, tmp_path):
+    for name in ("first", "second", "third"):
+        write_submission(tmp_path / "all" / name)
+    result = start(tmp_path / "all")
+    assert result.exit_code == 2 and "holds 3 folders" in result.stderr
+    add = ["add", str(tmp_path / "all"), "--study", str(tmp_path / "study")]
+    assert "holds 3 folders" in CliRunner().invoke(main, add).stderr
+    paper = next((tmp_path / "all" / "first").glob("paper.*"))
+    assert "added" in CliRunner().invoke(main, [*add, "--paper", str(paper)]).stdout
+    assert "unchanged" in CliRunner().invoke(main, add).stdout
+
+
 def test_start_names_what_stops_it(start, tmp_path):
     with server.listen("127.0.0.1", 0) as taken:
         result = start(port=taken.getsockname()[1])
