@@ -11,7 +11,7 @@ from annotator.web.access import area, current_person, current_study
 from annotator.web.answers import typed
 from annotator.web.panes import View, add_pane_routes, home_views
 
-PAGE_SIZE = 100
+PAGE_SIZE = 25
 
 blueprint = area("adjudicate", roles=("adjudicator", "lead"), url_prefix="/adjudicate")
 
@@ -23,9 +23,10 @@ def queue() -> str:
     entries.sort(key=lambda entry: not entry.open)
     pages = max(1, -(-len(entries) // PAGE_SIZE))
     page = min(max(request.args.get("page", 1, type=int), 1), pages)
+    listed = entries[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     return render_template(
         "adjudicate/queue.html",
-        entries=entries[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        cases=[show_case(study, person, entry.id) for entry in listed],
         waiting=[entry for entry in entries if entry.open],
         total=len(entries),
         page=page,

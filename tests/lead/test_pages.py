@@ -131,7 +131,7 @@ def test_verdicts_are_sealed_on_every_lead_page_until_unsealed(examples):
     assert [lead.get(url).status_code for url in guarded] == [200] * 4
     assert "uncertified" in lead.get("/lead/draw").text
     assert "CANARY" in lead.get(item).text
-    assert "lead unseal first" in words(lead.get("/lead/log"))
+    assert "lead unsealed first" in words(lead.get("/lead/log"))
 
 
 def test_verdicts_read_before_the_draw_are_recorded_and_cost_those_labels_their_blindness(examples):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.factories import A, B, C, make_round
@@ -30,7 +32,9 @@ def test_a_case_shows_labels_and_notes_without_names(app, study, disagreement):
     judge = signed_in(app, study, "judge-1", "adjudicator")
     page = judge.get(first_case(judge)).text
     assert all(text in page for text in ("CANARY", "a.json: f1 = 0.9", "other run", "0 of 2"))
-    assert "rater-" not in page + judge.get("/adjudicate/").text
+    queue = judge.get("/adjudicate/").text
+    assert re.search(r"<b>0\.00\d</b>", queue) and "Wrong source" in queue
+    assert "rater-" not in page + queue
     assert "certified" not in page
 
 

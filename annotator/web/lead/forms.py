@@ -148,8 +148,8 @@ class TriageForm(Form):  # type: ignore[misc]
 class FreezeForm(Form):  # type: ignore[misc]
     name = StringField("Name", [InputRequired()])
     scorer = SelectField("Scorer", choices=list(SCORERS), default=DEFAULT_SCORER)
-    tau = share("Least score, τ", hint="Empty takes the scorer's strict point.")
-    rho = share("Largest decoy p-value, ρ", hint="Empty takes the scorer's strict point.")
+    tau = share("Lowest score, τ", hint="Empty takes the scorer's strict point.")
+    rho = share("Highest decoy p, ρ", hint="Empty takes the scorer's strict point.")
 
 
 class ReserveForm(Form):  # type: ignore[misc]
