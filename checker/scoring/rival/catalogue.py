@@ -36,6 +36,7 @@ class Catalogue:
                 self._by_term[term].append(numbers)
         self._holders: dict[Terms, Indices] = {}
         self.terms = frozenset(self._by_term)
+        self.quantity_words = NO_TERMS.union(*quantities)
         runs = map(name_terms, {fact.run_name for fact in self.facts})
         # The terms that are words of their own, and not two words joined.
         self.words = NO_TERMS.union(*quantities, *origins, *runs)

@@ -11,7 +11,13 @@ from checker.scoring.rival.kinds import REPLICATES, base, without
 from checker.scoring.rival.objections import Objection, find_objection
 from checker.scoring.rival.shortlists import Shortlists
 from checker.scoring.rival.values import Match, Reading
-from checker.scoring.rival.wording import by_background, by_superlative, favoured, sign
+from checker.scoring.rival.wording import (
+    are_parallel,
+    by_background,
+    by_superlative,
+    favoured,
+    sign,
+)
 from checker.scoring.rival.words import MEAN
 
 # Once a fact cannot be pinned, this many more opponents settle how low it ranks.
@@ -121,16 +127,34 @@ class Contest:
 
     def _compare(self, fact: Fact, other: Fact) -> Rank:
         lead = favoured(self.description, fact, other, self.company.reported)
+        lead = lead or self._removes_more(other, fact) - self._removes_more(fact, other)
         lead = lead or _is_mean_of(fact, other) or self._by_company(fact, other)
         if lead:
             return Rank.PINNED if lead > 0 else Rank.BEATEN
         if fact.calculation and other.calculation and fact.entry is other.entry:
             return Rank.PINNED  # Papers seldom say which spread they give.
+        if self._is_variant_of(other, fact):
+            return Rank.PINNED
         own, others = self._oddity(fact), self._oddity(other)
         if own == others and fact.origin == other.origin:
             # "precision" before "avg_precision"
             own, others = (bool(fact.statistic),), (bool(other.statistic),)
         return Rank.TIED if own == others else Rank.PINNED if own < others else Rank.DOUBTFUL
+
+    def _removes_more(self, variant: Fact, named: Fact) -> bool:
+        """ "Without gating" means `no_gating`, and not `no_gating_no_attention`."""
+        if not named.origin < variant.origin or named.quantity != variant.quantity:
+            return False
+        said = named.origin & self.description.near_spellings
+        return all(
+            any(t[0] == "!" for t in terms) for terms in (said, variant.origin - named.origin)
+        )
+
+    def _is_variant_of(self, variant: Fact, plain: Fact) -> bool:
+        """Where a table has both `sgd` and `sgd_momentum`, "SGD" alone means the first."""
+        reported = self.company.reported
+        same_kind = variant.quantity == plain.quantity and are_parallel(variant, plain)
+        return same_kind and plain.origin < variant.origin and {plain, variant} <= reported
 
     def _by_company(self, fact: Fact, other: Fact) -> int:
         """A column holds one quantity and a row comes from one record."""

@@ -1,7 +1,8 @@
 """Values that follow from certified ones: differences, ratios, relative changes and averages."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _CHANGE = stems(
     " cost degradation saving exceed beat less fewer"
 )
 _RATIO = stems("ratio speedup faster slower times factor fold larger smaller overhead")
+_REFERENCES = stems("baseline full")
 _MOST_OPERANDS = 12
 
 
@@ -81,6 +83,32 @@ def from_line(
         for values in ([o.exact for o in operands], [o.claim.value for o in operands]):
             found.append(Derivation(fmean(values), text, tuple(operands), 0.4))
     return found
+
+
+class ReferenceRows:
+    """For a column such as "Δ vs. FedAvg": a row's cells against those of the reference row."""
+
+    def __init__(self, table: Sequence[Operand]) -> None:
+        self._rows: dict[str, list[Operand]] = defaultdict(list)
+        for operand in table:
+            if operand.claim.table and operand.claim.table.row_labels:
+                self._rows[" ".join(operand.claim.table.row_labels).lower()].append(operand)
+        self._usual = [row for row in self._rows if name_terms(row) & _REFERENCES]
+        self._chosen: dict[str, list[Operand]] = {}
+
+    def derive(self, claim: Claim, label: str, row: Sequence[Operand]) -> Iterator[Derivation]:
+        for a, b in product(row[:_MOST_OPERANDS], self._reference(label)):
+            if _in_line(a.claim, b.claim) and b not in row:
+                yield from _changes(claim, label, a, b, 0.3)
+                yield from _changes(claim, label, b, a, 0.3)
+
+    def _reference(self, label: str) -> list[Operand]:
+        """The row that the label names, or else the only baseline or full model."""
+        if label not in self._chosen:
+            named = [row for row in self._rows if f" {row} " in f" {label.lower()} "]
+            rows = sorted(named, key=len)[-1:] or self._usual
+            self._chosen[label] = self._rows[rows[0]][:_MOST_OPERANDS] if len(rows) == 1 else []
+        return self._chosen[label]
 
 
 def best_derivation(

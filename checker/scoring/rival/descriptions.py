@@ -42,6 +42,8 @@ class Description:
     superlative: str = ""
     # Numbered terms that are certainly the claim's own, such as `run#2`.
     numbered: Terms = frozenset()
+    # The well-known metrics among the number's own words, whether or not a file has them.
+    metrics: Terms = frozenset()
     labels: tuple[Label, ...] = ()
     # The number is in a table's header or row label, as in "Pruned (90%)".
     in_label: bool = False

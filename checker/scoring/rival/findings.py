@@ -1,6 +1,7 @@
 """The best case that can be made for one value in one claim's place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isclose
 
 from checker.scoring.rival.contest import Contest, Rank, Standing
 from checker.scoring.rival.facts import Fact
@@ -48,7 +49,21 @@ def best_finding(contest: Contest, value: float, least: float = 0.0) -> Finding 
         standing = contest.standing(match.fact, value, match.factor, needed)
         if standing.rank >= needed or (best is None and not least):
             best = Finding(match, standing, share)
-    return best
+    return _citing_stored(contest, best, value) if best and not least else best
+
+
+def _citing_stored(contest: Contest, finding: Finding, value: float) -> Finding:
+    """Where a file stores the statistic that was worked out, a reader would rather see that."""
+    own = finding.fact
+    if not own.calculation or finding.rank is not Rank.PINNED:
+        return finding
+    for match in contest.matches(value):
+        fact = match.fact
+        if fact.calculation or fact.replicate or fact.listed or contest.objection(fact):
+            continue
+        if fact.quantity == own.quantity and isclose(fact.value, own.value, rel_tol=1e-4):
+            return replace(finding, match=match)
+    return finding
 
 
 def _score(rank: Rank, share: float) -> float:

@@ -98,13 +98,25 @@ class Judge:
                     wider=self._beside(claim, around),
                 ),
             )
-        for claim, place in places:
+        self._derive_in_table(claims, rows, columns)
+
+    def _derive_in_table(
+        self, claims: list[Claim], rows: dict[int, list[Claim]], columns: dict[int, list[Claim]]
+    ) -> None:
+        references = derived.ReferenceRows(self._operands(claims))
+        for claim in claims:
+            place = claim.table
+            if not place or claim.notation.role != "value":
+                continue
+            if derived.says_derived(header := " ".join(place.column_labels)):
+                row = self._operands(c for c in rows[place.row] if c is not claim)
+                self._derivations[claim.index] += references.derive(claim, header, row)
             for labels, line in (
                 (place.column_labels, rows[place.row]),
                 (place.row_labels, columns[place.column]),
             ):
                 label = " ".join(labels)
-                if claim.notation.role == "value" and derived.says_derived(label):
+                if derived.says_derived(label):
                     others = [c for c in line if c is not claim and c.notation.role == "value"]
                     operands = self._operands(others)
                     self._derivations[claim.index] += derived.from_line(

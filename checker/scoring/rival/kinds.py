@@ -27,6 +27,10 @@ _SETTING_NAMES = (
 SETTINGS = frozenset(name_terms(name) for name in _SETTING_NAMES.split(","))
 
 
+# Metrics that are never two names for one thing, as "loss" and "MSE" can be.
+DISTINCT_METRICS = stems("accuracy precision recall auc bleu rouge perplexity mae rmse ece") | {
+    "f#1"
+}
 _METRICS = LOWER_IS_BETTER | stems("accuracy precision recall f auc score reward")
 _TIME = stem("time")
 

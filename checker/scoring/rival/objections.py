@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from checker.scoring.rival.descriptions import Description, Label
 from checker.scoring.rival.facts import Fact, Terms
-from checker.scoring.rival.kinds import POINTS, base
+from checker.scoring.rival.kinds import DISTINCT_METRICS, POINTS, base
 from checker.scoring.rival.words import MEAN, SPREAD
 
 _STATISTIC_NAMES = {SPREAD: "a spread", MEAN: "a mean", "median": "a median", "": "a plain value"}
@@ -50,6 +50,9 @@ def _conflict(description: Description, fact: Fact) -> str:
         return f"that is one seed or fold, not {_STATISTIC_NAMES[wanted]} over them"
     if description.split and fact.split and description.split != fact.split:
         return "that was measured on another split of the data"
+    recorded = fact.quantity & DISTINCT_METRICS
+    if recorded and description.metrics and description.metrics.isdisjoint(fact.spellings):
+        return "that is another metric"
     for term in sorted(description.numbered - fact.spellings):
         word = base(term)
         others = {other for other in fact.origin | fact.quantity if other.startswith(word + "#")}

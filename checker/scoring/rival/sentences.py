@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
-from checker.scoring.rival.kinds import BEST, EXTREMES, FINAL, INITIAL, STATISTICS, split_named
+from checker.scoring.rival.kinds import (
+    BEST,
+    DISTINCT_METRICS,
+    EXTREMES,
+    FINAL,
+    INITIAL,
+    STATISTICS,
+    split_named,
+)
 from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD
@@ -31,13 +39,25 @@ _VERSUS = (
     r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
     r"|exceed\w*|surpass\w*)\b"
 )
+_RELATED = (
+    r"\b(?:(?:improv|build)\w* (?:up)?on|(?:similar|comparable|second(?: only)?) to|instead of"
+    r"|trail(?:s|ed)?)\b"
+)
+_REPORTING = r"(?:has|gives|gave|gets|(?:achiev|reach|obtain|attain|yield|scor|rais)(?:es|s|ed))"
 _COMPARED = re.compile(rf"{_VERSUS}[^,;]*")
 # The other party of a comparison, when the sentence then returns to its subject.
 _ASIDE = re.compile(
-    rf"{_VERSUS}(?:[^,().%]|\.(?!\d)){{1,80}}?(?:,|\b(?:with|by|reaching|achieving)\b)"
+    rf"(?:{_VERSUS}|{_RELATED})(?:[^,().%]|\.(?!\d)){{1,80}}?"
+    rf"(?:,(?! (?:which|whose)\b)|\b(?:with|by|reaching|achieving|and {_REPORTING})\b)"
+    rf"|\b(?:instead of|rather than|to the(?= baseline)) (?:[\w+-]+ ){{1,3}}{_REPORTING}\b"
     r"|\((?:vs\.?|versus) [^().%]{1,40}\)"
 )
 _LIST_GAP = re.compile(r"[\s%]*(?:[a-z]{1,7}\s*)?(?:,\s*and|,|and|vs\.?|versus|/|against)\s*")
+_REPLACED = re.compile(
+    r"\b(?:replacing|swapping|(?:switching|moving|going) from) (.{1,40}?) (?:with|by|for|to) ",
+    re.IGNORECASE,
+)
+_REMOVAL = re.compile(r"\b(?:remov|ablat|without|w/o)", re.IGNORECASE)
 _STARTING_POINT = re.compile(r"\bfrom\s+(?:\w+\s+)?$")
 
 
@@ -65,13 +85,21 @@ def describe_sentence(
         position = next(i for i, stop in enumerate(stops) if stop.claims == group)
         near = list(_attach(text, mentions, stops, position))
         if _STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start):
-            near += [(mention, 0.95) for mention in vocabulary.mentions("baseline")]
+            before = text[max(0, group[0].start - _REACH) : group[0].start]
+            near += [(mention, 0.95) for mention in vocabulary.mentions(_starting_run(before))]
         series = tuple(readings[claim.index] for claim in _series(text, stops, position))
         for claim in group:
             others = tuple(r for index, r in readings.items() if index != claim.index)
             yield replace(
                 _describe(claim, group, near, far, series), sentence=mentions, neighbours=others
             )
+
+
+def _starting_run(before: str) -> str:
+    """What the first number of "from A to B" belongs to."""
+    if replaced := _REPLACED.search(before):
+        return replaced[1]
+    return "full" if _REMOVAL.search(before) else "baseline"
 
 
 def background(
@@ -117,6 +145,7 @@ def _describe(
         split="" if listed else split_named(own),
         superlative=_RANGE_ENDS.get(claim.notation.role) or only(own, EXTREMES | {BEST}),
         numbered=frozenset(term for term in own if "#" in term[1:] and not listed),
+        metrics=frozenset() if listed else DISTINCT_METRICS & own,
         series=series,
     )
 

@@ -11,7 +11,14 @@ import numpy as np
 from checker.evidence.batches import Batch, Indices
 from checker.evidence.entries import Context, Locator
 from checker.paper.claims import Paper
-from checker.scoring.rival.kinds import EMPTY_NAMES, REPLICATES, SETTINGS, STEPS, is_under_a_metric
+from checker.scoring.rival.kinds import (
+    EMPTY_NAMES,
+    REPLICATES,
+    SETTINGS,
+    STEPS,
+    base,
+    is_under_a_metric,
+)
 from checker.scoring.rival.words import name_spellings, name_terms, split_words, stem
 
 # More values than this under one name are a training curve, not a list of results.
@@ -61,7 +68,12 @@ class Sieve:
         labels = {text for claim in paper.claims if claim.table for text in claim.table.row_labels}
         self._axes = SETTINGS | frozenset(_label_headers(paper)) - set(map(name_terms, labels))
         words = (word for label in labels for word in split_words(label))
-        self._steps = sorted({float(word.raw) for word in words if word.is_number})
+        steps = {float(word.raw) for word in words if word.is_number}
+        if self._axes.isdisjoint(frozenset([step]) for step in STEPS):
+            steps.clear()
+        named = (term for claim in paper.claims for term in name_terms(claim.sentence))
+        steps.update(float(t.partition("#")[2]) for t in named if "#" in t and base(t) in STEPS)
+        self._steps = sorted(steps)
 
     def add(self, pool: Pool, batch: Batch) -> None:
         indices = np.flatnonzero(~batch.bulk)
@@ -130,10 +142,10 @@ class Sieve:
                 self._extend(pool, Name(batch.file, context, fields), series)
 
     def _listed_steps(self, batch: Batch, indices: Indices) -> Indices:
-        """Of a long curve's steps, those that label a row of some table."""
+        """Of a long curve's steps, those that label a table's row or that a claim names."""
         if len(indices) <= LONGEST_LIST:
             return indices
-        if not self._steps or self._axes.isdisjoint(frozenset([step]) for step in STEPS):
+        if not self._steps:
             return indices[:0]
         return indices[np.isin(batch.values[indices], self._steps)][:_MOST_SETTING_ROWS]
 

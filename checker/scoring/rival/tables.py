@@ -7,7 +7,7 @@ from dataclasses import replace
 from checker.paper.claims import Claim, Paper
 from checker.paper.document import Block
 from checker.scoring.rival.descriptions import Description, Label, only, strongest
-from checker.scoring.rival.kinds import SPLITS, STATISTICS, base, split_named
+from checker.scoring.rival.kinds import DISTINCT_METRICS, SPLITS, STATISTICS, base, split_named
 from checker.scoring.rival.sentences import SENTENCE_END, background
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 from checker.scoring.rival.words import MEAN, SPREAD, name_terms
@@ -20,6 +20,9 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"[-−]?(\d*\.?\d+)%?\s?\(")
+# As in "Δ vs. FedAvg": the name that follows is the reference, and not what the cells hold.
+_REFERENCE = re.compile(r"\b(?:vs|versus|over|relative to)\b.*", re.IGNORECASE)
+_MINUS = re.compile(r"^[-−–]\s?(?=[^\W\d])")
 _Labels = tuple[str, ...]
 
 
@@ -62,6 +65,7 @@ def describe_table(
             statistic=_statistic(paper, claim, terms, averaged),
             split=split_named(terms if in_labels & SPLITS else terms | captioned),
             numbered=frozenset(term for term in terms | captioned if "#" in term[1:]),
+            metrics=DISTINCT_METRICS & terms,
             labels=labels,
         )
 
@@ -99,12 +103,22 @@ def _labels(side: str, texts: Iterable[_Labels], vocabulary: Vocabulary) -> dict
     distinct = list(dict.fromkeys(texts))
 
     plain = [Label(side, ", ".join(parts), _mentions(parts, vocabulary)) for parts in distinct]
+    comparisons = [any(map(_REFERENCE.search, parts)) for parts in distinct]
     labels = {}
     for position, (parts, label) in enumerate(zip(distinct, plain, strict=True)):
-        nearby = plain[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS]
+        window = slice(max(0, position - _NEIGHBOURS), position + _NEIGHBOURS)
+        nearby = plain[window]
+        if not comparisons[position]:
+            nearby = [_without_reference(other, vocabulary) for other in nearby]
         labels[parts] = replace(label, siblings=tuple(o for o in nearby if o.text and o != label))
     return labels
 
 
+def _without_reference(label: Label, vocabulary: Vocabulary) -> Label:
+    head = _REFERENCE.sub("", label.text)
+    return label if head == label.text else replace(label, mentions=_mentions((head,), vocabulary))
+
+
 def _mentions(parts: _Labels, vocabulary: Vocabulary) -> tuple[Mention, ...]:
-    return tuple(m for part in parts for m in vocabulary.mentions(_UNIT.sub(" ", part), label=True))
+    texts = (_MINUS.sub("without ", _UNIT.sub(" ", part)) for part in parts)
+    return tuple(mention for text in texts for mention in vocabulary.mentions(text, label=True))

@@ -9,8 +9,8 @@ from checker.paper.claims import Paper
 from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.facts import Fact, Terms
 from checker.scoring.rival.kinds import base
+from checker.scoring.rival.senses import has_plain_sense, negated
 from checker.scoring.rival.words import (
-    NO,
     OURS,
     Word,
     initials,
@@ -19,10 +19,14 @@ from checker.scoring.rival.words import (
     number_term,
     split_words,
     stem,
+    stems,
 )
 
 _ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z-]{1,9})\)")
 _MARKED_OURS = re.compile(r"(.*?)\s?\((?:ours|proposed)\)", re.IGNORECASE)
+_NAME = re.compile(r"[\w-]+")
+_BASELINE = stem("baseline")
+_ABLATION = stems("ablation no")
 _Words = tuple[Word, ...]
 
 
@@ -57,8 +61,10 @@ class Vocabulary:
         self._label_terms = {term for label in labels for term in name_spellings(label)}
         self._defined = dict(pair for b in paper.blocks for pair in _abbreviations(b.text))
         self._ours: set[str] = set()
-        for name in _own_names(paper, labels):
+        self._own_names = set(_own_names(paper, labels))
+        for name in self._own_names:
             self._ours |= name_spellings(name) & terms
+        self._quantities = catalogue.quantity_words
         self._read: dict[tuple[str, bool], tuple[Mention, ...]] = {}
 
     def mentions(self, text: str, *, label: bool = False) -> tuple[Mention, ...]:
@@ -70,6 +76,7 @@ class Vocabulary:
     def _mentions(self, text: str, label: bool) -> Iterator[Mention]:
         words = split_words(text)
         compounds = self._compounds(words, label)
+        denied, own = negated(text, words), self._own_name_in(text, words)
         for position, word in enumerate(words):
             if word.is_number:
                 term, spellings = self._number(text, words, position)
@@ -77,9 +84,33 @@ class Vocabulary:
                 term, spellings = word.term, self._word(word) | compounds[position]
                 if term == OURS and (len(words) == 1 or not label):
                     spellings |= self._ours
-                if position and words[position - 1].term == NO and "!" + term in self._terms:
+                elif position in own:
+                    spellings.add(OURS)
+                if position in denied and "!" + term in self._terms:
                     term, spellings = "!" + term, {"!" + term} | compounds[position]
+                elif not label and self._means_baseline(words, position):
+                    term, spellings = "!" + term, {_BASELINE}
+                elif has_plain_sense(text, words, position, self._quantities, label=label):
+                    term, spellings = "~" + term, compounds[position]
             yield Mention(term, frozenset(spellings & self._terms), word.start, word.end)
+
+    def _means_baseline(self, words: _Words, position: int) -> bool:
+        """ "Without Mixup" is not the run `mixup`, unless runs are named for what they lack."""
+        if not position or words[position - 1].raw.lower() != "without":
+            return False
+        known = {_BASELINE, words[position].term} <= self._terms
+        return known and self._terms.isdisjoint(_ABLATION)
+
+    def _own_name_in(self, text: str, words: _Words) -> set[int]:
+        """The places of the words that spell the paper's own method, if no file spells it."""
+        if self._ours or not self._own_names:
+            return set()
+        names = [n for n in _NAME.finditer(text) if _letters(n[0]) in self._own_names]
+        return {
+            position
+            for position, word in enumerate(words)
+            if any(name.start() <= word.start < name.end() for name in names)
+        }
 
     def _word(self, word: Word) -> set[str]:
         spellings = {word.term}
@@ -129,10 +160,13 @@ class Vocabulary:
             )
             bound = {owner + value for owner in owners for value in values}
             numbered = not self._numbered.isdisjoint(owners) and not word.percent
+            # The files may number "resnet" where the paper's last word is "Net".
+            counted = self._numbered & owners
+            owner = min(counted) if counted and before.term not in counted else before.term
             if gap in ("", "-", "_", "@") and before.term in self._terms:
-                return before.term + word.term, bound if numbered else bound | values
+                return owner + word.term, bound if numbered else bound | values
             if numbered and gap.strip() in ("", "=", "#", "-"):
-                return before.term + word.term, bound
+                return owner + word.term, bound
         return word.term, values
 
 
@@ -154,7 +188,11 @@ def _own_names(paper: Paper, labels: set[str]) -> Iterator[str]:
     marked = (_MARKED_OURS.match(label) for label in labels)
     for name in (title.partition(":")[0], *(found[1] for found in marked if found)):
         if len(name.split()) == 1:
-            yield "".join(filter(str.isalnum, name)).lower()
+            yield _letters(name)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).lower()
 
 
 def _abbreviations(text: str) -> Iterator[tuple[str, _Words]]:

@@ -7,10 +7,11 @@ from functools import lru_cache
 
 MEAN, SPREAD, OURS, NO = "mean", "std", "ours", "no"
 
-# A hash (kept whole), a number, or a word.
+# A hash (kept whole), a number, the signs that end "GCN++", or a word.
 _PIECE = re.compile(
     r"(?<![^\W_])(?<!\.)(?=[a-f]{0,9}\d)(?=\d{0,9}[a-f])[\da-f]{8,64}(?![^\W_])"
     r"|(?P<number>\d+(?:\.\d+)?(?:[eE]-\d{1,2}(?!\d))?)(?P<percent>\s?%)?"
+    r"|(?<=[^\W_])\+{1,2}(?![^\W_]|\+)"
     r"|[wW]/[oO]\b|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ÿ]+|[Α-ωϵ]|[^\W\d_A-Za-z]+"
 )
 # As in R² and F₁. One character for one, so that offsets stay true.
@@ -39,11 +40,13 @@ _SYNONYMS = {
     "iteration": "iter iters",
     "max": "maximum highest peak",
     "min": "minimum lowest",
-    NO: "without w/o wo none non",
+    NO: "without w/o wo none non remove removing excluding ablate ablating",
     "number": "num",
     "parameter": "param params",
     "percent": "pct perc percentage",
     "perplexity": "ppl",
+    "plus": "+",
+    "plusplus": "++",
     "precision": "prec",
     "time": "runtime seconds secs sec duration elapsed",
     "validation": "val dev",
