@@ -58,6 +58,7 @@ def score_submission(
     names = list(dict.fromkeys(scorers))
     built = [find_scorer(name).build(submission) for name in names]
     results, warnings = run_scorers(submission, built, workers, progress)
+    warnings += [warning for scorer in built for warning in getattr(scorer, "warnings", ())]
     return dict(zip(names, map(tuple, results), strict=True)), warnings
 
 

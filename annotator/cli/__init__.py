@@ -57,6 +57,8 @@ class Commands(click.Group):
             return None
         module = import_module(f"annotator.cli.{COMMAND_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name}_command")
+        # click would cut a summary short at the end of the line; this one is wrapped.
+        command.short_help = (command.help or "").partition("\n")[0]
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

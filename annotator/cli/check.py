@@ -16,6 +16,7 @@ from annotator.output.cells import one_line
 from annotator.output.check_rows import Result, percent, summary_rows
 from checker.batch.jobs import Job, Outcome, run_job
 from checker.errors import CheckError
+from checker.paper.collections import collection_warning
 from checker.scoring.registry import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 from checker.scoring.scores import OperatingPoint
 
@@ -110,6 +111,8 @@ def check_command(
     groups = _groups(meta, labels) if meta else {}
     if paper and len(labels) == 1 and not (folders[0] / paper).exists() and paper.exists():
         paper = paper.absolute()
+    if len(labels) == 1 and not paper and (collection := collection_warning(folders[0])):
+        tell(collection)
     outcomes = _run([Job(at, point, paper, include, exclude, points) for at in labels], scheduler)
     results = [
         Result(folder, label, outcome, groups.get(folder, {}))

@@ -22,7 +22,8 @@ class Scorer(Protocol[State, Result_co]):
     """One pass over all entries. A registered scorer finishes with one `Score` for each claim.
 
     The scorer and its states are pickled between processes. Its result must not depend on where
-    the files were cut into batches and tasks.
+    the files were cut into batches and tasks. One that met a limit of its own says so in a list
+    called `warnings`.
     """
 
     def start(self) -> State: ...

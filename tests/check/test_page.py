@@ -59,3 +59,9 @@ def test_an_entry_of_a_file_too_large_to_index_is_still_shown(check, make, monke
     page = check(make(), "--scorer", "published", "--format", "html").stdout
     assert "alpha › recall" in page and "results.json" in page
     assert " in all" not in page
+
+
+def test_a_page_holds_no_code_that_drives_a_terminal(check, make):
+    page = check(make(**{"results.json": {"accuracy\x1b[2J": 0.853}}), "--format", "html").stdout
+    assert "accuracy\ufffd[2J" in page
+    assert "\x1b" not in page

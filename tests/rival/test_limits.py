@@ -55,3 +55,5 @@ def test_past_the_limit_the_names_closest_to_the_paper_are_kept(tmp_path, monkey
     found = check(tmp_path, "Mixup has an accuracy of 0.853. Another accuracy is 0.490.", files)
     assert certified(found) == ["0.853"]
     assert "names closest to the paper's words" in found[1].score.explanation
+    [folder] = {path.parent for path in tmp_path.rglob("z.json")}
+    assert "named series" in check_submission(folder, scorers=["rival"]).warnings[-1]

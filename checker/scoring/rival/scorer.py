@@ -41,6 +41,7 @@ class RivalScorer:
         self._submission = submission
         self._targets = Targets(submission.paper.claims)
         self._sieve = Sieve(submission.paper)
+        self.warnings: list[str] = []
 
     def start(self) -> Collected:
         size = len(self._submission.paper.claims) * len(STEPS)
@@ -68,6 +69,11 @@ class RivalScorer:
     def finish(self, state: Collected) -> Sequence[Score]:
         paper = self._submission.paper
         judge = Judge(paper, self._catalogue or self.catalogue(state))
+        if self._sieve.is_full(state.pool):
+            self.warnings.append(
+                f"The results have over {MOST_SERIES:,} named series, and rival compared only "
+                "those closest to the paper's words. Leave sweeps out with --exclude."
+            )
         return [self._score(claim, judge, state) for claim in paper.claims]
 
     def catalogue(self, state: Collected) -> Catalogue:
