@@ -27,6 +27,8 @@ PAGE_LINES = 200
 # A browser stalls on a line of megabytes, so only its start is kept. Its entries all are.
 LINE_LENGTH = 20_000
 WORD_BYTES = 20
+# Each mapping keeps a file open, and macOS allows a process 256 of them.
+SMALLEST_MAPPED = 2 << 20
 COLUMNS = {
     # For each entry. In a format without lines, `lines` counts the file's entries instead.
     "values": "<f8",
@@ -139,4 +141,6 @@ class Index:
 
 
 def _mapped(path: Path, kind: str) -> NDArray[Any]:
-    return np.asarray(np.memmap(path, kind, "r")) if path.stat().st_size else np.empty(0, kind)
+    if path.stat().st_size < SMALLEST_MAPPED:
+        return np.fromfile(path, kind)
+    return np.asarray(np.memmap(path, kind, "r"))

@@ -1,8 +1,10 @@
 import random
 
+import psutil
 import pytest
 
 from annotator.errors import StudyError
+from checker.browse import index
 from tests.support.evidence_views import added
 from tests.support.folders import write_folder
 
@@ -85,3 +87,14 @@ def test_counts_equal_those_of_a_plain_scan(submission):
 
 def test_a_submission_without_results_can_be_searched(submission):
     assert submission({}).hits("0.853 accuracy") == []
+
+
+def test_a_small_index_keeps_one_file_open_and_finds_what_a_mapped_one_does(
+    submission, tmp_path, monkeypatch
+):
+    files = {"a.json": {"accuracy": 0.853, "loss": 0.2}}
+    hits = submission(files).hits("0.853 accuracy")
+    assert hits == [("a.json", "0.853")]
+    assert sum(str(tmp_path) in file.path for file in psutil.Process().open_files()) == 1
+    monkeypatch.setattr(index, "SMALLEST_MAPPED", 1)
+    assert submission(files | {"b.json": {"f1": 0.4}}, "other").hits("0.853 accuracy") == hits

@@ -64,7 +64,9 @@ def serving(app):
     """Serve a WSGI application on loopback, and give its address."""
     with listen("127.0.0.1", 0) as listener:
         channels = {}
-        server = waitress.create_server(app, map=channels, sockets=[listener])
+        server = waitress.create_server(
+            app, map=channels, sockets=[listener], asyncore_use_poll=True
+        )
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 LAPTOP = {"width": 1366, "height": 768}
 
 # Test machines are often busy. A test that passes never waits this long.
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -90,6 +90,7 @@ def test_the_screens_passing_states_are_accessible(sqlite_study, link, browsers)
     faults["offline"] = faults_of(page)
     page.context.set_offline(False)
     expect(page.locator("h1")).to_contain_text("All done")
+    ready(page)
     edit_guide(sqlite_study, "New rules.", summary="Shorter.")
     with page.expect_navigation(url="**/guide/*"):
         page.keyboard.press("u")
