@@ -127,7 +127,7 @@ def time_rows(work: Path, sizes: Sequence[int], scorers: Sequence[str]) -> Itera
     for mb in sizes:
         folder = speed.generated(work, mb)
         floor = speed.measure(speed.HERE / "floor.py", folder).seconds
-        # Embedding every distinct context of a sweep takes hours.
+        # Embedding every distinct context of a sweep is too slow to be worth timing.
         runs = [None if name == "embedding" else speed.check(folder, name) for name in scorers]
         cells = (f"{r.seconds / floor:.2f} ×, {r.mib:.0f} MiB" if r else "not run" for r in runs)
         yield [f"{mb:,} MB: time / `floor.py`, memory", *cells]

@@ -13,6 +13,8 @@ from annotator.cli import main
 from annotator.store.upgrades import REVISIONS
 from annotator.study import open_study
 from annotator.study.backups import restore
+from annotator.study.ratings import unlabelled_items
+from annotator.study.snapshots import snapshot_text
 from annotator.web import create_app
 from tests.support.pages import signed_in
 
@@ -57,6 +59,7 @@ def test_it_opens_whole(revision, tmp_path, database_url):
         [kappa] = [row["value"] for row in report if asked.items() <= row.items()]
         assert kappa == pytest.approx(0.5)
 
+        assert all("[[" in snapshot_text(s) for s in unlabelled_items(study, "first", "").values())
         app = create_app(study)
         newcomer = signed_in(app, study, "rater-3")
         assert "<mark" in newcomer.get(newcomer.next_item()).text
