@@ -9,13 +9,14 @@ import click
 
 from annotator.cli.console import tell
 from annotator.cli.judges import read_judges_files, rubric_option
-from annotator.cli.listing import counted, say
+from annotator.cli.listing import say
 from annotator.cli.options import database_url, pass_study, study_option
 from annotator.errors import StudyError
 from annotator.output.exports import WRITERS
 from annotator.study import Study, open_study
 from annotator.study.backups import back_up, is_backup, restore
 from annotator.study.exchange.exporting import COLUMNS, export_table
+from labels.wording import counted
 
 if TYPE_CHECKING:
     from annotator.study.exchange.importing import Imported

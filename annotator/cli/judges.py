@@ -8,11 +8,12 @@ import click
 
 from annotator.cli.console import tell
 from annotator.cli.formats import format_option, print_report, seed_option
-from annotator.cli.listing import counted, print_table, say
+from annotator.cli.listing import print_table, say
 from annotator.cli.options import pass_study
 from annotator.cli.overlap import overlap_options
 from annotator.study import Study
 from annotator.study.rounds import Protocol
+from labels.wording import counted
 
 if TYPE_CHECKING:
     from labels.judges.records import Judgments, Undetermined

@@ -23,10 +23,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         click.echo("  ".join(cells).rstrip())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def moment(time: datetime) -> str:
     return f"{time:%Y-%m-%d %H:%M} UTC"
 

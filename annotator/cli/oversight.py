@@ -7,7 +7,7 @@ from shlex import quote
 import click
 
 from annotator.cli.console import tell
-from annotator.cli.listing import counted, print_table, say
+from annotator.cli.listing import print_table, say
 from annotator.cli.options import pass_study
 from annotator.errors import Missing, StudyError
 from annotator.study import Study, adjudication, guides
@@ -17,6 +17,7 @@ from annotator.study.people import find_person
 from annotator.study.practice import answer_practice, practice_items
 from annotator.study.snapshots import snapshot_text
 from labels.schemes import CLAIMS
+from labels.wording import counted
 
 
 def _label(context: click.Context, option: click.Parameter, text: str | None) -> str | None:

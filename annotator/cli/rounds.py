@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from annotator.cli.console import tell
-from annotator.cli.listing import counted, moment, print_table, say
+from annotator.cli.listing import moment, print_table, say
 from annotator.cli.options import pass_study
 from annotator.cli.overlap import overlap_options
 from annotator.cli.shares import share
@@ -18,6 +18,7 @@ from annotator.study.points import freeze_point, list_points
 from annotator.study.rounds import Protocol
 from checker.scoring.registry import DEFAULT_SCORER
 from labels.sampling import SPLITS
+from labels.wording import counted
 
 COUNT = click.IntRange(min=0)
 POSITIVE = click.IntRange(min=1)

@@ -3,7 +3,7 @@
 import click
 
 from annotator.cli.console import tell
-from annotator.cli.listing import counted, moment, print_table, say
+from annotator.cli.listing import moment, print_table, say
 from annotator.cli.options import pass_study
 from annotator.study import Study
 from annotator.study.audit import audit_log, record_look
@@ -11,6 +11,7 @@ from annotator.study.dashboard import RoundStatus, dashboard
 from annotator.study.people import Member, list_people
 from annotator.study.points import list_points
 from annotator.study.submissions import list_submissions
+from labels.wording import counted
 
 
 @click.command("status")

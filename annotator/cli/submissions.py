@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from annotator.cli.console import tell
-from annotator.cli.listing import counted, say
+from annotator.cli.listing import say
 from annotator.cli.mix_ups import refuse_collections, warn_if_mixed_with_examples
 from annotator.cli.options import pass_study
 from annotator.errors import StudyError, Unavailable
@@ -15,6 +15,7 @@ from annotator.study.metadata import read_metadata
 from annotator.study.scores import rescore
 from annotator.study.submissions import list_submissions, record_metadata
 from checker.scoring.registry import SCORERS
+from labels.wording import counted
 
 scorers_option = click.option(
     "--scorer",

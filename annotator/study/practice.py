@@ -12,7 +12,6 @@ from annotator.store.database import Study
 from annotator.store.models import Item, Round
 from annotator.study.events import record
 from annotator.study.lookups import find_round, require_label, require_open, require_short
-from annotator.study.materials import Materials, materials_of
 from annotator.study.roles import Person
 
 
@@ -32,13 +31,6 @@ def practice_items(study: Study, round_name: str) -> list[PracticeItem]:
         first = (Item.round_id == round_.id) & (Item.position <= round_.practice)
         items = session.scalars(select(Item).where(first).order_by(Item.position))
         return [PracticeItem(i.name, i.snapshot, i.answer, i.explanation) for i in items]
-
-
-def practice_materials(study: Study, round_name: str, item_name: str) -> Materials:
-    with study.reading() as session:
-        return materials_of(
-            study, session, _find(session, find_round(session, round_name), item_name)
-        )
 
 
 def answer_practice(

@@ -9,6 +9,7 @@ from labels.analysis.accuracy import Outcomes
 from labels.analysis.rows import Estimate, Row, row
 from labels.analysis.subsets import ALL, CONFIRMATORY, EXPLORATORY, UNTUNED
 from labels.errors import InputError
+from labels.wording import counted
 
 YES, NO, NOT_YET = "yes", "no", "not yet"
 DEFAULT_TARGET = 0.9
@@ -166,7 +167,3 @@ def percent(share: float) -> str:
     """
     shown = min(max(share, 0.001), 0.999) if 1e-9 < share < 1 - 1e-9 else share
     return f"{shown * 100:.1f}".removesuffix(".0") + "%"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

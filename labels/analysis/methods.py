@@ -4,9 +4,9 @@ import platform
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from labels.analysis.answers import counted
 from labels.analysis.intervals import RESAMPLES
 from labels.analysis.rules import Point
+from labels.wording import counted
 
 
 def describe_points(points: Sequence[Point]) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from labels.analysis import methods
 from labels.analysis.agreement import Agreement, Ratings, measure_agreement
-from labels.analysis.answers import DEFAULT_TARGET, answer, counted, percent, require_target
+from labels.analysis.answers import DEFAULT_TARGET, answer, percent, require_target
 from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.plots import confusion_plot
 from labels.analysis.reference import ADJUDICATED, MAJORITY, choose_reference
@@ -23,6 +23,7 @@ from labels.tables.points import read_points
 from labels.tables.ratings import ratings_in, ratings_table, unread_columns
 from labels.tables.scored import read_scored
 from labels.tables.table import Source, Table
+from labels.wording import counted
 
 PLOTTED_PAIRS = 4
 Points = Sequence[Point] | str | PathLike[str] | None

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.stats import kendalltau
 
-from labels.analysis.answers import counted
 from labels.analysis.intervals import DEFAULT_SEED
 from labels.analysis.rows import Report, Row, Section, row, undefined
 from labels.errors import InputError
@@ -25,6 +24,7 @@ from labels.judges.models import judge_by_group_effect
 from labels.judges.plots import interval_plot, scatter_plot
 from labels.judges.records import Judgments, Undetermined
 from labels.judges.significance import kruskal_wallis, mean_with_interval, permutation_p, wilcoxon
+from labels.wording import counted
 
 SUFFIXES = ("", "_other")
 METHODS = (

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from labels.analysis.answers import counted
 from labels.analysis.rows import Estimate, Report, Row, Section, row
 from labels.errors import InputError
 from labels.judges import wording
@@ -18,6 +17,7 @@ from labels.judges.plots import interval_plot
 from labels.judges.records import RUN, Judgments
 from labels.judges.rubric import Rubric, read_rubric
 from labels.judges.significance import holm, mean_with_interval, tost, wilcoxon
+from labels.wording import counted
 
 FINDING = [*RUN, "finding"]
 MARGIN = 4.0

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from annotator.study.reporting.frames import RoundLabels
-from labels.analysis.answers import counted, percent
+from labels.analysis.answers import percent
 from labels.analysis.reference import ADJUDICATED, describe_reference
+from labels.wording import counted
 
 NAMED_STRATA = 6
 SPLITS = {

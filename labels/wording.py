@@ -1,0 +1,5 @@
+"""Wording that reports and commands share. It imports nothing, so commands stay quick."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
