@@ -10,8 +10,8 @@ from itertools import product
 import click
 import numpy as np
 
-from labels.analysis.designs import TAIL, Tally
-from labels.analysis.intervals import RESAMPLES
+from labels.stats.designs import TAIL, SubmissionSums
+from labels.stats.intervals import RESAMPLES
 
 # Submissions, and the certified and uncertified claims drawn from each.
 DESIGNS = ((8, 4, 5), (10, 9, 13), (30, 9, 13))
@@ -52,8 +52,8 @@ def simulate(generator, studies, design, precision, correlation, sigma=0.9):
     drawn = np.full(shape, certified)
     traceable = (w * found + v * missed, w**2 * found + v**2 * missed, found, found + missed)
     return {
-        "precision": (precision, Tally(w * found, w * drawn, w**2 * drawn, found, drawn)),
-        "recall": (recall, Tally(w * found, *traceable)),
+        "precision": (precision, SubmissionSums(w * found, w * drawn, w**2 * drawn, found, drawn)),
+        "recall": (recall, SubmissionSums(w * found, *traceable)),
     }
 
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from labels.judges.calibration import calibrate_judges
-from labels.judges.models import judge_by_group_effect
-from labels.judges.sampling import KEY, draw_criteria, population
+from labels.judges.criterion_draw import KEY, draw_criteria, population
+from labels.judges.regressions import judge_by_group_effect
+from labels.judges.reports.calibration import calibrate_judges
 from labels.judges.schemes import INTEGRITY, rubric_scheme
-from labels.judges.significance import kruskal_wallis, wilcoxon
+from labels.stats.significance import kruskal_wallis, wilcoxon
 
 VENDORS = ("north", "south", "west")
 RUBRIC = rubric_scheme([0, 0.5, 1])

@@ -22,15 +22,15 @@ from sqlalchemy import make_url, select
 from annotator.resources import resource_folder
 from annotator.store.models import Item
 from annotator.study import open_study
-from annotator.study.adding import add_submissions
-from annotator.study.drawing import draw_round
-from annotator.study.people import invite
-from annotator.study.ratings import GivenLabel, store_labels
-from annotator.study.rounds import NewItem, Protocol, create_round
+from annotator.study.raters.people import invite
+from annotator.study.raters.ratings import GivenLabel, store_labels
+from annotator.study.rounds.draw import draw_round
+from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.submissions.intake import add_submissions
 from labels.schemes import TRACEABLE
+from tests.annotator.web.stored import stored_labels
 from tests.support.callers import Caller
 from tests.support.servers import ServerProcess
-from tests.web.stored import stored_labels
 
 SAVES, PRESSES, STARTS = 300, 50, 5
 CROWD, CROWD_ITEMS, OVERLAP = 50, 500, 2
@@ -77,7 +77,7 @@ def time_saves(callers):
     """The studies take turns, so that a busy moment slows all of them alike."""
     times = [[] for _ in callers]
     for caller in callers:
-        caller.fetch_hand()
+        caller.fetch_queue()
     for _ in range(SAVES):
         for caller, own in zip(callers, times, strict=True):
             began = time.perf_counter()
@@ -114,8 +114,8 @@ def crowd(folder, snapshots, database_url):
     def work(token):
         with closing(Caller(server.port, token)) as caller:
             labelled = []
-            while caller.hand or caller.fetch_hand():
-                labelled.append(caller.label(TRACEABLE, note=caller.hand[0]))
+            while caller.queue or caller.fetch_queue():
+                labelled.append(caller.label(TRACEABLE, note=caller.queue[0]))
             return labelled
 
     with open_study(folder, database_url) as study:

@@ -17,11 +17,11 @@ from pathlib import Path
 
 from benchmarks import original
 from checker import check_submission
-from checker.checking import Checked
 from checker.evidence import read_batches
 from checker.paper.claims import Claim
 from checker.scoring.registry import find_scorer
 from checker.scoring.tokens import tokens
+from checker.submission import Checked
 
 STRICT = find_scorer("published").point("strict")
 UNEXPLAINED = "Unexplained"

@@ -13,15 +13,15 @@ from pathlib import Path
 import click
 from sqlalchemy import insert
 
-from annotator.output.reports import render
-from annotator.store.models import Claim, Score, Submission
+from annotator.render.reports import render
+from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study import open_study
-from annotator.study.ratings import GivenLabel, store_labels
-from annotator.study.reporting.results import Question, study_results
-from annotator.study.rounds import NewItem, create_round
-from labels.analysis.reports import validation_report
+from annotator.study.raters.ratings import GivenLabel, store_labels
+from annotator.study.reports.results import Question, study_results
+from annotator.study.rounds.given_items import NewItem, create_round
+from labels.io.scored import read_scored
+from labels.reports.frames import validation_report
 from labels.schemes import CLAIMS
-from labels.tables.scored import read_scored
 
 PER_SUBMISSION = 22
 
@@ -53,8 +53,8 @@ def fill_study(study, claims):
     flags = {"matched": True, "occurs": True, "decoy_matched": True, "decoy_occurs": True}
     tables = {
         Submission: [{"id": n, "name": f"paper-{n}", "agent": a} for n, a in papers.items()],
-        Claim: [{"id": c["id"], "submission_id": c["submission"]} for c in claims],
-        Score: [
+        StoredClaim: [{"id": c["id"], "submission_id": c["submission"]} for c in claims],
+        StoredScore: [
             {"claim_id": c["id"], "scorer": scorer, "version": "1", "score": c["S"], "p": c["p"]}
             | {"decoy_score": chance.uniform(0, 0.2), "decoy_p": chance.random(), **flags}
             for scorer in ("published", "rival")

@@ -14,10 +14,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks import speed, swap_rows
-from checker.checking import Checked, check_submission
 from checker.scoring.registry import SCORERS
 from checker.scoring.scores import OperatingPoint
 from checker.stress import stress_submission
+from checker.submission import Checked, check_submission
 
 # Seeds 0 and 1 were looked at while the rules were written.
 KEY_SEEDS = (101, 102, 103)

@@ -11,9 +11,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from annotator.study.folders import SubmissionFolder, fingerprint
-from annotator.study.snapshots import take_snapshots
-from annotator.study.stored_papers import store_paper
+from annotator.study.blinding.folders import SubmissionFolder, fingerprint
+from annotator.study.blinding.snapshots import take_snapshots
+from annotator.study.submissions.stored_papers import store_paper
 from checker import check_submission
 
 QUERIES = (

@@ -23,7 +23,7 @@ from pathlib import Path
 import psutil
 
 from checker.evidence import survey
-from checker.scoring.running import usable_cores
+from checker.scoring.engine import usable_cores
 
 HERE = Path(__file__).parent
 CORPUS = HERE.parents[1] / "shared" / "corpus"

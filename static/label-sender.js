@@ -27,7 +27,7 @@ export class Sender {
   #timer;
   #delay = FIRST_RETRY_MS;
 
-  // `page` gives owner, queueUrl, inHand(), and hears onQueue, onSaved and onChange.
+  // `page` gives owner, queueUrl, loadedItems(), and hears onQueue, onSaved and onChange.
   constructor(outbox, page) {
     Object.assign(this, { outbox, page });
     const retry = () => this.trouble && this.run();
@@ -63,19 +63,19 @@ export class Sender {
     this.page.onChange();
   }
 
-  #inHand() {
-    return this.page.inHand().map((item) => ["have", item]);
+  #loadedItems() {
+    return this.page.loadedItems().map((item) => ["have", item]);
   }
 
   async #refresh() {
-    const reply = await ask(`${this.page.queueUrl}?${new URLSearchParams(this.#inHand())}`);
+    const reply = await ask(`${this.page.queueUrl}?${new URLSearchParams(this.#loadedItems())}`);
     if (reply.owner !== this.page.owner) throw this.#troubleOf(reply);
     this.#token = reply.csrf_token;
     this.page.onQueue(reply);
   }
 
   async #send(answer) {
-    const have = this.#inHand().filter(([, item]) => item !== answer.item);
+    const have = this.#loadedItems().filter(([, item]) => item !== answer.item);
     const body = new URLSearchParams([...answer.fields, ...have, ["csrf_token", this.#token]]);
     const reply = await ask(answer.url, { method: "POST", body });
     if (reply.owner === this.page.owner) {

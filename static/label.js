@@ -138,7 +138,7 @@ function render() {
 const sender = new Sender(outbox, {
   owner,
   queueUrl,
-  inHand: () => [...upcoming, ...outbox.waiting.map(({ item }) => item)].filter((item) => screens.has(item)),
+  loadedItems: () => [...upcoming, ...outbox.waiting.map(({ item }) => item)].filter((item) => screens.has(item)),
 
   onQueue(reply) {
     for (const [item, html] of Object.entries(reply.screens)) {

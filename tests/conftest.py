@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from tests.support.databases import new_postgres_database
 
+pytest_plugins = [f"tests.support.{name}" for name in ("factories", "apps", "examples")]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from annotator.errors import StudyError
-from annotator.output.cells import one_line
-from checker.errors import CheckError
-from labels.errors import InputError
+from annotator.render.cells import one_line
+from checker import CheckError
+from labels import InputError
 
 # Each command is imported only when it runs, so `check` never waits for pandas or Flask.
 COMMAND_MODULES = {
@@ -16,28 +16,28 @@ COMMAND_MODULES = {
     "agree": "statistics",
     "validate": "statistics",
     "judges": "judges",
-    "start": "serving",
-    "serve": "serving",
-    "add": "submissions",
-    "rescore": "submissions",
-    "reserve": "rounds",
-    "sample": "rounds",
-    "freeze": "rounds",
-    "close": "rounds",
-    "invite": "people",
-    "revoke": "people",
-    "status": "status",
-    "guide": "oversight",
-    "practice": "oversight",
-    "return": "oversight",
-    "rule": "oversight",
-    "rate": "rate",
-    "triage": "rate",
-    "report": "report",
-    "import": "exchange",
-    "export": "exchange",
-    "backup": "backups",
-    "restore": "backups",
+    "start": "study.server",
+    "serve": "study.server",
+    "add": "study.submissions",
+    "rescore": "study.submissions",
+    "reserve": "study.rounds",
+    "sample": "study.rounds",
+    "freeze": "study.rounds",
+    "close": "study.rounds",
+    "invite": "study.people",
+    "revoke": "study.people",
+    "status": "study.status",
+    "guide": "study.oversight",
+    "practice": "study.oversight",
+    "return": "study.oversight",
+    "rule": "study.oversight",
+    "rate": "study.rate",
+    "triage": "study.rate",
+    "report": "study.report",
+    "import": "study.exchange",
+    "export": "study.exchange",
+    "backup": "study.backups",
+    "restore": "study.backups",
 }
 
 # What a shell reports for Ctrl-C.

@@ -9,16 +9,23 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from annotator.cli.console import progress_bar, tell
-from annotator.cli.shares import share
-from annotator.output import check_rows, check_terminal
-from annotator.output.cells import one_line
-from annotator.output.check_rows import Result, percent, summary_rows
-from checker.batch.jobs import Job, Outcome, run_job
-from checker.errors import CheckError
-from checker.paper.collections import collection_warning
-from checker.scoring.registry import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
-from checker.scoring.scores import OperatingPoint
+from annotator.cli.common.console import progress_bar, tell
+from annotator.cli.common.shares import share
+from annotator.render.cells import one_line
+from annotator.render.check import terminal
+from annotator.render.check.rows import (
+    COLUMNS,
+    Result,
+    as_csv,
+    as_json,
+    percent,
+    rows_of,
+    summary_rows,
+)
+from checker import CheckError
+from checker.batch import Job, Outcome, run_job
+from checker.paper import collection_warning
+from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS, OperatingPoint
 
 # The scorers that need no extra, and so can always be put to the stress test.
 STRESSED_SCORERS = ("published", "rival")
@@ -147,7 +154,7 @@ def _labels(folders: Sequence[Path]) -> dict[Path, str]:
 
 
 def _groups(meta: Path, labels: dict[Path, str]) -> dict[Path, dict[str, str]]:
-    from annotator.study.metadata import groups_of, read_metadata
+    from annotator.study.submissions.metadata import groups_of, read_metadata
 
     metadata = read_metadata(meta)
     rows = {folder: groups_of(metadata, folder) for folder in labels}
@@ -167,7 +174,7 @@ def _run(jobs: Sequence[Job], scheduler: str | None) -> list[Outcome]:
         with progress_bar("Reading results", in_bytes=True) as progress:
             outcomes = [run_job(jobs[0], progress=progress)]
     else:
-        from checker.batch.running import run_batch
+        from checker.batch import run_batch
 
         with progress_bar("Checking submissions") as progress:
             outcomes = run_batch(jobs, scheduler, progress, tell)
@@ -185,20 +192,20 @@ def _tell_warnings(results: Sequence[Result]) -> None:
 def _print(results: Sequence[Result], point: OperatingPoint, form: str, show: str) -> None:
     if form == "table":
         console = Console(highlight=False, width=None if sys.stdout.isatty() else FILE_WIDTH)
-        text = check_terminal.render(console, results, point, show)
+        text = terminal.render(console, results, point, show)
     elif form == "html":
-        from annotator.output.check_view import check_page
+        from annotator.render.check.view import check_page
 
         text = check_page(results, point, with_papers=show != "summary")
     else:
-        rows = check_rows.rows_of(results, point, show)
-        columns = check_rows.COLUMNS[show]
-        text = check_rows.as_csv(rows, columns) if form == "csv" else check_rows.as_json(rows)
+        rows = rows_of(results, point, show)
+        columns = COLUMNS[show]
+        text = as_csv(rows, columns) if form == "csv" else as_json(rows)
     # As bytes unless it is for the screen, so that a file is UTF-8 whatever the code page.
     on_screen = form == "table" and sys.stdout.isatty()
     click.echo(text if on_screen else text.encode(errors="replace"), nl=False)
     if form != "table" and any(result.outcome.paper for result in results):
-        tell(check_terminal.summary_line(summary_rows(results, point)[-1], point))
+        tell(terminal.summary_line(summary_rows(results, point)[-1], point))
 
 
 def _passes_gate(results: Sequence[Result], point: OperatingPoint, least: float) -> bool:

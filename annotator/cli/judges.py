@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli.console import tell
-from annotator.cli.formats import format_option, print_report, seed_option
-from annotator.cli.listing import print_table, say
-from annotator.cli.options import pass_study
-from annotator.cli.overlap import overlap_options
+from annotator.cli.common.console import tell
+from annotator.cli.common.formats import format_option, print_report, seed_option
+from annotator.cli.common.options import pass_study
+from annotator.cli.common.overlap import overlap_options
+from annotator.cli.common.summaries import print_table, say
 from annotator.study import Study
-from annotator.study.rounds import Protocol
-from labels.wording import counted
+from annotator.study.rounds.given_items import Protocol
+from labels.plurals import counted
 
 if TYPE_CHECKING:
-    from labels.judges.records import Judgments, Undetermined
+    from labels.judges import Judgments, Undetermined
 
 paths_argument = click.argument(
     "paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
@@ -43,7 +43,7 @@ rubric_option = click.option(
 
 
 def read_judges_files(paths: Sequence[Path]) -> "Judgments":
-    from labels.judges.reading import read_judgments
+    from labels.judges import read_judgments
 
     judgments = read_judgments(*paths)
     for warning in judgments.warnings:
@@ -66,7 +66,7 @@ def audit(paths: tuple[Path, ...], undetermined: "Undetermined", form: str) -> N
     PATHS are files or folders of verdicts. Add a table of each submission's agent, task and
     hours, or the CSV output of `whichrun check`, for the figures that need them.
     """
-    from labels.judges.audit import audit_report
+    from labels.judges import audit_report
 
     print_report(audit_report(read_judges_files(paths), undetermined=undetermined), form)
 
@@ -89,7 +89,7 @@ def compare(
     PATHS are files or folders with both judges' verdicts. Add a table of agent and vendor to
     test for differences between vendors.
     """
-    from labels.judges.compare import comparison_report
+    from labels.judges import comparison_report
 
     judgments = read_judges_files(paths)
     print_report(comparison_report(judgments, judges, undetermined=undetermined, seed=seed), form)
@@ -111,8 +111,7 @@ def score(paths: tuple[Path, ...], rubric: Path | None, margin: float, form: str
 
     PATHS are scoring results, tables of levels or of task scores, or folders of them.
     """
-    from labels.judges.rubric import read_rubric
-    from labels.judges.score import score_report
+    from labels.judges import read_rubric, score_report
 
     print_report(score_report(read_judges_files(paths), read_rubric(rubric), margin=margin), form)
 
@@ -139,7 +138,7 @@ def sample(study: Study, name: str, every: bool, preview: bool, **options: Any) 
     Bring the judges in with `whichrun import` first. `whichrun report` then says which of them
     is closer to people.
     """
-    from annotator.study.judging.drawing import CriterionSampling, draw_criterion_round
+    from annotator.study.judges.criterion_rounds import CriterionSampling, draw_criterion_round
 
     overlap = {key: options.pop(key) for key in ("raters", "repeats", "team", "check_share")}
     sampling = CriterionSampling(disputed=not every, **options)

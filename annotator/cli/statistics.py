@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.formats import format_option, print_report, seed_option, target_option
+from annotator.cli.common.formats import format_option, print_report, seed_option, target_option
 
 table_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -20,7 +20,7 @@ def agree_command(file: Path, labels: str | None, seed: int, form: str) -> None:
     FILE is CSV, TSV, JSONL or xlsx. It has the columns id, rater, label and optionally pass
     (first, final or relabel), or id and one column of labels for each rater.
     """
-    from labels.analysis.reports import agreement_report
+    from labels.reports import agreement_report
 
     print_report(agreement_report(file, labels.split(",") if labels else None, seed), form)
 
@@ -49,11 +49,10 @@ def validate_command(
     FILE is CSV, TSV, JSONL or xlsx, with a row for each claim. It has the columns id, submission,
     label, S (the score) and p, and optionally weight, round, split and agent.
     """
-    from checker.scoring.registry import SCORERS
-    from labels.analysis.answers import DEFAULT_TARGET
-    from labels.analysis.reports import validation_report
-    from labels.analysis.rules import Point
-    from labels.tables.scored import read_scored
+    from checker.scoring import SCORERS
+    from labels.io import read_scored
+    from labels.reports import DEFAULT_TARGET, validation_report
+    from labels.stats import Point
 
     scored = read_scored(file)
     # A table with no published scores gets the points of the scorer that it has.

@@ -8,10 +8,10 @@ from sqlalchemy import select
 
 from annotator.store.database import Study
 from annotator.store.models import Event, Rater, Round
-from annotator.study import seals
+from annotator.study.blinding import seals
 from annotator.study.events import record
 from annotator.study.lookups import MAX_INTEGER
-from annotator.study.roles import Person
+from annotator.study.raters.roles import Person
 
 PAGE_SIZE = 100
 # The only events of a sealed round that are shown: they tell nothing of its labels or verdicts.

@@ -10,7 +10,7 @@ from annotator.store.columns import now
 from annotator.store.database import DATABASE_FILE, Study, open_study
 from annotator.study.events import record
 from annotator.study.lookups import free_name
-from annotator.study.roles import Person
+from annotator.study.raters.roles import Person
 
 __all__ = ["back_up", "is_backup", "restore"]
 

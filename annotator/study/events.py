@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from annotator.store.models import Event, Round
-from annotator.study.roles import Person
+from annotator.study.raters.roles import Person
 
 
 def record(

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, Missing, StudyError
-from annotator.store.models import Point, Rater, Round, Submission
+from annotator.store.models import Rater, Round, StoredPoint, Submission
 from labels.schemes import Choice, Scheme
 
 MAX_NAME = 100
@@ -19,12 +19,14 @@ MAX_TEXT = 20_000
 MAX_INTEGER = 2**31 - 1
 
 
-def named(session: Session, model: type[Round | Rater | Submission | Point], name: str) -> Any:
+def named(
+    session: Session, model: type[Round | Rater | Submission | StoredPoint], name: str
+) -> Any:
     """The row with that name, or an error that lists the names there are."""
     for spelling in (name, unicodedata.normalize("NFC", name.strip())):
         if row := session.scalar(select(model).where(model.name == spelling)):
             return row
-    noun = "frozen point" if model is Point else model.__name__.lower()
+    noun = "frozen point" if model is StoredPoint else model.__name__.lower()
     names = session.scalars(select(model.name).order_by(model.id).limit(11)).all()
     listed = ", ".join(names[:10]) + (" and more" if len(names) > 10 else "")
     raise Missing(f"There is no {noun} called {name!r}. The study has: {listed or 'none yet'}.")

@@ -7,8 +7,8 @@ from flask import Blueprint, Flask, abort, current_app, request
 from flask_login import LoginManager, UserMixin, current_user
 
 from annotator.study import Study
-from annotator.study.people import person_for_login
-from annotator.study.roles import Person
+from annotator.study.raters.people import person_for_login
+from annotator.study.raters.roles import Person
 
 STUDY = "whichrun.study"
 

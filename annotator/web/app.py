@@ -1,29 +1,21 @@
 """The application factory."""
 
 import mimetypes
-from importlib import import_module
 
 from flask import Flask
 
 from annotator.resources import resource_folder
 from annotator.study import Study
+from annotator.web import auth, lead
 from annotator.web.access import guard
+from annotator.web.desk import adjudicate, guide, label, own
 from annotator.web.errors import handle_errors
+from annotator.web.lead import judges, results
 from annotator.web.navigation import navigation
 from annotator.web.prose import markdown, with_commands
 from annotator.web.security import protect
 
-# Modules of this package, each with an `Area` called `blueprint`.
-AREAS = (
-    "auth",
-    "label",
-    "own",
-    "guide",
-    "adjudicate",
-    "results",
-    "judges",
-    "lead",
-)
+AREAS = (auth, label, own, guide, adjudicate, results, judges, lead)
 
 
 def create_app(study: Study, url: str | None = None) -> Flask:
@@ -43,6 +35,6 @@ def create_app(study: Study, url: str | None = None) -> Flask:
     app.add_template_global(navigation)
     app.add_template_filter(markdown)
     app.add_template_filter(with_commands)
-    for name in AREAS:
-        app.register_blueprint(import_module(f"annotator.web.{name}").blueprint)
+    for area in AREAS:
+        app.register_blueprint(area.blueprint)
     return app

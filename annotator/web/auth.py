@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user, login_user
 from werkzeug.exceptions import TooManyRequests
 
-from annotator.study.people import person_for_link
-from annotator.study.roles import Person
-from annotator.study.screens import own_rounds
+from annotator.study.blinding.screens import own_rounds
+from annotator.study.raters.people import person_for_link
+from annotator.study.raters.roles import Person
 from annotator.web.access import Area, Visitor, current_person, current_study
 from annotator.web.navigation import first_page
 from annotator.web.throttle import Throttle

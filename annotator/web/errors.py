@@ -7,8 +7,8 @@ from werkzeug.exceptions import HTTPException
 
 from annotator.errors import Conflict, Forbidden, Missing, StudyError, Unavailable
 from annotator.web.access import wants_json
-from checker.errors import CheckError
-from labels.errors import InputError
+from checker import CheckError
+from labels import InputError
 
 STATUSES = {Missing: 404, Forbidden: 403, Conflict: 409, Unavailable: 503}
 TITLES = {

@@ -7,22 +7,22 @@ from flask import request, url_for
 from annotator.web.access import may_open
 
 
-class Link(NamedTuple):
+class NavigationLink(NamedTuple):
     title: str
     endpoint: str
 
 
 LINKS = (
-    Link("Label", "label.next_item"),
-    Link("My labels", "own.labels"),
-    Link("Adjudicate", "adjudicate.queue"),
-    Link("Rounds", "lead.rounds.overview"),
-    Link("Results", "results.overview"),
-    Link("Judges", "judges.overview"),
-    Link("Submissions", "lead.submissions.listing"),
-    Link("People", "lead.people.listing"),
-    Link("Guide", "lead.guide.edit"),
-    Link("Log", "lead.log.read"),
+    NavigationLink("Label", "label.next_item"),
+    NavigationLink("My labels", "own.labels"),
+    NavigationLink("Adjudicate", "adjudicate.queue"),
+    NavigationLink("Rounds", "lead.rounds.overview"),
+    NavigationLink("Results", "results.overview"),
+    NavigationLink("Judges", "judges.overview"),
+    NavigationLink("Submissions", "lead.submissions.listing"),
+    NavigationLink("People", "lead.people.listing"),
+    NavigationLink("Guide", "lead.guide.edit"),
+    NavigationLink("Log", "lead.log.read"),
 )
 
 

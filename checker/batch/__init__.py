@@ -1,1 +1,6 @@
 """Checks many submissions, here or on a cluster, and takes up a batch where it stopped."""
+
+import lazy_loader
+
+# The names are in __init__.pyi. Each is imported on first use, which keeps start-up light.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

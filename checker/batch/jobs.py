@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.checking import check_submission
 from checker.errors import CheckError
 from checker.evidence import SurveyedFile
 from checker.paper.claims import Paper
 from checker.scoring.scores import OperatingPoint, Score
 from checker.stress import StressResult, stress_submission
+from checker.submission import check_submission
 
 Progress = Callable[[int, int], None]
 

@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 from checker.batch.jobs import Job, Outcome, run_job
 from checker.batch.journal import file_states
-from checker.scoring.running import usable_cores
+from checker.scoring.engine import usable_cores
 
 # Above this a submission gets all the cores to itself, which also bounds the memory in use.
 LARGE_BYTES = 32_000_000

@@ -1,9 +1,6 @@
 """Result files, read into entries."""
 
-from checker.evidence.batches import Batch
-from checker.evidence.files import SurveyedFile
-from checker.evidence.reading import read_batches, read_lines
-from checker.evidence.recognising import PaperFiles
-from checker.evidence.surveying import survey
+import lazy_loader
 
-__all__ = ["Batch", "PaperFiles", "SurveyedFile", "read_batches", "read_lines", "survey"]
+# The names are in __init__.pyi. Each is imported on first use, which keeps start-up light.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -35,3 +35,6 @@ class Entry:
     context: Context
     locator: Locator
     bulk: bool = False
+    # For a value that no file records: how it was computed ("mean over 3 seeds"), and from what.
+    computed: str = ""
+    inputs: tuple["Entry", ...] = ()

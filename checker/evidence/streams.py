@@ -34,7 +34,7 @@ WHOLE = Span()
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class LineBlock:
     """Whole lines, from line number `line`. Only a file's last line may lack its line end."""
 
     data: bytes
@@ -136,7 +136,7 @@ def _unified(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def read_blocks(
     path: Path, warn: Warn, span: Span = WHOLE, longest: int | None = None
-) -> Iterator[Block]:
+) -> Iterator[LineBlock]:
     """The lines of a span. One that is longer than the limit is named and left empty."""
     longest = longest or limits.LINE_BYTES
     line, held, overlong = span.line, bytearray(), False
@@ -160,13 +160,13 @@ def read_blocks(
             data = bytes(held[: len(held) - unfinished])
             del held[: len(data)]
             check_encoding(data, warn)
-            yield Block(data, line)
+            yield LineBlock(data, line)
             line += count_bytes(data, b"\n")
     if held.endswith(b"\0"):
         del held[held.rfind(b"\n") + 1 :]
     if held:
         check_encoding(bytes(held), warn)
-        yield Block(bytes(held), line)
+        yield LineBlock(bytes(held), line)
 
 
 def has_more_rows(path: Path, most: int) -> bool:

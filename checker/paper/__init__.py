@@ -1,5 +1,6 @@
 """LaTeX, Markdown and PDF papers, read into text and claims."""
 
-from checker.paper.reading import read_paper
+import lazy_loader
 
-__all__ = ["read_paper"]
+# The names are in __init__.pyi. Each is imported on first use, which keeps start-up light.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

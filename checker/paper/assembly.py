@@ -8,12 +8,12 @@ from checker.paper import limits
 from checker.paper.claims import Claim, TablePlace
 from checker.paper.document import Block, Cell, Mark
 from checker.paper.drafts import Draft
-from checker.paper.grid import Grid, GridCell
 from checker.paper.identity import mark_identity
-from checker.paper.notation import Reading, is_unit_or_scale, read_claims, with_unit
+from checker.paper.numbers.notation import NotatedNumber, is_unit_or_scale, read_claims, with_unit
 from checker.paper.sentences import sentence_starts
 from checker.paper.sources import Sources
-from checker.paper.tables import TableLabels
+from checker.paper.tables.cell_labels import TableLabels
+from checker.paper.tables.grid import Grid, GridCell
 from checker.paper.text import NO_ORIGIN, Text
 
 CONTEXT_REACH = 160
@@ -142,7 +142,7 @@ class _Assembly:
             marks.append(Mark(claim.index, claim.start, claim.end))
         return tuple(marks)
 
-    def _claim(self, sentence: Text, readings: list[Reading]) -> list[Claim]:
+    def _claim(self, sentence: Text, readings: list[NotatedNumber]) -> list[Claim]:
         """Record the readings that the author printed, as opposed to a resolved reference."""
         first = len(self.claims)
         printed = [

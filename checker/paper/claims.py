@@ -5,7 +5,8 @@ from typing import Literal
 
 from checker.paper.document import Block
 
-Role = Literal["value", "spread", "range-low", "range-high"]
+Role = Literal["result", "setting", "cited", "other"]
+NumberPart = Literal["value", "spread", "range-low", "range-high"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Position:
 class Notation:
     """What the way a number is written says about it."""
 
-    role: Role = "value"
+    role: NumberPart = "value"
     # The claim on the other side of the ± or the range, if that number is a claim too.
     partner: int | None = None
     unit: str = ""
@@ -74,6 +75,7 @@ class Claim:
     context: str
     notation: Notation = Notation()
     table: TablePlace | None = None
+    role: Role = "result"
 
     @property
     def kind(self) -> Literal["prose", "table"]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from checker.errors import CheckError
-from checker.paper.choosing import FORMATS, choose_paper
+from checker.paper.main_file import FORMATS, choose_paper
 from checker.paper.sources import Sources
 
 # Two could be a draft and the final version of one paper.

@@ -3,7 +3,7 @@
 import re
 
 from checker.paper.identity import is_closing_heading
-from checker.paper.notation import is_unit_or_scale
+from checker.paper.numbers.notation import is_unit_or_scale
 
 _NUMBERED = re.compile(
     r"(?P<number>[1-9]\d?(?:\.\d{1,2}){0,3}|[A-H](?:\.\d{1,2}){1,3})\.? +"

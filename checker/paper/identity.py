@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from checker.paper.drafts import Draft
-from checker.paper.notation import read_claims
+from checker.paper.numbers.notation import read_claims
 from checker.paper.sentences import sentence_starts
 
 _NUMBERING = r"(?:[\dA-Z]{1,4}(?:\.\d+)*[.):]? )?\W*"

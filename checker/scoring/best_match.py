@@ -8,9 +8,9 @@ import numpy as np
 
 from checker.evidence.batches import Batch, Flags, Floats, Indices
 from checker.evidence.entries import Context, Entry
-from checker.scoring.matching import STEPS, Targets
-from checker.scoring.protocol import Submission
+from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.scores import Score, Trial
+from checker.scoring.value_matches import STEPS, Targets
 
 
 @dataclass(slots=True)
@@ -25,7 +25,7 @@ class Best:
 class BestMatchScorer(ABC):
     """Bulk entries never score. Among equals, the entry read first is the source."""
 
-    def __init__(self, submission: Submission) -> None:
+    def __init__(self, submission: SurveyedSubmission) -> None:
         self.claims = submission.paper.claims
         self.targets = Targets(self.claims)
 

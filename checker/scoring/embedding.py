@@ -8,12 +8,12 @@ from checker.evidence.batches import Batch, Floats, Indices, intern
 from checker.evidence.entries import Context, Entry
 from checker.scoring.best_match import BestMatchScorer, decoy_outcome
 from checker.scoring.embedding_model import DIMENSION_STEP, find_model, load_model
-from checker.scoring.protocol import Submission
+from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.scores import Trial
 
 
 class EmbeddingScorer(BestMatchScorer):
-    def __init__(self, submission: Submission) -> None:
+    def __init__(self, submission: SurveyedSubmission) -> None:
         super().__init__(submission)
         self._model = find_model()
         self._claim_vectors = self._embed([claim.context for claim in self.claims])

@@ -1,6 +1,7 @@
 """What a scorer is given, and what it must do so that it can run on every core."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -12,10 +13,12 @@ Result_co = TypeVar("Result_co", covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class SurveyedSubmission:
     folder: Path
     paper: Paper
     files: tuple[SurveyedFile, ...]
+    # What the author calls the runs, such as {"run_3": "Mixup"}.
+    run_names: Mapping[str, str] = field(default_factory=dict)
 
 
 class Scorer(Protocol[State, Result_co]):

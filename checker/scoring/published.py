@@ -7,7 +7,7 @@ import numpy as np
 from checker.evidence.batches import Batch, Floats, Indices, intern
 from checker.evidence.entries import Context, Entry
 from checker.scoring.best_match import BestMatchScorer, decoy_outcome
-from checker.scoring.protocol import Submission
+from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.scores import Trial
 from checker.scoring.tokens import tokens
 
@@ -17,7 +17,7 @@ _MOST_CACHED = 1 << 22
 class PublishedScorer(BestMatchScorer):
     """s = |C ∩ E| / √(|C ∪ E| · |C|), for the tokens C of a claim and E of an entry."""
 
-    def __init__(self, submission: Submission) -> None:
+    def __init__(self, submission: SurveyedSubmission) -> None:
         super().__init__(submission)
         self._tokens = [tokens(claim.context) for claim in self.claims]
         self._sizes = np.array(list(map(len, self._tokens)), np.intp)

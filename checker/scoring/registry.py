@@ -9,7 +9,7 @@ from checker.errors import CheckError
 from checker.scoring.scores import OperatingPoint, Score
 
 if TYPE_CHECKING:
-    from checker.scoring.protocol import Scorer, Submission
+    from checker.scoring.protocol import Scorer, SurveyedSubmission
 
 DEFAULT_POINT = "strict"
 
@@ -31,7 +31,7 @@ class ScorerSpec:
             )
         return OperatingPoint(name, self.name, *self.points[name])
 
-    def build(self, submission: "Submission") -> "Scorer[Any, Sequence[Score]]":
+    def build(self, submission: "SurveyedSubmission") -> "Scorer[Any, Sequence[Score]]":
         scorer: Scorer[Any, Sequence[Score]] = resolve_name(self.target)(submission)
         return scorer
 

@@ -6,6 +6,7 @@ from typing import Literal
 from checker.evidence.entries import Entry
 
 Verdict = Literal["certified", "unattributed", "untraced"]
+Discrepancy = Literal["", "misattributed", "contradicted", "inconsistent"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,11 @@ class Score:
     explanation: str = ""
     # An entry with another value that is clearly what the claim describes.
     rival: Entry | None = None
+    discrepancy: Discrepancy = ""
+    # The same sentence for all the discrepancies that have one cause.
+    cause: str = ""
+    # What the claim's words describe, whatever its value and whatever the verdict.
+    described: Entry | None = None
 
 
 @dataclass(frozen=True, slots=True)

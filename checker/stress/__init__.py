@@ -1,5 +1,6 @@
 """Plants misattributions in a paper, in memory, and counts how many each scorer catches."""
 
-from checker.stress.trials import StressResult, stress_submission
+import lazy_loader
 
-__all__ = ["StressResult", "stress_submission"]
+# The names are in __init__.pyi. Each is imported on first use, which keeps start-up light.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,16 +8,16 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from checker.checking import Checked
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
-from checker.scoring.protocol import Scorer, Submission
+from checker.scoring.engine import run_scorers
+from checker.scoring.protocol import Scorer, SurveyedSubmission
 from checker.scoring.registry import find_scorer
 from checker.scoring.rival.scorer import Collected, RivalScorer
 from checker.scoring.rival.values import Reading
-from checker.scoring.running import run_scorers
 from checker.scoring.scores import OperatingPoint, Score
 from checker.stress.plants import Fault, Variant, plan
+from checker.submission import Checked
 
 Kind = Literal["table", "prose"]
 # Altered papers scored in one pass over the result files; each holds its own state in memory.
@@ -57,7 +57,7 @@ def stress_submission(
 
     No file is changed, and the same submission always gets the same errors.
     """
-    submission = Submission(folder, checked.paper, checked.files)
+    submission = SurveyedSubmission(folder, checked.paper, checked.files)
     (catalogue,), _ = run_scorers(submission, [_Cataloguer(submission)], workers, None)
     variants = plan(checked.paper, catalogue, _sources(checked, points))
     counts: Counter[tuple[OperatingPoint, Fault, Kind, str]] = Counter()
@@ -98,15 +98,17 @@ def _sources(checked: Checked, points: Sequence[OperatingPoint]) -> dict[int, En
 
 
 def _rescore(
-    submission: Submission,
-    build: Callable[[Submission], Scorer[Any, Sequence[Score]]],
+    submission: SurveyedSubmission,
+    build: Callable[[SurveyedSubmission], Scorer[Any, Sequence[Score]]],
     variants: Sequence[Variant],
     workers: int | None,
 ) -> list[Sequence[Score]]:
     scores: list[Sequence[Score]] = []
     for start in range(0, len(variants), _PER_PASS):
         papers = (v.planted_in(submission.paper) for v in variants[start : start + _PER_PASS])
-        altered = [Submission(submission.folder, paper, submission.files) for paper in papers]
+        altered = [
+            SurveyedSubmission(submission.folder, paper, submission.files) for paper in papers
+        ]
         scorers = [build(each) for each in altered]
         scores += run_scorers(submission, scorers, workers, None)[0]
     return scores

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labels.analysis.designs import beta_limits
-from labels.analysis.rows import Estimate, Row, row, undefined
 from labels.judges.formula import Finding, task_terms
 from labels.judges.records import Undetermined
 from labels.judges.schemes import FAIL, PASS, UNDETERMINED
-from labels.judges.shares import scaled
+from labels.reports.rows import Estimate, Row, row, undefined
 from labels.schemes import Scheme
+from labels.stats.designs import beta_limits
+from labels.stats.shares import scaled
 
 ALL = "(all)"
 JEFFREYS = 0.5

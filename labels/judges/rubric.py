@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from labels.errors import InputError
+from labels.io.table import Source, Table, read_table
 from labels.judges.records import folded
-from labels.tables.table import Source, Table, read_table
 
 DEFAULT_LEVELS = (0.0, 0.5, 1.0)
 MAX_LEVELS = 9  # Each has a digit key.

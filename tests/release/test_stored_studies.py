@@ -13,8 +13,8 @@ from annotator.cli import main
 from annotator.store.upgrades import REVISIONS
 from annotator.study import open_study
 from annotator.study.backups import restore
-from annotator.study.ratings import unlabelled_items
-from annotator.study.snapshots import snapshot_text
+from annotator.study.blinding.snapshots import snapshot_text
+from annotator.study.raters.ratings import unlabelled_items
 from annotator.web import create_app
 from tests.support.pages import signed_in
 

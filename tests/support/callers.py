@@ -14,7 +14,7 @@ class ServerError(Exception):
 class Caller:
     def __init__(self, port, token):
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
-        self.cookie, self.hand = "", []
+        self.cookie, self.queue = "", []
         link = f"/sign-in/{token}"
         self.request(link, {"csrf_token": field(self.request(link), "csrf_token")})
 
@@ -34,16 +34,16 @@ class Caller:
         self.cookie = reply.getheader("Set-Cookie", self.cookie).partition(";")[0]
         return text
 
-    def fetch_hand(self):
+    def fetch_queue(self):
         reply = json.loads(self.request("/label/upcoming"))
-        self.csrf_token, self.hand = reply["csrf_token"], reply["upcoming"]
-        return self.hand
+        self.csrf_token, self.queue = reply["csrf_token"], reply["upcoming"]
+        return self.queue
 
     def label(self, label, **form):
         """Label the first item in hand, and return its id once the server has acknowledged it."""
-        item, *have = self.hand
+        item, *have = self.queue
         form |= {"label": label, "have": have, "csrf_token": self.csrf_token}
-        self.hand = json.loads(self.request(f"/label/items/{item}", form))["upcoming"]
+        self.queue = json.loads(self.request(f"/label/items/{item}", form))["upcoming"]
         return item
 
     def close(self):

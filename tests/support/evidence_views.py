@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.study.folders import SubmissionFolder, fingerprint
-from annotator.study.snapshots import take_snapshots
-from annotator.study.stored_papers import store_paper
+from annotator.study.blinding.folders import SubmissionFolder, fingerprint
+from annotator.study.blinding.snapshots import take_snapshots
+from annotator.study.submissions.stored_papers import store_paper
 from checker import check_submission
-from checker.checking import Checked
+from checker.submission import Checked
 
 
 @dataclass

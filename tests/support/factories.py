@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from annotator.store.database import DATABASE_FILE
-from annotator.store.models import Claim, Score, Submission
+from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study import open_study
-from annotator.study.labelling import Answer, save_label
-from annotator.study.people import invite
-from annotator.study.ratings import GivenLabel, store_labels
-from annotator.study.rounds import NewItem, Protocol, create_round
-from annotator.study.screens import next_items
-from annotator.study.snapshots import text_snapshot
+from annotator.study.blinding.screens import next_items
+from annotator.study.blinding.snapshots import text_snapshot
+from annotator.study.labelling.answers import Answer, save_label
+from annotator.study.raters.people import invite
+from annotator.study.raters.ratings import GivenLabel, store_labels
+from annotator.study.rounds.given_items import NewItem, Protocol, create_round
 from labels.schemes import CLAIMS
 from tests.support.folders import write_folder
 
@@ -70,7 +70,7 @@ def make_round(study, name="development", items=3, *, submissions=1, practice=0,
         papers = [Submission(name=f"{name}-paper-{n + 1}") for n in range(submissions)]
         session.add_all(papers)
         session.flush()
-        claims = [Claim(submission_id=papers[n % submissions].id) for n in range(items)]
+        claims = [StoredClaim(submission_id=papers[n % submissions].id) for n in range(items)]
         session.add_all(claims)
         session.flush()
         new = [
@@ -79,7 +79,7 @@ def make_round(study, name="development", items=3, *, submissions=1, practice=0,
         ]
         for n, claim in enumerate(claims, 1):
             trial = {"score": 0.5 * (n % 2), "p": 1 / 11, "matched": True, "occurs": True}
-            session.add(Score(claim_id=claim.id, scorer="published", version="1", **trial))
+            session.add(StoredScore(claim_id=claim.id, scorer="published", version="1", **trial))
             stratum = "certified" if n % 2 else "uncertified"
             origin = {"submission_id": claim.submission_id, "claim_id": claim.id}
             new.append(NewItem(make_snapshot(n), str(n), stratum=stratum, weight=1.0, **origin))
@@ -104,9 +104,9 @@ def label_next(study, person, letters, **answer):
 
 def label_all(study, person, label=A, prefetch=3):
     screens = []
-    while hand := next_items(study, person, prefetch):
-        give(study, person, hand[0], label)
-        screens.append(hand[0])
+    while queue := next_items(study, person, prefetch):
+        give(study, person, queue[0], label)
+        screens.append(queue[0])
     return screens
 
 

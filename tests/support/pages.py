@@ -5,7 +5,7 @@ from html import unescape
 
 from flask.testing import FlaskClient
 
-from annotator.study.people import invite
+from annotator.study.raters.people import invite
 
 JSON = {"Accept": "application/json"}
 

@@ -8,11 +8,17 @@ from annotator.store.models.labels import (
     Failure,
     Label,
     Ruling,
-    Seat,
+    Workload,
 )
 from annotator.store.models.people import Link, Rater
 from annotator.store.models.rounds import HAS_ROOM, Draw, Event, Guide, Item, Round
-from annotator.store.models.submissions import Claim, Judgment, Point, Score, Submission
+from annotator.store.models.submissions import (
+    Judgment,
+    StoredClaim,
+    StoredPoint,
+    StoredScore,
+    Submission,
+)
 
 __all__ = [
     "CURRENT_LABEL",
@@ -20,7 +26,6 @@ __all__ = [
     "NOT_DONE",
     "Assignment",
     "Base",
-    "Claim",
     "Draw",
     "Event",
     "Failure",
@@ -30,14 +35,15 @@ __all__ = [
     "Judgment",
     "Label",
     "Link",
-    "Point",
     "Rater",
     "Record",
     "Round",
     "Ruling",
-    "Score",
-    "Seat",
     "Setting",
+    "StoredClaim",
+    "StoredPoint",
+    "StoredScore",
     "Submission",
+    "Workload",
     "new_token",
 ]

@@ -4,12 +4,7 @@ import secrets
 from datetime import datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import (
-    Double,
-    Index,
-    MetaData,
-    TextClause,
-)
+from sqlalchemy import Double, Index, MetaData, TextClause
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from annotator.store.columns import JsonText, SafeText, UtcTime, now

@@ -3,11 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import (
-    ForeignKey,
-    UniqueConstraint,
-    text,
-)
+from sqlalchemy import ForeignKey, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from annotator.store.models.base import Record, new_token, partial_index
@@ -15,9 +11,10 @@ from annotator.store.models.base import Record, new_token, partial_index
 NOT_DONE = text("state <> 'done'")
 
 
-class Seat(Record):
-    """A person's place in a round. Its counters keep the next item as cheap at any size."""
+class Workload(Record):
+    """A person's share of a round. Its counters keep the next item as cheap at any size."""
 
+    # The name under which the first format stored it.
     __tablename__ = "seats"
     __table_args__ = (UniqueConstraint("round_id", "rater_id"),)
 
@@ -35,7 +32,7 @@ class Seat(Record):
 
 
 class Assignment(Record):
-    """An item in one rater's hands. `state` is open, deferred, returned, done or released."""
+    """An item given to one rater. `state` is open, deferred, returned, done or released."""
 
     __tablename__ = "assignments"
     __table_args__ = (

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import (
-    ForeignKey,
-    UniqueConstraint,
-)
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from annotator.store.models.base import Json, Record, new_token
@@ -29,7 +26,7 @@ class Submission(Record):
     files: Mapped[list[Any] | None] = mapped_column(deferred=True)
 
 
-class Claim(Record):
+class StoredClaim(Record):
     """`number` is the claim's index in the stored paper. An imported claim has none."""
 
     __tablename__ = "claims"
@@ -44,7 +41,7 @@ class Claim(Record):
     line: Mapped[int | None]
 
 
-class Score(Record):
+class StoredScore(Record):
     """One version of one scorer on one claim. Imported scores can lack any value."""
 
     __tablename__ = "scores"
@@ -66,7 +63,7 @@ class Score(Record):
     rival: Mapped[Json | None]
 
 
-class Point(Record):
+class StoredPoint(Record):
     """An operating point, frozen at `created_at`."""
 
     __tablename__ = "points"

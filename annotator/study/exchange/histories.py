@@ -17,13 +17,13 @@ from annotator.store.models import (
     Rater,
     Round,
     Ruling,
-    Seat,
+    Workload,
 )
 from annotator.study.events import record
 from annotator.study.exchange.label_files import REFERENCE_RATER, Said
 from annotator.study.lookups import clean_name, find_round
-from annotator.study.ratings import GivenLabel, store_labels
-from annotator.study.roles import Person
+from annotator.study.raters.ratings import GivenLabel, store_labels
+from annotator.study.raters.roles import Person
 
 # A label with the place in a file that gave it.
 Sourced = tuple[str, Said]
@@ -127,8 +127,8 @@ def _retire_reference(
         delete(Label).where(Label.assignment_id.in_(select(Assignment.id).filter_by(**whose)))
     )
     session.execute(delete(Assignment).filter_by(**whose))
-    session.execute(delete(Seat).filter_by(**whose))
-    uses = (Assignment, Seat, Ruling)
+    session.execute(delete(Workload).filter_by(**whose))
+    uses = (Assignment, Workload, Ruling)
     if not any(session.scalar(select(m.id).filter_by(rater_id=stand_in.id).limit(1)) for m in uses):
         session.delete(stand_in)
     record(session, "import", by, round_, reference_labels_are_those_of=author)

@@ -9,9 +9,7 @@ from typing import Any
 import pandas as pd
 
 from annotator.errors import Conflict
-from labels.tables.files import plain_name
-from labels.tables.scored import MAX_WEIGHT, SPLITS, measures_in
-from labels.tables.table import Table
+from labels.io import MAX_WEIGHT, SPLITS, Table, measures_in, plain_name
 
 Json = dict[Any, Any]
 

@@ -15,11 +15,11 @@ from annotator.store.models import Draw, Item, Round
 from annotator.study.exchange.columns import DRAWN
 from annotator.study.exchange.item_files import SHOWN, GivenItem
 from annotator.study.exchange.owners import Owners
-from annotator.study.exchange.placing import kind_of
 from annotator.study.exchange.screens import imported_snapshot
+from annotator.study.exchange.target_rounds import kind_of
 from annotator.study.lookups import find_round, require_open
-from annotator.study.roles import Person
-from annotator.study.rounds import NewItem, Protocol, create_round
+from annotator.study.raters.roles import Person
+from annotator.study.rounds.given_items import NewItem, Protocol, create_round
 
 Json = dict[Any, Any]
 

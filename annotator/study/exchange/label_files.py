@@ -9,11 +9,9 @@ import pandas as pd
 
 from annotator.study.exchange.item_files import records, score_columns, whole_numbers
 from annotator.study.lookups import MAX_TEXT
-from annotator.study.ratings import KINDS, GivenLabel
+from annotator.study.raters.ratings import KINDS, GivenLabel
+from labels.io import FIRST, NOT_RATERS, RELABEL, Table, plain_name, ratings_in
 from labels.schemes import Scheme
-from labels.tables.files import plain_name
-from labels.tables.ratings import FIRST, NOT_RATERS, RELABEL, ratings_in
-from labels.tables.table import Table
 
 # Stands for the unnamed rater of a table of scores and reference labels.
 REFERENCE_RATER = "reference"

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from annotator.store.models import Claim, Item, Round, Score, Submission
+from annotator.store.models import Item, Round, StoredClaim, StoredScore, Submission
 from annotator.study.exchange.columns import NO_SUBMISSION, SCORE_FIELDS, SCORE_VERSION
 
 Json = dict[Any, Any]
@@ -27,8 +27,10 @@ class Owners:
             self.claims[item] = claim
             if name != NO_SUBMISSION:
                 self.facts[item] = {"submission": name, "agent": agent}
-        fields = (getattr(Score, name) for name in SCORE_FIELDS)
-        scores = select(Item.id, Score.scorer, *fields).join(Score, Score.claim_id == Item.claim_id)
+        fields = (getattr(StoredScore, name) for name in SCORE_FIELDS)
+        scores = select(Item.id, StoredScore.scorer, *fields).join(
+            StoredScore, StoredScore.claim_id == Item.claim_id
+        )
         for item, scorer, *values in session.execute(scores.where(in_round)):
             self.facts[item].update(zip(((scorer, n) for n in SCORE_FIELDS), values, strict=True))
 
@@ -52,7 +54,7 @@ class Owners:
             for scorer in _scorers(items[item])
         ]
         if scores:
-            self.session.connection().execute(insert(Score), scores)
+            self.session.connection().execute(insert(StoredScore), scores)
         return {
             item: {"submission_id": claim["submission_id"], "claim_id": self.claims[item]}
             for item, claim in claims.items()
@@ -65,14 +67,16 @@ class Owners:
         ]
         new = [item for item in claims if item not in self.claims]
         if known:
-            self.session.execute(update(Claim), known)
-            scores = delete(Score).where(Score.claim_id == bindparam("id"))
+            self.session.execute(update(StoredClaim), known)
+            scores = delete(StoredScore).where(StoredScore.claim_id == bindparam("id"))
             self.session.connection().execute(scores, known)
         if new:
             # RETURNING in the order of the rows would take a statement for each on SQLite.
-            last = self.session.scalar(select(func.max(Claim.id))) or 0
-            self.session.connection().execute(insert(Claim), [claims[item] for item in new])
-            ids = self.session.scalars(select(Claim.id).where(Claim.id > last).order_by(Claim.id))
+            last = self.session.scalar(select(func.max(StoredClaim.id))) or 0
+            self.session.connection().execute(insert(StoredClaim), [claims[item] for item in new])
+            ids = self.session.scalars(
+                select(StoredClaim.id).where(StoredClaim.id > last).order_by(StoredClaim.id)
+            )
             self.claims.update(zip(new, ids, strict=True))
 
     def _submission(self, facts: Json) -> Submission:

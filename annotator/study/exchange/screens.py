@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import Any
 
-from annotator.study.block_views import block_view
-from annotator.study.redaction import Redactor
-from annotator.study.snapshots import text_snapshot
-from checker.paper.document import Block
+from annotator.study.blinding.block_views import block_view
+from annotator.study.blinding.redaction import Redactor
+from annotator.study.blinding.snapshots import text_snapshot
+from checker.paper import Block
 
 Json = dict[Any, Any]
 

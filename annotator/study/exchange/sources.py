@@ -8,13 +8,18 @@ from annotator.errors import StudyError
 from annotator.study.exchange.columns import ESCAPED
 from annotator.study.exchange.item_files import CANDIDATE
 from annotator.study.exchange.label_files import label_columns
-from labels.analysis.rules import Point
-from labels.judges.cells import refuse_total_row
+from labels.io import (
+    MEASURE,
+    RATING_ALIASES,
+    SCORED_ALIASES,
+    Table,
+    plain_name,
+    read_points,
+    read_table,
+)
+from labels.judges import refuse_total_row
 from labels.schemes import CLAIMS, Scheme
-from labels.tables import ratings, scored
-from labels.tables.files import plain_name
-from labels.tables.points import read_points
-from labels.tables.table import Table, read_table
+from labels.stats import Point
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
 COLUMNS = (
@@ -25,8 +30,8 @@ COLUMNS = (
     *("judge", "finding", "criterion", "status", "level", "verdict"),
 )
 ALIASES = {
-    **ratings.ALIASES,
-    **scored.ALIASES,
+    **RATING_ALIASES,
+    **SCORED_ALIASES,
     **dict.fromkeys(("notes", "comment", "comments"), "note"),
     **dict.fromkeys(("sentence", "context"), "text"),
     "sub": "submission",
@@ -34,7 +39,7 @@ ALIASES = {
 
 
 @dataclass
-class Sources:
+class ImportFiles:
     tables: list[Table] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
     # Files and folders for the reader of judges' verdicts.
@@ -42,8 +47,8 @@ class Sources:
     warnings: list[str] = field(default_factory=list)
 
 
-def sort_sources(paths: Sequence[Path]) -> Sources:
-    sources = Sources()
+def sort_sources(paths: Sequence[Path]) -> ImportFiles:
+    sources = ImportFiles()
     for path in paths:
         files = _files_in(path) if path.is_dir() else [path]
         unused = [file for file in files if not _take(file, sources)]
@@ -64,7 +69,7 @@ def _files_in(folder: Path) -> list[Path]:
     return [path for path in shown if path.is_file() and path.suffix.lower() in TABLE_SUFFIXES]
 
 
-def _take(path: Path, sources: Sources) -> bool:
+def _take(path: Path, sources: ImportFiles) -> bool:
     if plain_name(path.stem).endswith("points"):
         sources.points += read_points(path)
         return True
@@ -104,9 +109,7 @@ def unread_columns(table: Table, scheme: Scheme) -> list[str]:
         name
         for name in table.frame.columns
         if name not in read
-        and not (
-            CANDIDATE.fullmatch(name) or scored.MEASURE.fullmatch(name.lower().replace(" ", "_"))
-        )
+        and not (CANDIDATE.fullmatch(name) or MEASURE.fullmatch(name.lower().replace(" ", "_")))
         and "".join(table.frame[name]).strip()
     ]
 

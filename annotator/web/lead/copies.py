@@ -6,8 +6,8 @@ from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue
 
 from annotator.errors import Sealed
-from annotator.study import seals
 from annotator.study.backups import back_up
+from annotator.study.blinding import seals
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done
 
@@ -16,8 +16,8 @@ blueprint = Blueprint("copies", __name__)
 
 @blueprint.get("/export")
 def export() -> ResponseReturnValue:
-    from annotator.output.exports import WRITERS
-    from annotator.study.exchange.exporting import COLUMNS, export_table
+    from annotator.render.exports import WRITERS
+    from annotator.study.exchange.exports import COLUMNS, export_table
 
     study, lead, scores = current_study(), current_person(), "scores" in request.args
     table, form = request.args.get("table", "labels"), request.args.get("format", "csv")

@@ -7,8 +7,8 @@ from flask import flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.errors import Forbidden, StudyError, Unavailable
-from checker.errors import CheckError
-from labels.errors import InputError
+from checker import CheckError
+from labels import InputError
 
 
 @contextmanager

@@ -13,13 +13,13 @@ from wtforms import (
 )
 from wtforms.validators import InputRequired, NumberRange, Optional
 
-from annotator.study.drawing import Sampling
 from annotator.study.lookups import MAX_INTEGER
-from annotator.study.people import Member
-from annotator.study.points import FrozenPoint
-from annotator.study.rounds import MAX_RATERS, Protocol
-from annotator.study.submissions import SubmissionRow
-from checker.scoring.registry import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
+from annotator.study.raters.people import Member
+from annotator.study.rounds.draw import Sampling
+from annotator.study.rounds.given_items import MAX_RATERS, Protocol
+from annotator.study.submissions.catalogue import SubmissionRow
+from annotator.study.submissions.points import FrozenPoint
+from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 
 USUAL = Sampling()
 FROZEN = "frozen"

@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from annotator.study.guides import edit_guide, guide_schemes, guide_versions
+from annotator.study.rounds.guides import edit_guide, guide_schemes, guide_versions
 from annotator.web.access import current_person, current_study
-from annotator.web.answers import typed
+from annotator.web.desk.answers import typed
 from annotator.web.lead.feedback import done, refusal_shown
 from labels.schemes import CLAIMS
 

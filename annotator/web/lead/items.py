@@ -3,13 +3,13 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from annotator.study.inspection import inspect_item, inspected_materials, item_ids
-from annotator.study.oversight import send_back
-from annotator.study.practice import answer_practice, practice_items
+from annotator.study.rounds.oversight import send_back
+from annotator.study.rounds.practice import answer_practice, practice_items
+from annotator.study.submissions.inspection import inspect_item, inspected_materials, item_ids
 from annotator.web.access import current_person, current_study
-from annotator.web.answers import typed
+from annotator.web.desk.answers import typed
+from annotator.web.desk.panes import View, add_pane_routes, home_views
 from annotator.web.lead.feedback import done, refusal_shown
-from annotator.web.panes import View, add_pane_routes, home_views
 
 blueprint = Blueprint("items", __name__, url_prefix="/items")
 

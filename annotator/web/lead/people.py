@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.study import people
+from annotator.study.raters import people
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
 

@@ -3,13 +3,14 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from annotator.study import oversight, seals
-from annotator.study.dashboard import dashboard
-from annotator.study.inspection import item_ids
-from annotator.study.people import list_people
-from annotator.study.points import list_points
-from annotator.study.practice import practice_items
-from annotator.study.submissions import list_submissions
+from annotator.study.blinding import seals
+from annotator.study.raters.people import list_people
+from annotator.study.rounds import oversight
+from annotator.study.rounds.dashboard import dashboard
+from annotator.study.rounds.practice import practice_items
+from annotator.study.submissions.catalogue import list_submissions
+from annotator.study.submissions.inspection import item_ids
+from annotator.study.submissions.points import list_points
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
 

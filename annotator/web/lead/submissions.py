@@ -5,10 +5,10 @@ from pathlib import Path
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from annotator.output.check_view import paper_view
-from annotator.study import eligibility
-from annotator.study.inspection import inspect_paper
-from annotator.study.submissions import list_submissions, relocate
+from annotator.render.check.view import paper_view
+from annotator.study.rounds import eligibility
+from annotator.study.submissions.catalogue import list_submissions, relocate
+from annotator.study.submissions.inspection import inspect_paper
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
 from annotator.web.lead.forms import ReserveForm

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from checker.paper.aligned import read_printout
 from checker.paper.document import BlockKind
 from checker.paper.drafts import Draft
 from checker.paper.latex import vocabulary as words
@@ -12,6 +11,7 @@ from checker.paper.latex.inline import InlinePrinter
 from checker.paper.latex.tabular import read_rows
 from checker.paper.latex.tokens import Token
 from checker.paper.latex.tree import Cursor, Group, Node, command_name, source_of
+from checker.paper.tables.aligned import read_printout
 from checker.paper.text import Text, join
 
 _CITATION = re.compile(r"(?:[a-z]*c|C)ite[a-zA-Z]*")

@@ -6,10 +6,10 @@ Not built on markdown-it-py, which gives no offsets within a line, and every cla
 import re
 from pathlib import Path
 
-from checker.paper.captions import attach_captions
 from checker.paper.drafts import Draft
 from checker.paper.markdown.blocks import BlockReader
 from checker.paper.sources import Sources
+from checker.paper.tables.captions import attach_captions
 from checker.paper.text import Text
 
 _UNPRINTED = re.compile(

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-from checker.paper.aligned import barred_table, delimited_table, has_bar, is_rule, read_printout
-from checker.paper.captions import CAPTION
 from checker.paper.document import BlockKind
 from checker.paper.drafts import Draft
 from checker.paper.headings import plain_heading_level
@@ -12,6 +10,14 @@ from checker.paper.latex import read_fragment, read_maths
 from checker.paper.markdown.html_tables import read_html_table
 from checker.paper.markdown.inline import plain
 from checker.paper.sources import LINE_END, Sources
+from checker.paper.tables.aligned import (
+    barred_table,
+    delimited_table,
+    has_bar,
+    is_rule,
+    read_printout,
+)
+from checker.paper.tables.captions import CAPTION
 from checker.paper.text import Text
 
 _QUOTE = re.compile(r"(?:[ \t]*+>(?![\d=.]))*+[ \t]*+")

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from checker.paper.aligned import aligned_table, has_values
-from checker.paper.captions import CAPTION, attach_captions
 from checker.paper.drafts import Draft
 from checker.paper.headings import plain_heading_level
 from checker.paper.pdf.lines import BROKEN_WORD, Line
+from checker.paper.tables.aligned import aligned_table, has_values
+from checker.paper.tables.captions import CAPTION, attach_captions
 from checker.paper.text import join
 
 _BREAK = re.compile(rf"(?<=[a-z]){BROKEN_WORD} (?=[a-z])")

@@ -13,8 +13,8 @@ from pypdfium2 import raw as pdfium
 
 from checker.errors import CheckError
 from checker.paper import limits
-from checker.paper.aligned import Field
 from checker.paper.sources import Sources
+from checker.paper.tables.aligned import Field
 from checker.paper.text import SUPERSCRIPTS, Text, join
 
 # PDFium must not be entered by two threads at once.

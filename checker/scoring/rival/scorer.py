@@ -8,8 +8,7 @@ import numpy as np
 from checker.evidence.batches import Batch, Flags, Floats
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
-from checker.scoring.matching import STEPS, TRIAL, Targets
-from checker.scoring.protocol import Submission
+from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.rival.building import build_facts
 from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.contest import Rank
@@ -21,6 +20,7 @@ from checker.scoring.rival.series import MOST_SERIES, Pool, Sieve
 from checker.scoring.rival.suspects import suspect
 from checker.scoring.rival.values import Reading
 from checker.scoring.scores import Score, Trial
+from checker.scoring.value_matches import STEPS, TRIAL, Targets
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Collected:
 
 
 class RivalScorer:
-    def __init__(self, submission: Submission, catalogue: Catalogue | None = None) -> None:
+    def __init__(self, submission: SurveyedSubmission, catalogue: Catalogue | None = None) -> None:
         """A paper that differs from another only in its numbers can reuse its `catalogue`."""
         self._catalogue = catalogue
         self._submission = submission

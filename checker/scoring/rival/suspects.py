@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from checker.paper.claims import Claim
-from checker.scoring.matching import DECOYS
 from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.contest import Contest, Rank
 from checker.scoring.rival.facts import Fact, are_kin
@@ -14,6 +13,7 @@ from checker.scoring.rival.sentences import OWN, is_condition
 from checker.scoring.rival.values import Match, Reading
 from checker.scoring.rival.wording import are_parallel
 from checker.scoring.rival.words import MEAN, SPREAD
+from checker.scoring.value_matches import DECOYS
 
 _MOST_CANDIDATES = 12
 _MOST_SOURCES = 200

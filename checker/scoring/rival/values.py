@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from checker.evidence.batches import Indices
 from checker.paper.claims import Claim
-from checker.scoring.matching import last_digit
 from checker.scoring.rival.catalogue import Catalogue
 from checker.scoring.rival.facts import Fact
+from checker.scoring.value_matches import last_digit
 
 _SECONDS = {"ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0}
 _TIME_UNITS = {

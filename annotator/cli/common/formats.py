@@ -1,0 +1,32 @@
+"""The options that every statistical command has, and the printing of its report."""
+
+import click
+
+from annotator.render.reports import RENDERERS, render
+from labels.reports import Report
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(RENDERERS), case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="CSV and JSON hold one statistic a row; HTML is one self-contained page with plots.",
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    help="Seed of the resampling behind bootstrap intervals.",
+)
+target_option = click.option(
+    "--target",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    help="The precision that the plain answer asks about. [default: 0.9]",
+)
+
+
+def print_report(report: Report, form: str) -> None:
+    # As bytes, so that a redirected report is UTF-8 whatever the system's code page.
+    click.echo(render(report, form).encode(errors="replace"), nl=False)

@@ -1,0 +1,60 @@
+"""Options that the commands share."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.cli.common.console import tell
+from annotator.errors import Missing
+from annotator.study import Study, open_study
+
+Command = Callable[..., Any]
+
+DEFAULT_PORT = 8000
+DEFAULT_ADDRESS = f"http://127.0.0.1:{DEFAULT_PORT}"
+
+study_option = click.option(
+    "--study",
+    "study_folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="WHICHRUN_STUDY",
+    default="whichrun-study",
+    show_default=True,
+    show_envvar=True,
+    help="The study's folder. WHICHRUN_DATABASE_URL puts its database on PostgreSQL.",
+)
+
+
+def database_url() -> str | None:
+    return os.environ.get("WHICHRUN_DATABASE_URL") or None
+
+
+def pass_study(*, create: bool = False) -> Callable[[Command], Command]:
+    """Add `--study`, and pass the open study as the command's first argument."""
+
+    def decorate(command: Command) -> Command:
+        @study_option
+        @wraps(command)
+        def run(study_folder: Path, **arguments: Any) -> Any:
+            with _open(study_folder, create) as study:
+                return command(study, **arguments)
+
+        return run
+
+    return decorate
+
+
+def _open(folder: Path, create: bool) -> Study:
+    try:
+        return open_study(folder, database_url(), create=False)
+    except Missing:
+        if not create:
+            raise
+    study = open_study(folder, database_url())
+    # Otherwise a mistyped --study would go unnoticed.
+    tell(f"Began a new study in {study.folder}.")
+    return study

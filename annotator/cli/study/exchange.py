@@ -1,0 +1,169 @@
+"""`whichrun import` and `whichrun export`."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from annotator.cli.common.console import tell
+from annotator.cli.common.options import database_url, pass_study, study_option
+from annotator.cli.common.summaries import say
+from annotator.cli.judges import read_judges_files, rubric_option
+from annotator.errors import StudyError
+from annotator.render.exports import WRITERS
+from annotator.study import Study, open_study
+from annotator.study.backups import back_up, is_backup, restore
+from annotator.study.exchange.exports import COLUMNS, export_table
+from labels.plurals import counted
+
+if TYPE_CHECKING:
+    from annotator.study.exchange.imports import Imported
+    from annotator.study.judges.judgments import ImportedJudges
+
+ARCHIVE = "archive"
+ARCHIVE_SUFFIX = ".whichrun"
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--round", "round_name", metavar="NAME", help="Put every item in this round.")
+@click.option("--rater", metavar="NAME", help="Who filled in a label column that names no rater.")
+@click.option("--model", "models", multiple=True, metavar="NAME", help="This rater is a model.")
+@rubric_option
+@study_option
+def import_command(
+    paths: tuple[Path, ...],
+    round_name: str | None,
+    rater: str | None,
+    models: tuple[str, ...],
+    rubric: Path | None,
+    study_folder: Path,
+) -> None:
+    """Bring items, labels, judges' verdicts or a whole archive into a study.
+
+    PATHS are tables (CSV, TSV, JSONL, JSON, xlsx), judges' files, or folders of them. Everything
+    is stored or nothing is, and importing a file again adds nothing.
+    """
+    if any(map(_is_archive, paths)):
+        if len(paths) > 1:
+            raise click.UsageError("An archive is a whole study. Import it by itself.")
+        restore(paths[0], study_folder, database_url())
+        say(f"Imported the whole study to {study_folder}.")
+        return
+    from annotator.study.exchange.imports import import_tables
+    from annotator.study.exchange.sources import sort_sources
+    from annotator.study.judges.judgments import import_judges
+    from labels.judges import read_rubric
+
+    sources = sort_sources(paths)
+    judgments = read_judges_files(sources.judges) if sources.judges else None
+    with (
+        open_study(study_folder, database_url()) as study,
+        # Each part is whole by itself, and takes the lock only once its files are read.
+        study.writing() if judgments and (sources.tables or sources.points) else nullcontext(),
+    ):
+        tables = import_tables(study, sources, round_name=round_name, rater=rater, models=models)
+        judges = judgments and import_judges(study, judgments, read_rubric(rubric))
+    if sources.tables or sources.points:
+        _announce_tables(tables, len(sources.points))
+    if judges:
+        _announce_judges(judges)
+
+
+def _is_archive(path: Path) -> bool:
+    try:
+        return path.suffix.lower() == ARCHIVE_SUFFIX or is_backup(path)
+    except OSError as error:
+        raise StudyError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _announce_tables(imported: "Imported", points: int) -> None:
+    for warning in imported.warnings:
+        tell(warning)
+    new = {"item": imported.items, "label": imported.labels, "ruling": imported.rulings}
+    parts = [counted(count, noun) for noun, count in new.items() if count]
+    if parts:
+        say(f"Imported {', '.join(parts)}. Rounds: {', '.join(imported.rounds)}.")
+    elif imported.rounds:
+        say(f"No new items or labels: {', '.join(imported.rounds)} had them all.")
+    if points:
+        say(f"The study has the file's {counted(points, 'operating point')}.")
+    tell("Next: `whichrun report`, or `whichrun start` to browse, label and adjudicate.")
+
+
+def _announce_judges(imported: "ImportedJudges") -> None:
+    for judge, count in imported.verdicts.items():
+        say(f"{judge}: {counted(count, 'new verdict')} (model-labelled).")
+    if lacking := imported.without_folder:
+        tell(
+            f"No folder yet for {counted(len(lacking), 'submission')}, such as {lacking[0]}. "
+            "People need the paper and files: `whichrun add` the folders under those names."
+        )
+    tell("Next: `whichrun judges sample ROUND` draws criteria for people to label.")
+
+
+@click.command("export")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--table",
+    type=click.Choice(list(COLUMNS), case_sensitive=False),
+    default="labels",
+    show_default=True,
+    help="labels are the current ones; history has every revision, repeat and practice label.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice([*WRITERS, ARCHIVE], case_sensitive=False),
+    help="An archive is the whole study, for `import`. [default: by FILE's ending, else csv]",
+)
+@click.option("--round", "round_name", metavar="NAME", help="Only this round.")
+@click.option("--scores", is_flag=True, help="Add scores, strata and weights. This is recorded.")
+@pass_study()
+def export_command(
+    study: Study,
+    file: Path | None,
+    table: str,
+    form: str | None,
+    round_name: str | None,
+    scores: bool,
+) -> None:
+    """Write the labels, or another table of the study, to FILE or standard output.
+
+    JSON, JSONL and xlsx keep every text exactly. In CSV, text that a spreadsheet would run as a
+    formula gets an apostrophe, which `import` takes off again.
+    """
+    form = form or _format_of(file)
+    if form == ARCHIVE:
+        if file is None or round_name:
+            raise click.UsageError(
+                f"An archive holds every round, and needs a FILE, such as study{ARCHIVE_SUFFIX}."
+            )
+        back_up(study, file)
+        tell(
+            "The archive has the verdicts and the key that signs cookies: keep it from annotators."
+        )
+        return
+    if form == "xlsx" and file is None and sys.stdout.isatty():
+        raise click.UsageError("A workbook needs a FILE, such as labels.xlsx.")
+    export = export_table(study, table, round_name=round_name, scores=scores)
+    content = WRITERS[form](export)
+    if file is None:
+        click.echo(content, nl=False)
+        return
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        raise StudyError(f"{file} cannot be written: {error.strerror}. Name another.") from None
+    tell(f"Wrote {counted(len(export.rows), 'row')} to {file}.")
+
+
+def _format_of(file: Path | None) -> str:
+    ending = file.suffix.lower() if file else ".csv"
+    if ending == ARCHIVE_SUFFIX:
+        return ARCHIVE
+    if ending[1:] not in WRITERS:
+        raise click.UsageError(f"Give --format, or end FILE in one of: {', '.join(WRITERS)}.")
+    return ending[1:]

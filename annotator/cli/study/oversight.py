@@ -1,0 +1,153 @@
+"""`whichrun guide`, `practice`, `return` and `rule`: a lead's work within a round."""
+
+import sys
+from pathlib import Path
+from shlex import quote
+
+import click
+
+from annotator.cli.common.console import tell
+from annotator.cli.common.options import pass_study
+from annotator.cli.common.summaries import print_table, say
+from annotator.errors import Missing, StudyError
+from annotator.study import Study
+from annotator.study.audit import record_look
+from annotator.study.blinding.snapshots import snapshot_text
+from annotator.study.labelling import adjudication
+from annotator.study.raters.people import find_person
+from annotator.study.rounds import guides
+from annotator.study.rounds.oversight import send_back
+from annotator.study.rounds.practice import answer_practice, practice_items
+from labels.plurals import counted
+from labels.schemes import CLAIMS
+
+
+def _label(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    return text and "-".join(text.replace("_", " ").lower().split())
+
+
+label_argument = click.argument("label", required=False, callback=_label)
+
+
+@click.command("guide")
+@click.argument(
+    "file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False
+)
+@click.option("--summary", default="", help="What changed, for the annotators.")
+@click.option("--version", type=click.IntRange(min=1), metavar="N", help="Print this version.")
+@click.option("--scheme", default=CLAIMS.name, show_default=True, help="Whose guide it is.")
+@pass_study()
+def guide_command(
+    study: Study, file: Path | None, summary: str, version: int | None, scheme: str
+) -> None:
+    """Print the annotators' guide, or store the Markdown FILE as its next version."""
+    if file is not None:
+        try:
+            text = file.read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeError) as error:
+            raise StudyError(f"{file} cannot be read: {error}. Save it as UTF-8 text.") from error
+        version = guides.edit_guide(study, text, scheme=scheme, summary=summary)
+        say(f"The guide is at version {version}. Annotators are shown what has changed.")
+        return
+    versions = guides.guide_versions(study, scheme)
+    if version and version > len(versions):
+        raise Missing(
+            f"The guide has {counted(len(versions), 'version')}, so no version {version}."
+        )
+    text = versions[(version or 0) - 1].text
+    if sys.stdout.isatty():
+        say(text.expandtabs(4).rstrip())
+    else:
+        # Saved to a file for editing, it must come back exactly, whatever the locale.
+        click.echo(text.encode(), nl=False)
+
+
+@click.command("practice")
+@click.argument("round_name", metavar="ROUND")
+@click.argument("item", required=False)
+@label_argument
+@click.option("--explanation", default="", help="Shown with the answer, after each try.")
+@pass_study()
+def practice_command(
+    study: Study, round_name: str, item: str | None, label: str | None, explanation: str
+) -> None:
+    """Show a round's practice items, or give LABEL as the answer to one."""
+    if item and label:
+        left = answer_practice(study, round_name, item, label, explanation)
+        say(f"{counted(left, 'practice item')} to go." if left else "The round is open.")
+        return
+    shown = [each for each in practice_items(study, round_name) if item in (None, each.name)]
+    if not shown:
+        raise Missing(f"Round {round_name!r} has no practice item{f' {item!r}' if item else 's'}.")
+    for each in shown:
+        say(f"== {each.name}: {each.answer or 'no answer yet'}  {each.explanation}".rstrip())
+        say(f"{snapshot_text(each.snapshot)}\n")
+    tell(f"To answer: whichrun practice {quote(round_name)} ITEM LABEL --explanation TEXT")
+
+
+@click.command("return")
+@click.argument("round_name", metavar="ROUND")
+@click.argument("item")
+@click.argument("annotator")
+@click.option("--comment", required=True, help="What the annotator should look at.")
+@pass_study()
+def return_command(study: Study, round_name: str, item: str, annotator: str, comment: str) -> None:
+    """Send a labelled item back to its annotator. ITEM is its id in `export`."""
+    send_back(study, round_name, item, annotator, comment)
+    say(f"{item} is next in {annotator}'s queue. Their label stands until they change it.")
+
+
+@click.command("rule")
+@click.argument("round_name", metavar="ROUND")
+@click.argument("item", required=False)
+@label_argument
+@click.option("--as", "name", metavar="NAME", help="The adjudicator or lead; needed with ITEM.")
+@click.option("--reason", default="", help="Why, for the record.")
+@pass_study()
+def rule_command(
+    study: Study,
+    round_name: str,
+    item: str | None,
+    label: str | None,
+    name: str | None,
+    reason: str,
+) -> None:
+    """List a round's disagreements and flags, show one ITEM of them, or rule LABEL on it."""
+    person = find_person(study, name) if name else None
+    queue = adjudication.adjudication_queue(study, person, round_name)
+    if item is None:
+        if person is None and queue:
+            record_look(study, "adjudication queue", queue[0].round)
+        rows = ((e.name, e.cause, ", ".join(e.labels), e.ruling, _state(e)) for e in queue)
+        print_table(("item", "cause", "labels", "ruling", "state"), rows)
+        return
+    if person is None:
+        raise click.UsageError("Say who is ruling, with --as NAME.")
+    entry = next((entry for entry in queue if entry.name == item), None)
+    if entry is None:
+        raise Missing(
+            f"{item!r} is not in the queue. `whichrun rule {quote(round_name)}` lists it."
+        )
+    if label is None:
+        _print_case(adjudication.show_case(study, person, entry.id))
+    else:
+        adjudication.rule(study, person, entry.id, label, reason=reason)
+        say(f"{item} is ruled {label}. The labels stay as they were given.")
+
+
+def _state(entry: adjudication.QueueEntry) -> str:
+    return "changed since the ruling" if entry.stale else "open" if entry.open else "settled"
+
+
+def _print_case(case: adjudication.Case) -> None:
+    snapshot = case.snapshot
+    if case.subject == "claim":
+        say(f"{snapshot_text(snapshot)}\n")
+    else:
+        say(f"{snapshot['question']}\n{snapshot.get('detail', '')}\n")
+    rows = [("label", opinion.label, opinion.note) for opinion in case.opinions]
+    rows += [("flag", "", note) for note in case.flags]
+    rows += [("judge (model-labelled)", reason.label, reason.note) for reason in case.reasons]
+    if case.entry.ruling:
+        rows.append(("ruling", case.entry.ruling, case.ruling_reason))
+    print_table(("", "answer", "note"), rows)

@@ -1,0 +1,97 @@
+"""`whichrun status`: the dashboard and the audit log."""
+
+import click
+
+from annotator.cli.common.console import tell
+from annotator.cli.common.options import pass_study
+from annotator.cli.common.summaries import moment, print_table, say
+from annotator.study import Study
+from annotator.study.audit import audit_log, record_look
+from annotator.study.raters.people import Member, list_people
+from annotator.study.rounds.dashboard import RoundStatus, dashboard
+from annotator.study.submissions.catalogue import list_submissions
+from annotator.study.submissions.points import list_points
+from labels.plurals import counted
+
+
+@click.command("status")
+@click.argument("name", metavar="[ROUND]", required=False)
+@click.option("--audit", is_flag=True, help="Print the audit log instead, oldest first.")
+@pass_study()
+def status_command(study: Study, name: str | None, audit: bool) -> None:
+    """Show submissions, people, frozen points, and each annotator's progress and pace."""
+    rounds = dashboard(study, None, name)
+    if audit:
+        lines, _ = audit_log(study, None, None, round_name=name and rounds[0].name)
+        for round_name in {line.round for line in lines if line.action in ("revision", "ruling")}:
+            record_look(study, "audit log", round_name)
+        rows = ((e.at, e.action, e.person or "command line", e.round, e.summary) for e in lines)
+        print_table(("time", "action", "by", "round", "details"), reversed(list(rows)))
+        return
+    if name is None:
+        _print_study(study)
+    for status in rounds:
+        _print_round(status)
+    if not rounds:
+        say("No round yet. Draw one with `whichrun sample ROUND`.")
+
+
+def _print_study(study: Study) -> None:
+    submissions = list_submissions(study, verify=True)
+    print_table(
+        ("submission", "agent", "claims", "rounds"),
+        (
+            (s.name, s.agent, s.claims, ", ".join(s.rounds) or ("reserved" if s.reserved else ""))
+            for s in submissions
+        ),
+    )
+    for submission in submissions:
+        if submission.problem:
+            tell(f"{submission.name}: {submission.problem} `whichrun add NEW_PLACE` points to it.")
+    if members := list_people(study):
+        say()
+        rows = ((member.name, _role(member), member.link_expires_at) for member in members)
+        print_table(("rater", "role", "link works until"), rows)
+    if points := list_points(study):
+        say()
+        print_table(
+            ("point", "scorer", "version", "tau", "rho", "frozen"),
+            (
+                (p.name, p.scorer, p.version, f"{p.tau:g}", f"{p.rho:g}", p.frozen_at)
+                for p in points
+            ),
+        )
+    say()
+
+
+def _role(member: Member) -> str:
+    if not member.active:
+        return "deactivated"
+    if member.kind != "person":
+        return f"{member.kind} (model-labelled)"
+    also = member.annotates and member.role != "annotator"
+    return f"{member.role} who annotates" if also else member.role or "imported"
+
+
+def _print_round(status: RoundStatus) -> None:
+    state = "waiting for practice answers" if status.waiting else "open"
+    if status.closed_at:
+        state = f"closed {moment(status.closed_at)}"
+    say(
+        f"Round {status.name} ({status.kind}, {state}): {counted(status.items, 'item')}, "
+        f"{status.unfinished:,} unfinished, {status.open_cases:,} to adjudicate."
+    )
+    if status.people_lacking and not status.closed_at:
+        say(f"It needs {counted(status.people_lacking, 'more annotator')}: `whichrun invite NAME`.")
+    if status.raters:
+        print_table(
+            ("rater", "done", "of", "deferred", "sent back", "revisions", "median s", "last label"),
+            (
+                (
+                    *(r.name, r.done, r.total, r.deferred, r.returned),
+                    *(r.revisions, r.median_seconds, r.last_label_at),
+                )
+                for r in status.raters
+            ),
+        )
+    say()

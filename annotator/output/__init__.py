@@ -1,1 +1,0 @@
-"""Results as people read them: terminal tables and self-contained HTML files."""

@@ -1,0 +1,161 @@
+"""One report as text, CSV, JSON, LaTeX or a self-contained page."""
+
+import base64
+import csv
+import io
+import json
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rich.cells import cell_len
+
+from annotator.render.cells import latex_safe, one_line, spreadsheet_safe
+from annotator.render.grids import ReportTable, ShownFigure, lay_out
+from labels.reports import RESULT_COLUMNS, Plot, Report
+
+TEXT_WIDTH = 100
+SCREEN_LINES = 60
+# In characters: what fits a line of a LaTeX table, and where a long name wraps.
+LATEX_LINE = 100
+LATEX_COLUMN = 20
+
+
+def render(report: Report, form: str) -> str:
+    return RENDERERS[form](report)
+
+
+def grids(report: Report) -> list[ReportTable]:
+    return [lay_out(section) for section in report.sections if section.rows]
+
+
+def picture(plot: Plot) -> dict[str, str]:
+    source = "data:image/svg+xml;base64," + base64.b64encode(plot.svg()).decode()
+    return {"title": plot.title, "description": plot.description, "source": source}
+
+
+def page_context(report: Report) -> dict[str, Any]:
+    """What the macros of templates/report/macros.html take."""
+    return {"report": report, "grids": grids(report), "pictures": list(map(picture, report.plots))}
+
+
+def as_json(report: Report) -> str:
+    lines = (json.dumps(row, allow_nan=False) for row in report.rows())
+    return "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+def as_csv(report: Report) -> str:
+    rows = report.rows()
+    first = ("table", "metric", *RESULT_COLUMNS)
+    columns = list(dict.fromkeys([*first, *(name for row in rows for name in row)]))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows([spreadsheet_safe(row.get(name)) for name in columns] for row in rows)
+    return text.getvalue()
+
+
+def as_text(report: Report) -> str:
+    blocks = [_underlined(report.title, "="), *map(_wrapped, report.summary)]
+    blocks += ["\n".join(_text_table(grid)) for grid in grids(report)]
+    if report.methods:
+        blocks += [_underlined("Methods", "-"), *map(_wrapped, report.methods)]
+    if report.summary and sum(block.count("\n") + 2 for block in blocks) > SCREEN_LINES:
+        # A terminal shows the end, and the answer has scrolled away by then.
+        blocks += [_underlined("In short", "-"), _wrapped(report.summary[0])]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _underlined(title: str, mark: str) -> str:
+    return f"{one_line(title)}\n{mark * cell_len(one_line(title))}"
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(one_line(text), TEXT_WIDTH, break_on_hyphens=False)
+
+
+def _text_table(grid: ReportTable) -> Iterator[str]:
+    yield _underlined(grid.title, "-")
+    yield from map(_wrapped, filter(None, (grid.explanation, grid.common)))
+    yield ""
+    lines = [grid.stub + grid.heads]
+    lines += [names + [_text_cell(cell) for cell in cells] for names, cells in grid.lines]
+    lines = [[one_line(text) for text in line] for line in lines]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        padded = (text + " " * (w - cell_len(text)) for text, w in zip(line, widths, strict=True))
+        yield "  ".join(padded).rstrip()
+    for place, note in enumerate(grid.notes, start=1):
+        yield _wrapped(f"Note {place}: {note}")
+
+
+def _text_cell(cell: ShownFigure) -> str:
+    return " ".join(
+        filter(None, (cell.value, cell.interval, f"(note {cell.note})" if cell.note else ""))
+    )
+
+
+def as_latex(report: Report) -> str:
+    blocks = [
+        r"% Needs \usepackage{array,booktabs,longtable}",
+        rf"\section*{{{latex_safe(report.title)}}}",
+    ]
+    blocks += map(latex_safe, report.summary)
+    blocks += ["\n".join(_latex_table(grid)) for grid in grids(report)]
+    if report.methods:
+        blocks += [r"\subsection*{Methods}", *map(latex_safe, report.methods)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _latex_table(grid: ReportTable) -> Iterator[str]:
+    yield rf"\subsection*{{{latex_safe(grid.title)}}}"
+    yield from (
+        rf"\noindent {latex_safe(text)}\par" for text in (grid.explanation, grid.common) if text
+    )
+    yield r"{\scriptsize\setlength{\tabcolsep}{3pt}"
+    yield rf"\begin{{longtable}}{{{_latex_columns(grid)}}}"
+    yield r"\toprule"
+    yield " & ".join(map(latex_safe, grid.stub + grid.heads)) + r" \\ \midrule \endhead"
+    for names, cells in grid.lines:
+        yield " & ".join([*map(latex_safe, names), *map(_latex_cell, cells)]) + r" \\"
+    yield r"\bottomrule"
+    yield r"\end{longtable}"
+    for place, note in enumerate(grid.notes, start=1):
+        yield rf"\noindent\textsuperscript{{{place}}}{latex_safe(note)}\par"
+    yield "}"
+
+
+def _latex_columns(grid: ReportTable) -> str:
+    """Cells wrap, and the columns share the line, so that no table runs off the page."""
+    lines = [names + [cell.interval or cell.value for cell in cells] for names, cells in grid.lines]
+    widths = [
+        min(max(map(len, (*column, *head.split()))), LATEX_COLUMN) + 3
+        for head, column in zip(grid.stub + grid.heads, zip(*lines, strict=True), strict=True)
+    ]
+    shares = [width / max(sum(widths), LATEX_LINE) - 0.001 for width in widths]
+    sides = ["right"] * len(grid.stub) + ["left"] * len(grid.heads)
+    return "".join(
+        rf">{{\ragged{side}\arraybackslash}}p{{\dimexpr{share:.3f}"
+        r"\linewidth-2\tabcolsep}"
+        for side, share in zip(sides, shares, strict=True)
+    )
+
+
+def _latex_cell(cell: ShownFigure) -> str:
+    text = f"{latex_safe(cell.value)} {cell.interval.replace(' ', '~')}".strip()
+    return text + (rf"\textsuperscript{{{cell.note}}}" if cell.note else "")
+
+
+def as_html(report: Report) -> str:
+    from annotator.render.html_files import render_file
+
+    return render_file("report/file.html", **page_context(report))
+
+
+RENDERERS: dict[str, Callable[[Report], str]] = {
+    "table": as_text,
+    "csv": as_csv,
+    "json": as_json,
+    "latex": as_latex,
+    "html": as_html,
+}

@@ -1,0 +1,1 @@
+"""Which items each rater gets, and how far they have come."""

@@ -1,0 +1,195 @@
+"""`export`: a study's labels, their history, its items, rulings and guides, as rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.store.database import Study
+from annotator.store.models import (
+    Assignment,
+    Draw,
+    Guide,
+    Item,
+    Label,
+    Rater,
+    Round,
+    Ruling,
+    StoredScore,
+    Submission,
+)
+from annotator.study.blinding import seals
+from annotator.study.events import record
+from annotator.study.exchange.columns import DRAWN, NO_SUBMISSION, SCORE_FIELDS
+from annotator.study.lookups import find_round
+from annotator.study.raters.roles import Person
+
+Row = dict[str, Any]
+
+ITEM = ("submission", "agent", "criterion", "text", "claim", "start", "end")
+SAID = ("note", "reason", "tags", "detail", "guide_version", "counts", "blind", "seconds")
+RATING = ("id", "round", "rater", "label", "rater_kind")
+RULING = ("ruling", "ruling_reason", "adjudicator")
+COLUMNS = {
+    "labels": (*RATING, "first_pass", *SAID, "labelled_at", *RULING, *ITEM),
+    "history": (
+        *RATING,
+        "revision",
+        "repeat",
+        "practice",
+        *SAID,
+        "labelled_at",
+        "model",
+        "prompt_version",
+        *ITEM,
+    ),
+    "items": ("id", "round", *ITEM, "practice"),
+    "rulings": ("id", "round", *RULING, "own", "ruled_at"),
+    "guides": ("scheme", "version", "summary", "text", "written_at"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    columns: tuple[str, ...]
+    rows: list[Row]
+
+
+def export_table(
+    study: Study,
+    table: str = "labels",
+    *,
+    round_name: str | None = None,
+    scores: bool = False,
+    by: Person | None = None,
+) -> Export:
+    """One of the tables in `COLUMNS`, without rounds that are sealed for `by`.
+
+    `labels` has each rater's current label on each item; `history` adds every earlier revision,
+    hidden repeats and practice. An export with `scores` goes into the audit log.
+    """
+    if round_name is not None:
+        seals.require_unsealed(study, by, round_name)
+    sealed = seals.sealed_rounds(study, by)
+    with study.reading() as session:
+        every = session.scalars(select(Round).where(Round.name.not_in(sealed)).order_by(Round.id))
+        rounds = list(every) if round_name is None else [find_round(session, round_name)]
+        if table == "guides":
+            rows = list(_guides(session))
+        else:
+            rows = [row for round_ in rounds for row in _rows(session, round_, table, scores)]
+    columns = COLUMNS[table]
+    if scores and table != "guides":
+        measured = dict.fromkeys(name for row in rows for name in row["scores"])
+        columns = (*columns, *DRAWN, *measured)
+        rows = [row | row["scores"] for row in rows]
+        record_export(study, rounds, by, table=table)
+    return Export(columns, [{name: row.get(name) for name in columns} for row in rows])
+
+
+def record_export(study: Study, rounds: Sequence[Round], by: Person | None, **details: Any) -> None:
+    with study.writing() as session:
+        for round_ in rounds:
+            record(session, "export", by, round_, scores=True, open=not round_.closed_at, **details)
+
+
+def _rows(session: Session, round_: Round, table: str, scores: bool) -> Iterator[Row]:
+    items = _items(session, round_, _scores(session, round_) if scores else {})
+    if table == "items":
+        yield from items.values()
+    elif table == "rulings":
+        yield from (items[key] | ruling for key, ruling in _rulings(session, round_))
+    elif table == "history":
+        yield from (items[key] | label for key, label in _labels(session, round_))
+    else:
+        rulings, first = dict(_rulings(session, round_)), None
+        for key, label in _labels(session, round_):
+            first = label["label"] if label["revision"] == 1 else first
+            if label["current"] and not (label["repeat"] or items[key]["practice"]):
+                yield items[key] | label | rulings.get(key, {}) | {"first_pass": first}
+
+
+def _items(session: Session, round_: Round, scores: dict[int, Row]) -> dict[int, Row]:
+    own = (Item.id, Item.name, Item.criterion, Item.practice, Item.snapshot)
+    drawn = (Draw.facts, *(getattr(Draw, name) for name in DRAWN))
+    query = select(*own, Submission.name, Submission.agent, *drawn).select_from(Item)
+    query = query.join(Draw).outerjoin(Submission).where(Item.round_id == round_.id)
+    items = {}
+    for row in session.execute(query.order_by(Item.position)):
+        key, name, criterion, practice, snapshot, submission, agent, facts, *draw = row
+        items[key] = {
+            **(facts["given"] if "given" in facts else _shown(snapshot)),
+            **dict(zip(DRAWN, draw, strict=True)),
+            "id": name,
+            "round": round_.name,
+            "submission": None if submission == NO_SUBMISSION else submission,
+            "agent": agent,
+            "criterion": criterion,
+            "practice": practice,
+            "scores": scores.get(key, {}),
+        }
+    return items
+
+
+def _shown(snapshot: Row) -> Row:
+    if snapshot.get("kind") == "criterion":
+        return {"text": "\n".join(filter(None, (snapshot["question"], snapshot["detail"])))}
+    span = {name: snapshot.get(name) for name in ("start", "end")}
+    return {"text": snapshot.get("sentence"), "claim": snapshot.get("text"), **span}
+
+
+def _scores(session: Session, round_: Round) -> dict[int, Row]:
+    """Each scorer's latest version."""
+    fields = (getattr(StoredScore, name) for name in SCORE_FIELDS)
+    query = select(Item.id, StoredScore.scorer, StoredScore.version, *fields)
+    query = query.join(StoredScore, StoredScore.claim_id == Item.claim_id).where(
+        Item.round_id == round_.id
+    )
+    scores: dict[int, Row] = defaultdict(dict)
+    for key, scorer, *values in session.execute(query.order_by(StoredScore.id)):
+        names = (f"{scorer}_{name}" for name in ("version", *SCORE_FIELDS))
+        scores[key].update(zip(names, values, strict=True))
+    return scores
+
+
+def _labels(session: Session, round_: Round) -> Iterator[tuple[int, Row]]:
+    """Every label, with a rater's revisions of one item together and oldest first."""
+    own = ("label", "revision", *SAID, "model", "prompt_version")
+    columns = {
+        **{name: getattr(Label, name) for name in own},
+        "rater": Rater.name,
+        "rater_kind": Rater.kind,
+        "repeat": Assignment.repeat,
+        "current": Label.revision == Assignment.revision,
+        "labelled_at": Label.created_at,
+    }
+    query = select(Item.id, *columns.values()).select_from(Assignment)
+    query = query.join(Item).join(Rater).join(Label).where(Assignment.round_id == round_.id)
+    order = (Item.position, Rater.id, Assignment.repeat, Label.revision)
+    for key, *values in session.execute(query.order_by(*order)):
+        row = dict(zip(columns, values, strict=True))
+        yield (
+            key,
+            row | {"tags": " ".join(row["tags"]), "labelled_at": row["labelled_at"].isoformat()},
+        )
+
+
+def _rulings(session: Session, round_: Round) -> Iterator[tuple[int, Row]]:
+    query = select(Ruling, Rater.name).join(Rater).join(Item, Item.id == Ruling.item_id)
+    for ruling, name in session.execute(
+        query.where(Item.round_id == round_.id).order_by(Ruling.id)
+    ):
+        decision = {"ruling": ruling.label, "ruling_reason": ruling.reason, "adjudicator": name}
+        yield (
+            ruling.item_id,
+            decision | {"own": ruling.own, "ruled_at": ruling.created_at.isoformat()},
+        )
+
+
+def _guides(session: Session) -> Iterator[Row]:
+    for guide in session.scalars(select(Guide).order_by(Guide.scheme, Guide.version)):
+        fields = {name: getattr(guide, name) for name in ("scheme", "version", "summary", "text")}
+        yield fields | {"written_at": guide.created_at.isoformat()}

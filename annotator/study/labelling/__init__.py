@@ -1,0 +1,1 @@
+"""Labels and rulings, as they are given on a screen."""

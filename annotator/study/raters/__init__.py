@@ -1,0 +1,1 @@
+"""People and their roles, and raters who use no screen."""

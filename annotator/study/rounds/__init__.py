@@ -1,0 +1,1 @@
+"""Rounds: their draw, guides, practice, progress and end."""

@@ -1,0 +1,1 @@
+"""A study's submissions, with their papers, scores and operating points."""

@@ -1,0 +1,277 @@
+"""Checks a submission's folder and stores its paper, claims, scores and file hashes."""
+
+import glob
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from annotator.errors import Conflict, StudyError, Unavailable
+from annotator.store.columns import storable
+from annotator.store.database import Study
+from annotator.store.models import Item, StoredClaim, StoredScore, Submission
+from annotator.study.blinding.folders import fingerprint
+from annotator.study.events import record
+from annotator.study.raters.roles import Person
+from annotator.study.submissions import scores
+from annotator.study.submissions.catalogue import problem_at, relocate
+from annotator.study.submissions.stored_papers import load_paper, store_paper
+from checker import CheckError
+from checker.submission import Checked, check_submission, survey_submission
+from labels import InputError
+from labels.judges import verify_frozen_run
+
+UNEXPECTED = "whichrun failed on this folder. Please report it; --exclude may get round it."
+
+
+@dataclass(frozen=True, slots=True)
+class FolderOptions:
+    """How to read folders. What is left out stays as it was when a folder was first added."""
+
+    paper: Path | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    # Scorers to store besides the usual ones.
+    scorers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    """`outcome` is added, updated, moved, unchanged or failed; a failure's cause is a warning."""
+
+    name: str
+    outcome: str
+    claims: int = 0
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class IncomingFolder:
+    """A folder on its way into the study."""
+
+    path: Path
+    name: str
+    agent: str | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+def add_submissions(
+    study: Study,
+    folders: Iterable[Path],
+    reading: FolderOptions | None = None,
+    *,
+    by: Person | None = None,
+) -> list[Added]:
+    return list(add_each(study, folders, reading, by=by))
+
+
+def add_each(
+    study: Study,
+    folders: Iterable[Path],
+    reading: FolderOptions | None = None,
+    *,
+    by: Person | None = None,
+) -> Iterator[Added]:
+    """Add each folder whole or not at all. One that fails does not stop the others.
+
+    A folder that is already in the study is left alone if unchanged, followed if it has moved, and
+    read again if it has changed and no round has drawn from it.
+    """
+    reading = reading or FolderOptions()
+    scorers = scores.with_stored_scorers(reading.scorers)
+    for folder in folders:
+        try:
+            yield _add(study, _source(Path(folder)), reading, scorers, by)
+        except Unavailable:
+            raise
+        except Exception as error:
+            # Submissions are untrusted, and one that trips a reader must not cost the rest.
+            expected = isinstance(error, CheckError | InputError | StudyError | OSError)
+            cause = str(error) if expected else f"{UNEXPECTED} ({type(error).__name__}: {error})"
+            yield Added(Path(folder).name or str(folder), "failed", warnings=(cause,))
+
+
+def _source(folder: Path) -> IncomingFolder:
+    path = folder.expanduser().absolute()
+    if not path.is_dir():
+        raise StudyError(
+            f"{folder} is not a folder. Name the folder that holds a paper and results."
+        )
+    path = path.resolve()
+    if storable(str(path)) != str(path):
+        raise StudyError(f"The path {str(path)!a} is not valid text. Rename the folder.")
+    if run := verify_frozen_run(path):
+        return IncomingFolder(
+            run.output, run.name, run.agent, {"task": run.task, "tree_hash": run.tree_hash}
+        )
+    return IncomingFolder(path, unicodedata.normalize("NFC", path.name))
+
+
+def _add(
+    study: Study,
+    source: IncomingFolder,
+    reading: FolderOptions,
+    scorers: Sequence[str],
+    by: Person | None,
+) -> Added:
+    with study.reading() as session:
+        name, known = _recognise(study, session, source)
+        options = _options(study, source, reading, known.options if known else {})
+        if known and known.paper and known.files is not None:
+            claims = len(known.paper["claims"])
+            moved = known.folder != str(source.path)
+            same = moved or (options == known.options and _is_unchanged(source, known))
+            drawn = _is_drawn(session, known)
+        else:
+            known = None
+    if known and moved:
+        relocate(study, name, source.path, by=by)
+    if known and same:
+        if reading.scorers:
+            scores.rescore(study, name, reading.scorers, by=by)
+        return Added(name, "moved" if moved else "unchanged", claims)
+    if known and drawn:
+        kept = (
+            f"{name} has changed, but a round has drawn from it, so the study keeps it as it was. "
+            "To study the new version, add a copy under another folder name."
+        )
+        return Added(name, "unchanged", claims, (kept,))
+    checked = check_submission(
+        source.path,
+        paper=Path(options["paper"]) if options["paper"] else None,
+        scorers=scorers,
+        include=options["include"],
+        exclude=options["exclude"],
+    )
+    _store(study, source, name, options, checked, by)
+    warnings = (*checked.warnings, *_twin_warnings(study, name))
+    outcome = "updated" if known else "added"
+    return Added(name, outcome, len(checked.paper.claims), warnings)
+
+
+def _twin_warnings(study: Study, name: str) -> list[str]:
+    own = select(Submission.paper).filter_by(name=name).scalar_subquery().correlate(None)
+    twins = select(Submission.name).where(Submission.paper == own, Submission.name != name)
+    with study.reading() as session:
+        return [
+            f"Its paper is the same as that of {twin}. The study counts them as two submissions, "
+            "so one could confirm what was tuned on the other."
+            for twin in session.scalars(twins.limit(1))
+        ]
+
+
+def _recognise(
+    study: Study, session: Session, source: IncomingFolder
+) -> tuple[str, Submission | None]:
+    """The folder's name in the study, and its row if it has been added or imported before."""
+    everyone = session.scalars(select(Submission).order_by(Submission.id)).all()
+    if same := next((s for s in everyone if s.folder == str(source.path)), None):
+        return same.name, same
+    namesake = next((s for s in everyone if s.name == source.name), None)
+    if namesake and (namesake.folder is None or not problem_at(study, namesake, source.path)):
+        return namesake.name, namesake
+    # A judge's results know a frozen run by its agent and task, not by its folder.
+    run = (source.agent, source.facts.get("task"))
+    for judged in (s for s in everyone if s.folder is None and all(run)):
+        if (judged.agent, judged.facts.get("task")) == run:
+            return judged.name, judged
+    for lost in (s for s in everyone if s.folder and not Path(s.folder).is_dir()):
+        if not problem_at(study, lost, source.path):
+            return lost.name, lost
+        if lost is namesake:
+            raise StudyError(
+                f"The study's {lost.name!r} is no longer at {lost.folder}, and this folder is not "
+                f"the same. {problem_at(study, lost, source.path)}"
+            )
+    # Agents' folders are often all called "output"; their parents tell them apart.
+    taken, parts = {s.name for s in everyone}, (*source.path.parent.parts[1:], source.name)
+    names = ("-".join(parts[-depth:]) for depth in range(1, len(parts) + 1))
+    return next((name for name in names if name not in taken), str(source.path)), None
+
+
+def _options(
+    study: Study, source: IncomingFolder, reading: FolderOptions, stored: Mapping[str, Any]
+) -> dict[str, Any]:
+    exclude = list(reading.exclude or stored.get("exclude", ()))
+    if study.folder.is_relative_to(source.path):
+        if study.folder == source.path:
+            raise StudyError("A study cannot share a submission's folder. Name another --study.")
+        exclude.append(glob.escape(study.folder.relative_to(source.path).as_posix()))
+    return {
+        "paper": str(reading.paper) if reading.paper else stored.get("paper"),
+        "include": list(reading.include or stored.get("include", ())),
+        "exclude": list(dict.fromkeys(exclude)),
+        "names": stored.get("names", [source.name]),
+    }
+
+
+def _is_unchanged(source: IncomingFolder, known: Submission) -> bool:
+    def hashes(files: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+        return {file["path"]: file["sha256"] for file in files if file["sha256"]}
+
+    paper, options = load_paper(known.paper or {}), known.options
+    files = survey_submission(source.path, paper, options["include"], options["exclude"])
+    return hashes(fingerprint(source.path, files)) == hashes(known.files or [])
+
+
+def _is_drawn(session: Session, submission: Submission) -> bool:
+    drawn = select(Item.id).where(Item.submission_id == submission.id).limit(1)
+    return session.scalar(drawn) is not None
+
+
+def _store(
+    study: Study,
+    source: IncomingFolder,
+    name: str,
+    options: dict[str, Any],
+    checked: Checked,
+    by: Person | None,
+) -> None:
+    files, paper = fingerprint(source.path, checked.files), store_paper(checked.paper)
+    with study.writing() as session:
+        submission = session.scalar(select(Submission).filter_by(name=name))
+        if submission is None:
+            session.add(submission := Submission(name=name, facts={}))
+        elif submission.folder is not None:
+            if submission.folder != str(source.path) or _is_drawn(session, submission):
+                raise Conflict(f"{name!r} was added or drawn from meanwhile. Add it again.")
+            _forget_claims(session, submission)
+        submission.folder, submission.options = str(source.path), options
+        submission.paper, submission.files = paper, files
+        submission.agent = submission.agent or source.agent or None
+        submission.facts = {**submission.facts, **source.facts}
+        submission.warnings = list(checked.warnings)
+        session.flush()
+        _store_claims(session, submission, checked)
+        record(session, "add", by, submission=name, claims=len(checked.paper.claims))
+
+
+def _forget_claims(session: Session, submission: Submission) -> None:
+    own = (StoredClaim.submission_id == submission.id) & StoredClaim.number.is_not(None)
+    session.execute(
+        delete(StoredScore).where(StoredScore.claim_id.in_(select(StoredClaim.id).where(own)))
+    )
+    session.execute(delete(StoredClaim).where(own))
+
+
+def _store_claims(session: Session, submission: Submission, checked: Checked) -> None:
+    rows = [
+        {
+            "submission_id": submission.id,
+            "number": claim.index,
+            "text": claim.text,
+            "value": claim.value,
+            "kind": claim.kind,
+            "file": claim.position.file,
+            "line": claim.position.line,
+        }
+        for claim in checked.paper.claims
+    ]
+    if rows:
+        session.connection().execute(insert(StoredClaim), rows)
+    for scorer, results in checked.scores.items():
+        scores.store_scores(session, submission, scorer, results)

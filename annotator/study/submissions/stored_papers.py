@@ -1,0 +1,36 @@
+"""Papers and entries as JSON, so that a study stays whole without its folders."""
+
+from dataclasses import asdict
+from typing import Any
+
+from annotator.study.blinding.redaction import AGENTS, paper_secrets
+from checker.evidence import Entry
+from checker.paper import Paper
+from checker.records import load_record
+
+
+def store_paper(paper: Paper) -> dict[str, Any]:
+    return {**asdict(paper), "secrets": paper_secrets(paper)}
+
+
+def load_paper(stored: dict[str, Any]) -> Paper:
+    return load_record(Paper, stored)
+
+
+def store_entry(entry: Entry) -> dict[str, Any]:
+    return asdict(entry)
+
+
+def load_entry(stored: dict[str, Any]) -> Entry:
+    return load_record(Entry, stored)
+
+
+def is_topic_word(name: str, stored: dict[str, Any] | None) -> bool:
+    """Whether a submission is named by a word of its paper's own prose, such as `clusters`.
+
+    Such a name tells nothing, and withholding it would spoil both the paper and the evidence.
+    """
+    if not stored or not (name.isalpha() and name.islower()) or name in AGENTS:
+        return False
+    texts = (block["text"] for block in stored["blocks"] if not block["identifying"])
+    return any(word.rstrip(".,;:") == name for text in texts for word in text.split())

@@ -1,0 +1,108 @@
+"""The lead's results, the report as a file, and tuning. Statistics load only when asked for."""
+
+from typing import TYPE_CHECKING
+
+from flask import Response, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from annotator.errors import StudyError
+from annotator.study.blinding import seals
+from annotator.study.submissions.points import freeze_point, list_points
+from annotator.web.access import area, current_person, current_study
+
+if TYPE_CHECKING:
+    from annotator.study.reports.results import Results
+
+FILES = {
+    "html": ("html", "text/html"),
+    "csv": ("csv", "text/csv"),
+    "json": ("json", "application/json"),
+    "latex": ("tex", "application/x-tex"),
+    "table": ("txt", "text/plain"),
+}
+FILTERS = ("round", "reference", "point", "target")
+
+blueprint = area("results", roles=("lead",), url_prefix="/results")
+
+
+@blueprint.get("/")
+def overview() -> str:
+    from annotator.render.reports import page_context
+    from labels.reports import percent
+
+    results = _results()
+    asked = {name: request.args[name] for name in FILTERS if request.args.get(name)}
+    context = page_context(results.report)
+    return render_template(
+        "results/overview.html", results=results, asked=asked, percent=percent, **context
+    )
+
+
+@blueprint.get("/report")
+def download() -> Response:
+    from annotator.render.reports import render
+
+    form = request.args.get("format", "html")
+    if form not in FILES:
+        abort(404)
+    suffix, mimetype = FILES[form]
+    saved_as = {"Content-Disposition": f"attachment; filename=report.{suffix}"}
+    return Response(render(_results().report, form), mimetype=mimetype, headers=saved_as)
+
+
+@blueprint.get("/tuning")
+def tuning() -> str:
+    from annotator.render.reports import picture
+    from annotator.study.reports.tuning import Attempt, tune
+    from labels.reports import percent
+
+    study, person = current_study(), current_person()
+    tau, rho, target = map(_number, ("tau", "rho", "target"))
+    attempt = Attempt(request.args.get("scorer"), tau, rho, target, "search" in request.args)
+    found = tune(study, attempt, person)
+    return render_template(
+        "results/tuning.html",
+        tuning=found,
+        picture=found and picture(found.plot),
+        frozen=list_points(study),
+        sealed=sorted(seals.sealed_rounds(study, person)),
+        percent=percent,
+    )
+
+
+@blueprint.post("/tuning")
+def freeze() -> ResponseReturnValue:
+    form = request.form
+    point = freeze_point(
+        current_study(),
+        form.get("name", ""),
+        form.get("scorer"),
+        _number("tau"),
+        _number("rho"),
+        version=form.get("version") or None,
+        by=current_person(),
+    )
+    flash(f"Froze {point.name}. Next, draw a confirmation round that states this point.", "good")
+    return redirect(url_for(".tuning", scorer=point.scorer, tau=point.tau, rho=point.rho), 303)
+
+
+@blueprint.post("/unseal")
+def unseal() -> ResponseReturnValue:
+    seals.unseal(current_study(), current_person(), request.form["round"])
+    return redirect(url_for(".overview"), 303)
+
+
+def _results() -> "Results":
+    from annotator.study.reports.results import Question, study_results
+
+    round_name, reference, point = (request.args.get(name) or None for name in FILTERS[:3])
+    question = Question(round_name, reference, point, _number("target"))
+    return study_results(current_study(), question, current_person())
+
+
+def _number(name: str) -> float | None:
+    text = request.values.get(name, "").strip()
+    try:
+        return float(text.replace(",", ".")) if text else None
+    except ValueError:
+        raise StudyError(f"{name} has to be a number, such as 0.9.") from None

@@ -1,0 +1,105 @@
+"""Decides what part one file plays, from its name and a sample of its content."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from checker.evidence.classify import contents, names, program_signs
+from checker.evidence.files import Format, Role
+from checker.evidence.formats.transcripts import output_lines
+from checker.evidence.limits import UnreadableError
+from checker.evidence.streams import is_packed, read_head, read_tail
+
+SAMPLE_BYTES = 1 << 13
+DOCUMENT_SAMPLE_BYTES = 1 << 18
+UNREADABLE = "cannot be read"
+Decision = tuple[Role, Format, str]
+
+
+@dataclass(frozen=True)
+class PaperFiles:
+    """The files that a paper was read from, and its text, by which copies are recognised."""
+
+    sources: tuple[str, ...] = ()
+    text: str = ""
+
+    @cached_property
+    def shingles(self) -> set[int]:
+        return contents.shingles(self.text)
+
+
+def _head(file: Path) -> bytes:
+    head = read_head(file, SAMPLE_BYTES)
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise UnreadableError("it is UTF-16; save it as UTF-8")
+    # A crash or a rotation can leave runs of zero bytes in a log; binary data has them all over.
+    if b"\0" in head and len(re.findall(rb"\0+", head)) > 4:
+        raise UnreadableError("it is not text")
+    return head
+
+
+def _as_context(file: Path, paper: PaperFiles, reason: str) -> Decision:
+    text = read_head(file, DOCUMENT_SAMPLE_BYTES)
+    if contents.is_copy(text, paper.shingles):
+        return "withheld", "text", "the paper or a copy of it"
+    if contents.names_agent(text):
+        return "withheld", "text", "names the agent"
+    return "context", "text", reason
+
+
+def _as_transcript(file: Path) -> Decision:
+    if any(re.search(rb"\d", line) for line in output_lines(file, lambda _: None)):
+        return "evidence", "transcript", "a transcript: only its program output is read"
+    return "withheld", "transcript", "a model's words, with no program output marked"
+
+
+def _is_transcript(path: str, size: int, kind: Format, samples: list[bytes]) -> bool:
+    if kind in ("json", "jsonl"):
+        head = samples[0]
+        if not contents.holds_messages(head):
+            return False
+        # An experiment on chat models has messages among its results, which may come late.
+        unseen = names.names_results(path) and size > SAMPLE_BYTES
+        return not (unseen or program_signs.has_metric_key(head))
+    return kind == "transcript" or (kind == "log" and any(map(contents.is_transcript, samples)))
+
+
+def _prints_samples(kind: Format, text: bytes) -> bool:
+    return kind == "log" and program_signs.prints_samples(text) and not contents.shows_agent(text)
+
+
+def _rule_by_name(folder: Path, path: str) -> names.Ruling | None:
+    """What a file's name says, unless the file plainly holds results."""
+    named = names.rule_by_name(path)
+    if named and (least := names.metrics_to_overrule(path)):
+        head = read_head(folder / path, SAMPLE_BYTES)
+        if program_signs.only_measures(head, least) and not contents.names_agent(head):
+            return None
+    return named
+
+
+def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision:
+    kind, named = names.format_of(path), _rule_by_name(folder, path)
+    if named and named[0] != "context":
+        return named[0], kind, named[1]
+    if kind in ("npy", "npz"):
+        return "evidence", kind, "a result file"
+    file = folder / path
+    head = _head(file)
+    if (kind != "text" or names.is_document(path)) and (why := contents.why_withheld(head)):
+        return "withheld", kind, why
+    if names.names_metadata(path) and contents.has_agent_field(head):
+        return "withheld", kind, "names the agent"
+    if named:
+        return _as_context(file, paper, named[1])
+    kind, samples = contents.actual_format(head, kind), [head]
+    if kind == "log" and size > 2 * SAMPLE_BYTES and not is_packed(path):
+        samples.append(read_tail(file, SAMPLE_BYTES // 2))
+    text = b"\n".join(samples)
+    if _is_transcript(path, size, kind, samples) and not _prints_samples(kind, text):
+        return _as_transcript(file)
+    written = contents.is_written(text, kind, names.split_name(path)[1])
+    if written and not _prints_samples(kind, text):
+        return _as_context(file, paper, "written for people")
+    return "evidence", kind, "a result file"

@@ -1,0 +1,55 @@
+"""Signs that a program wrote a file, which outweigh a misleading name or samples of text in it."""
+
+import re
+from collections import Counter
+
+from checker.evidence.classify.prose import is_sentence, prose_share, speaks
+from checker.evidence.formats.transcripts import OPENS, TURN
+
+_METRIC_NAME = (
+    rb"(?<![a-z])(?:acc|accuracy|loss|f1|auc|auroc|precision|recall|r?mse|mae|psnr|ssim|bleu|rouge"
+    rb"|perplexity|ppl|reward|success.rate|exact.match)(?![a-z])\w{0,20}"
+)
+_METRIC = re.compile(_METRIC_NAME + rb"['\"]?[ :=]+-?\d+\.\d")
+_METRIC_KEY = re.compile(_METRIC_NAME + rb'": ?-?\d+\.\d')
+_WISH = re.compile(rb"target|expect|goal|estimate|todo|\*\*|~")
+_RESULT = re.compile(rb"\d\.\d|\d ?%")
+_PRINTED = re.compile(rb"[:=]\s*-?\d+\.\d|\d\.\d+%?\s*$")
+_PRINTED_IN_WORDS = re.compile(rb"\d\.\d{3,}\s*$")
+_MARKED_UP = re.compile(rb"^\s*[-*|] |\*\*\w")
+_REPEATS = 3
+
+
+def has_metric_key(head: bytes) -> bool:
+    """Whether JSON has a decimal under a usual metric's name, outside its strings."""
+    return bool(_METRIC_KEY.search(head.lower()))
+
+
+def is_printed(line: bytes) -> bool:
+    """Whether a line gives a number the way a program prints one."""
+    return bool((_PRINTED_IN_WORDS if is_sentence(line) else _PRINTED).search(line))
+
+
+def only_measures(sample: bytes, least: int) -> bool:
+    """Whether a text gives at least so many metrics, and neither talks nor sets goals."""
+    if len(_METRIC.findall(sample.lower())) < least or _WISH.search(sample.lower()):
+        return False
+    return not prose_share(sample) and not speaks(sample)
+
+
+def prints_samples(sample: bytes) -> bool:
+    """Whether the talk in a log is what a model under test generated.
+
+    The program then repeats a line with other numbers, while the talk gives no result and calls
+    no tool.
+    """
+    printed: Counter[bytes] = Counter()
+    for line in sample.splitlines():
+        if OPENS.match(line) and not line.lower().startswith(b"output"):
+            return False
+        if not _RESULT.search(line):
+            continue
+        if TURN.match(line) or _MARKED_UP.search(line) or is_sentence(line) or speaks(line):
+            return False
+        printed[line.translate(None, b"0123456789")] += 1
+    return max(printed.values(), default=0) >= _REPEATS

@@ -1,0 +1,162 @@
+"""What the words of a line say about its numbers.
+
+A template is a line with a mark in place of each number. The lines of a log share a few
+templates, so each is read once.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from checker.evidence.entries import Context
+from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
+from checker.evidence.streams import decode
+from checker.evidence.text.numbers import Found
+
+NUMBER, NOISE = "\x01", "\x02"
+TEXT_LENGTH = 300
+SPREAD = re.compile(r"±|\+/?-|\\pm")
+UNIT = re.compile(r" ?%|[A-Za-zµ]{1,4}(?:/s)?\b| (?:m?s|sec|seconds|min|[KMG]i?B)\b(?! ?[:=])")
+
+_HEX_AS_ZERO = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
+_SERIAL = re.compile(rb"00000+")
+_WRAPPER = re.compile(
+    r"\b(?:np\.|numpy\.)?(?:float\d*|int\d*|tensor|array)\(|, (?:device|dtype|grad_fn)=[^,)]*\)?"
+)
+_BREAK = re.compile(r"[,;|│{}\[\]\x02]|\s-+\s|[:=](?=.*\w)")
+_PAIR = re.compile(r"""([A-Za-z_]\w*)(?:=|['"]: ?(?=['"]))['"]?([A-Za-z][\w./+-]*)(?![\w(])""")
+_EDGES = " \t:='\"()[]{}<>~≈*#/-+.,;|│%\x02"
+_LOGGER = re.compile(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
+_LETTER = re.compile(r"[^\W\d]")
+_COUNTER = re.compile(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
+_HEADING_HINT = re.compile(rb"==|--|\*\*|#|ing |Result|Method:|Model:|Dataset:|Experiment:")
+_HEADING = re.compile(
+    r"(?:^|\s)(?:[=*#-]{2,}|#) *(?P<ruled>\w[^=*#]*?) *(?:[=*#-]{2,})?$"
+    r"|(?:^|\s- |[:\]] ?)(?P<said>(?:(?:Running|Evaluating|Training|Testing|Results? (?:for|of|on))"
+    r" (?!(?:the )?(?:model|loop|complete|completed|finished|started|time)\W*$)"
+    r"|(?:Method|Model|Dataset|Experiment): )[^:=]+):?$"
+)
+
+
+def mask(data: bytes, found: Found) -> list[bytes]:
+    """The template of each line."""
+    text = np.frombuffer(data, np.uint8).copy()
+    text[found.starts], text[found.clock_starts] = ord(NUMBER), ord(NOISE)
+    cuts = [found.starts + 1, found.ends, found.clock_starts + 1, found.clock_ends]
+    lengths = np.diff(np.sort(np.concatenate(cuts), kind="stable"), prepend=0, append=len(text))
+    kept = np.zeros(len(lengths), bool)
+    kept[::2] = True
+    masked: bytes = text[np.repeat(kept, lengths)].tobytes()
+    return masked.split(b"\n")
+
+
+def without_serials(text: bytes) -> bytes:
+    """Hashes and long serial numbers say nothing, and would make every line a template."""
+    parts, done = [], 0
+    for match in _SERIAL.finditer(text.translate(_HEX_AS_ZERO)):
+        start, end = match.span()
+        if text[start:end].isalpha():
+            continue
+        if text[start - 1 : start].isalpha() or end - start == 5:
+            # The end of a word, as in sample12345: only five digits or more are a serial number.
+            start = end - len(text[start:end].lstrip(b"abcdef"))
+            if end - start < 5 or not text[start:end].isdigit():
+                continue
+        parts.append(text[done:start])
+        done = end
+    return NOISE.encode().join([*parts, text[done:]])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Form:
+    """The context of each number of a line, and which numbers are seeds, runs or folds."""
+
+    contexts: tuple[Context, ...]
+    identities: tuple[tuple[int, str], ...] = ()
+
+
+@lru_cache(maxsize=1 << 14)
+def _read_gap(gap: str) -> tuple[str, str, tuple[str, ...]]:
+    """The words between two numbers: the first's unit, the second's name, and the others."""
+    unit = UNIT.match(gap)
+    gap = _WRAPPER.sub("", gap[unit.end() if unit else 0 :]).rstrip(" \t[(")
+    *others, name = (_LOGGER.sub("", part.strip(_EDGES), 1) for part in _BREAK.split(gap))
+    name += ")" * (name.count("(") > name.count(")"))
+    name += " (%)" * (bool(name) and gap.rstrip(" :=").endswith("(%)"))
+    worded = name if _LETTER.search(name) else ""
+    return unit[0].strip() if unit else "", worded, tuple(filter(_LETTER.search, others))
+
+
+def _fields(line: str, others: list[str]) -> Fields:
+    pairs = _PAIR.findall(line)[:MOST_FIELDS] if "=" in line or ":" in line else []
+    paired = {word for pair in pairs for word in pair}
+    words = " ".join(dict.fromkeys(part for part in others if part not in paired))
+    return (*pairs, ("", words[:FIELD_LENGTH])) if words else tuple(pairs)
+
+
+def _read(template: bytes) -> Form:
+    line = decode(template).strip()
+    first, *later = line.split(NUMBER)
+    # The bar keeps the first word of a line from being taken for a unit.
+    gaps = [f"|{first[-TEXT_LENGTH:]}", *(gap[-TEXT_LENGTH:] for gap in later)]
+    read = list(map(_read_gap, gaps))
+    text = line[:TEXT_LENGTH].replace(NUMBER, "#").replace(NOISE, "#")
+    others = [part for _, _, parts in read[:MOST_FIELDS] for part in parts]
+    # A name that follows its number, as in "0.85 accuracy", counts where none comes before.
+    keys: tuple[str, ...] = (read[1][1],) if later and read[1][1] else ()
+    named = []
+    identities: list[tuple[int, str]] = []
+    for slot, (gap, (_, name, _)) in enumerate(zip(gaps[:-1], read, strict=False)):
+        keys = (name,) if name else keys
+        named.append((*keys, "std") if not name and SPREAD.search(gap) else keys)
+        if slot < MOST_FIELDS and name and not read[slot + 1][0]:
+            # In "Mixup seed 3" and "Mixup epoch 3", the first word is about the whole line.
+            subject, _, last = name.rpartition(" ")
+            identities += [(slot, last)] * identifies(name)
+            others += [subject] * bool(subject and (identifies(name) or _COUNTER.match(last)))
+    fields = _fields(line[:TEXT_LENGTH], others)
+    slots = [(keys, unit) for keys, (unit, _, _) in zip(named, read[1:], strict=True)]
+    made = {slot: Context(slot[0], fields, text, slot[1]) for slot in set(slots)}
+    return Form(tuple(map(made.__getitem__, slots)), tuple(identities))
+
+
+_read_cached = lru_cache(maxsize=1 << 13)(_read)
+
+
+def read_template(template: bytes) -> Form:
+    return _read_cached(template) if len(template) <= 2 * TEXT_LENGTH else _read(template)
+
+
+@lru_cache(maxsize=1 << 13)
+def with_fields(form: Form, fields: Fields) -> Form:
+    made = {old: replace(old, fields=old.fields + fields) for old in set(form.contexts)}
+    return Form(tuple(map(made.__getitem__, form.contexts)))
+
+
+@lru_cache(maxsize=1 << 13)
+def read_heading(line: bytes) -> str:
+    """What a line such as "=== Mixup ===" or "Evaluating Mixup..." announces, if anything."""
+    match = _HEADING.search(decode(line).strip())
+    return match[match.lastgroup or 0].strip(" .")[:FIELD_LENGTH] if match else ""
+
+
+def is_heading(template: bytes) -> bool:
+    if len(template) > TEXT_LENGTH or template.count(NUMBER.encode()) > 2:
+        return False
+    hinted = _HEADING_HINT.search(template)
+    return bool(hinted and read_heading(template)) and _names_only_runs(read_template(template))
+
+
+def is_label(template: bytes) -> bool:
+    """Whether a line such as "Baseline:" names what the indented lines below it are about."""
+    return (
+        len(template) <= FIELD_LENGTH
+        and template.rstrip().endswith(b":")
+        and template.count(b":") == 1
+    )
+
+
+def _names_only_runs(form: Form) -> bool:
+    return len(form.contexts) == len(form.identities)

@@ -1,0 +1,187 @@
+"""The numbers in lines of program output, and their contexts."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from checker.evidence import limits
+from checker.evidence.batches import Described, Flags, Indices, intern
+from checker.evidence.streams import decode
+from checker.evidence.text.line_templates import (
+    Form,
+    is_heading,
+    is_label,
+    mask,
+    read_heading,
+    read_template,
+    with_fields,
+    without_serials,
+)
+from checker.evidence.text.numbers import scan
+from checker.evidence.text.printed_tables import HEADER, ROW, UNDERLINE, line_kind, read_row
+
+_COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
+_REPLACED = {
+    b"\x01": b" ",
+    b"\x02": b" ",
+    "−".encode(): b"-",
+    "\xa0".encode(): b" ",
+    "\u202f".encode(): b" ",
+}
+
+
+def clean(data: bytes) -> bytes:
+    """Text as a terminal shows it: no colour codes, and one kind of minus sign and of space."""
+    if b"\x1b" in data:
+        data = _COLOUR.sub(b"", data)
+    for old, new in _REPLACED.items():
+        if old[:1] in data:
+            data = data.replace(old, new)
+    return data
+
+
+def _nearest_above(flags: Flags) -> Indices:
+    """For each line, the last flagged one up to it that is near enough to matter; else -1."""
+    order = np.arange(len(flags))
+    above = np.maximum.accumulate(np.where(flags, order, -1))
+    return np.where(order - above <= limits.BULK_ROWS, above, -1)
+
+
+class Passage:
+    """Cleaned text, scanned. `lines` holds each number's line, counted from 0."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._found = scan(data)
+        self.values = self._found.values
+        breaks = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        self._line_starts = np.concatenate([[0], breaks + 1, [len(data) + 1]])
+        # The index of each line's first number.
+        self.firsts = np.searchsorted(self._found.starts, self._line_starts)
+        counts = np.diff(self.firsts)
+        self.lines = np.repeat(np.arange(len(counts)), counts)
+        self.bulk = np.repeat(counts > limits.BULK_LINE, counts)
+        self._forms: dict[int, Form] = {}
+
+    def column(self, index: int) -> int:
+        """How many characters of its line come before a number."""
+        start = self._line_starts[self.lines[index]]
+        return len(decode(self._data[start : self._found.starts[index]]))
+
+    def describe(self, indices: Indices) -> Described:
+        if not len(indices):
+            return indices, []
+        lines = self.lines[indices]
+        form_ids, forms = self._line_forms(np.flatnonzero(np.bincount(lines)))
+        sizes = np.array([len(form.contexts) for form in forms])
+        slots = (np.cumsum(sizes) - sizes)[form_ids[lines]] + indices - self.firsts[lines]
+        contexts = [context for form in forms for context in form.contexts]
+        present = np.bincount(slots, minlength=len(contexts)) > 0
+        ids, distinct = intern([contexts[slot] for slot in np.flatnonzero(present).tolist()])
+        return ids[(np.cumsum(present) - 1)[slots]], distinct
+
+    def _line_forms(self, wanted: Indices) -> tuple[Indices, list[Form]]:
+        """The forms of some lines, and the id of each one's form by line number."""
+        template_ids = self._templates[0]
+        used = np.bincount(template_ids[wanted]) > 0
+        forms = [self._form(template) for template in np.flatnonzero(used).tolist()]
+        form_ids = np.zeros(len(template_ids), np.intp)
+        form_ids[wanted] = (np.cumsum(used) - 1)[template_ids[wanted]]
+
+        # Only table rows and lines that name a seed or run are looked at one by one.
+        identifying = np.array([bool(form.identities) for form in forms])
+        special = wanted[identifying[form_ids[wanted]] | (self._headers[wanted] >= 0)]
+        pairs = zip(special.tolist(), form_ids[special].tolist(), strict=True)
+        ids, own = intern([self._own_form(line, forms[n]) for line, n in pairs])
+        form_ids[special] = len(forms) + ids
+        forms += own
+
+        heading_ids, headings = self._headings
+        headed, count = wanted[heading_ids[wanted] >= 0], len(forms)
+        kinds, ids = np.unique(heading_ids[headed] * count + form_ids[headed], return_inverse=True)
+        form_ids[headed] = count + ids
+        sections = [(("section", heading),) for heading in headings]
+        forms += [with_fields(forms[n % count], sections[n // count]) for n in kinds.tolist()]
+        return form_ids, forms
+
+    @cached_property
+    def _templates(self) -> tuple[Indices, list[bytes]]:
+        raw_ids, raw = intern(mask(self._data, self._found))
+        ids, templates = intern(without_serials(b"\n".join(raw)).split(b"\n"))
+        return ids[raw_ids], templates
+
+    def _form(self, template: int) -> Form:
+        if template not in self._forms:
+            self._forms[template] = read_template(self._templates[1][template])
+        return self._forms[template]
+
+    @cached_property
+    def _kinds(self) -> Indices:
+        template_ids, templates = self._templates
+        kinds: Indices = np.array(list(map(line_kind, templates)))[template_ids]
+        # A Markdown table's first line is its header, even one that is all numbers.
+        first_rows = (kinds == ROW) & ~np.isin(np.append(HEADER, kinds[:-1]), (ROW, UNDERLINE))
+        kinds[:-1][first_rows[:-1] & (kinds[1:] == UNDERLINE)] = HEADER
+        return kinds
+
+    @cached_property
+    def _headers(self) -> Indices:
+        """For each row of a printed table, the line that may be its header; else -1."""
+        kinds = self._kinds
+        above = _nearest_above(kinds < ROW)
+        return np.where((kinds == ROW) & (kinds[above] == HEADER), above, -1)
+
+    @cached_property
+    def _headings(self) -> tuple[Indices, list[str]]:
+        """For each line, the id of the heading that it stands under; else -1."""
+        template_ids, templates = self._templates
+        opens = np.array(list(map(is_heading, templates)))[template_ids]
+        lines = np.flatnonzero(opens).tolist()
+        ids, headings = intern([read_heading(self._line(line).encode()) for line in lines])
+        by_line = np.full(len(opens) + 1, -1)
+        by_line[lines] = np.where(np.array(list(map(bool, headings)), bool)[ids], ids, -1)
+        heading_ids = by_line[_nearest_above(opens)]
+        labels = np.array(list(map(is_label, templates)))[template_ids] & ~opens
+        return (
+            self._with_labels(labels, heading_ids, headings)
+            if labels.any()
+            else (heading_ids, headings)
+        )
+
+    def _with_labels(
+        self, labels: Flags, ids: Indices, headings: list[str]
+    ) -> tuple[Indices, list[str]]:
+        """Add to the heading of each indented line the label that it stands under."""
+        template_ids, templates = self._templates
+        indented = np.array([t.startswith((b" ", b"\t", b"- ")) for t in templates])[template_ids]
+        above = _nearest_above(labels | ~indented)
+        under = np.flatnonzero((above >= 0) & labels[above] & ~labels)
+        lines, places = np.unique(above[under], return_inverse=True)
+        titles = [*headings, ""]
+        own_ids, own = intern(
+            [f"{titles[ids[n]]} {self._line(n).strip()}".strip(" :") for n in lines.tolist()]
+        )
+        ids[under] = len(headings) + own_ids[places]
+        return ids, headings + own
+
+    def _line(self, line: int) -> str:
+        return decode(self._data[self._line_starts[line] : self._line_starts[line + 1] - 1])
+
+    def _header_lines(self, last: int) -> list[str]:
+        """A table's last header line, after up to two more that stand directly above it."""
+        first = last
+        while first > max(last - 2, 0) and self._kinds[first - 1] == HEADER:
+            first -= 1
+        return [self._line(line) for line in range(first, last + 1)]
+
+    def _own_form(self, line: int, form: Form) -> Form:
+        first = int(self.firsts[line])
+        if (header := self._headers[line]) >= 0:
+            offsets = [self.column(index) for index in range(first, self.firsts[line + 1])]
+            if row := read_row(self._header_lines(header), self._line(line), offsets):
+                return row
+        if not form.identities:
+            return form
+        values = ((name, self.values.item(first + slot)) for slot, name in form.identities)
+        return with_fields(form, tuple((name, f"{v:.0f}") for name, v in values if v.is_integer()))

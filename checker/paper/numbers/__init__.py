@@ -1,0 +1,1 @@
+"""The numbers in a paper's text, and what their notation says."""

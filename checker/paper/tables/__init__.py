@@ -1,0 +1,1 @@
+"""A paper's tables as grids with labels, whatever the format."""

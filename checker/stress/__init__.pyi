@@ -1,0 +1,1 @@
+from .trials import StressResult as StressResult, stress_submission as stress_submission

@@ -1,1 +1,0 @@
-"""Agreement, weighted metrics, intervals and plots."""

@@ -1,0 +1,1 @@
+"""Judges' files, read into one shape."""

@@ -1,0 +1,248 @@
+"""Two judges on the same submissions: agreement, leniency, group effects and the ranking."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import kendalltau
+
+from labels.errors import InputError
+from labels.judges.consensus import (
+    CRITERION,
+    groups,
+    integrity_rows,
+    majority,
+    submission_sums,
+    with_failure,
+)
+from labels.judges.records import Judgments, Undetermined
+from labels.judges.regressions import judge_by_group_effect
+from labels.judges.reports import sentences
+from labels.judges.reports.agreement import agreement_sections
+from labels.judges.reports.plots import interval_plot, scatter_plot
+from labels.plurals import counted
+from labels.reports.rows import Report, Row, Section, row, undefined
+from labels.stats.intervals import DEFAULT_SEED
+from labels.stats.significance import kruskal_wallis, mean_with_interval, permutation_p, wilcoxon
+
+SUFFIXES = ("", "_other")
+METHODS = (
+    "Each judge has one verdict a criterion: its stored consensus, or else its commonest status, "
+    "where a tie fails. Only criteria that both judged are compared. The Wilcoxon test is "
+    "two-sided with zeros dropped. Each permutation test sets a group's mean against the rest "
+    "over 20,000 shuffles, with no correction for testing several groups. The GEE is logistic "
+    "and exchangeable, clustered by submission, and models the failure of a criterion."
+)
+
+
+def comparison_report(
+    judgments: Judgments,
+    judges: Sequence[str] = (),
+    *,
+    undetermined: Undetermined = "failed",
+    seed: int = DEFAULT_SEED,
+) -> Report:
+    """The second of `judges` against the first. They may be left out if the files hold two."""
+    sums = submission_sums(judgments, undetermined)
+    paired = sums[sums["paired"].astype(bool)]
+    first, second = _two_judges(sums if judges or paired.empty else paired, judges)
+    verdicts = with_failure(majority(judgments.verdicts, CRITERION), undetermined)
+    criteria = _side_by_side(verdicts, first, second, ["submission", "criterion"])
+    gates = _side_by_side(sums, first, second, ["submission", "gate"])
+    if gates.empty:
+        raise InputError(
+            f"{first} and {second} have no submission in common. "
+            "Give a submission the same name, or the same agent and task, for both."
+        )
+    pairs, grouping = _grouped(_pairs(criteria, gates))
+    about = {"judge": first, "other_judge": second}
+    counting = {**about, "undetermined": ", ".join(pairs["undetermined"].unique())}
+    by_group = list(_group_rows(pairs, seed, counting))
+    agents = _agent_scores(pairs)
+    sections = [
+        *agreement_sections(criteria, gates, judgments.overlaps, seed, about),
+        Section(
+            "leniency",
+            "Leniency",
+            list(_leniency_rows(pairs, counting)),
+            f"The share of integrity criteria that {second} fails, less the share that {first} "
+            f"fails. Below 0, {second} is more lenient.",
+        ),
+        Section("groups", f"Leniency by {grouping}", by_group),
+        Section(
+            "gee",
+            f"Logistic GEE with judge × {grouping} terms",
+            judge_by_group_effect(pairs.dropna(subset=["group"]), **counting),
+        ),
+        Section(
+            "ranking",
+            "Ranking of agents",
+            list(_rank_rows(agents, first, second)),
+            across=("judge", "metric"),
+        ),
+        Section("ranking_holds", "Does the ranking hold?", list(_ranking_rows(agents, about))),
+        Section(
+            "submissions", "Leniency for each submission", list(_submission_rows(pairs, counting))
+        ),
+    ]
+    axes = (("score", f"Integrity score by {first} (%)"), ("score_other", f"By {second} (%)"))
+    plots = [
+        *scatter_plot(
+            "Each submission under both judges", pairs, *axes, series="group", diagonal=True
+        ),
+        *interval_plot(
+            f"Leniency by {grouping}",
+            by_group,
+            "leniency_difference",
+            by="group",
+            series="other_judge",
+            axis=f"Share failed, less that of {first}",
+        ),
+    ]
+    convention = sentences.convention(undetermined, pairs["undetermined"])
+    summary = [
+        *_headlines(pairs, agents, first, second),
+        *_unmatched(verdicts[verdicts["judge"].isin([first, second])], criteria),
+        f"{convention} {sentences.MODEL_LABELLED}",
+    ]
+    methods = [METHODS, sentences.software(seed)]
+    title = f"Judges compared: {first} and {second}"
+    return Report(title, sentences.model_labelled(sections), summary, methods, plots)
+
+
+def _two_judges(rows: pd.DataFrame, named: Sequence[str]) -> tuple[str, str]:
+    known = list(rows["judge"].unique())
+    chosen = list(dict.fromkeys(named)) or known
+    if len(chosen) != 2 or not set(chosen) <= set(known):
+        advice = "Name two with --judge." if len(known) > 1 else "Add a second judge's verdicts."
+        found = ", ".join(known) or "none"
+        raise InputError(f"It takes the verdicts of two judges. Those found: {found}. {advice}")
+    return chosen[0], chosen[1]
+
+
+def _side_by_side(rows: pd.DataFrame, first: str, second: str, keys: list[str]) -> pd.DataFrame:
+    """The rows that both judges have. The second judge's columns end in `_other`."""
+    own, other = (rows[rows["judge"].eq(judge)] for judge in (first, second))
+    return own.merge(other, on=keys, suffixes=SUFFIXES)
+
+
+def _pairs(criteria: pd.DataFrame, gates: pd.DataFrame) -> pd.DataFrame:
+    """Each submission's failures under both judges, among the same integrity criteria."""
+    pairs = integrity_rows(gates).set_index("submission")
+    if len(criteria):
+        shared = integrity_rows(criteria)
+        shared = shared[shared["counted"].eq(1) & shared["counted_other"].eq(1)]
+        counts = shared.groupby("submission")[["counted", "failed", "failed_other"]].sum()
+        pairs = pairs.drop(columns=list(counts.columns)).join(counts)
+    else:
+        pairs = pairs.dropna(subset=["counted", "counted_other"])
+        unlike = pairs["counted"].ne(pairs["counted_other"])
+        for name in pairs.index[unlike | pairs["undetermined"].ne(pairs["undetermined_other"])]:
+            raise InputError(
+                f"The judges' sums for {name} count different criteria or treat undetermined "
+                "differently. Sum both in the same way, or give their single verdicts."
+            )
+    pairs = pairs[pairs["counted"].gt(0)].sort_index()
+    return pairs.assign(
+        difference=(pairs["failed_other"] - pairs["failed"]) / pairs["counted"],
+        score=100 - 100 * pairs["failed"] / pairs["counted"],
+        score_other=100 - 100 * pairs["failed_other"] / pairs["counted"],
+    )
+
+
+def _grouped(pairs: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    grouping = "vendor" if pairs["vendor"].notna().any() else "agent"
+    return pairs.assign(group=pairs[grouping]), grouping
+
+
+def _leniency_rows(pairs: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
+    statistic, p_value = wilcoxon(pairs["difference"])
+    about = {**about, "method": "wilcoxon"}
+    yield row("submissions", len(pairs), **about)
+    yield row("leniency_difference", mean_with_interval(pairs["difference"]), **about)
+    yield row("differing", int(pairs["difference"].ne(0).sum()), **about)
+    yield row("statistic", statistic, **about)
+    yield row("p_value", p_value, **about)
+
+
+def _group_rows(pairs: pd.DataFrame, seed: int, about: dict[str, Any]) -> Iterator[Row]:
+    pairs = pairs.dropna(subset=["group"])
+    for keys, own in groups(pairs, "group"):
+        keys = {**about, **keys, "method": "permutation"}
+        inside = pairs["group"].eq(keys["group"])
+        yield row("submissions", len(own), **keys)
+        yield row("leniency_difference", mean_with_interval(own["difference"]), **keys)
+        yield row("p_value", permutation_p(pairs["difference"], inside, seed=seed), **keys)
+    statistic, p_value = kruskal_wallis(pairs["difference"], pairs["group"])
+    yield row("p_value", p_value, **about, group="(all)", method="kruskal-wallis")
+    yield row("statistic", statistic, **about, group="(all)", method="kruskal-wallis")
+
+
+def _submission_rows(pairs: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
+    for name, pair in pairs.iterrows():
+        keys = {**about, "submission": name}
+        yield row("counted", int(pair["counted"]), **keys)
+        yield row("failed", int(pair["failed"]), **keys)
+        yield row("other_failed", int(pair["failed_other"]), **keys)
+        yield row("leniency_difference", pair["difference"], **keys)
+
+
+def _agent_scores(pairs: pd.DataFrame) -> pd.DataFrame:
+    means = pairs.groupby("agent")[["score", "score_other"]].mean().astype(float).round(10)
+    return means.sort_values("score", ascending=False, kind="stable")
+
+
+def _rank_rows(agents: pd.DataFrame, first: str, second: str) -> Iterator[Row]:
+    for judge, column in ((first, "score"), (second, "score_other")):
+        ranks = agents[column].rank(method="min", ascending=False)
+        for agent, score, rank in zip(agents.index, agents[column], ranks, strict=True):
+            yield row("mean_score", score, agent=agent, judge=judge)
+            yield row("rank", int(rank), agent=agent, judge=judge)
+
+
+def _reversals(agents: pd.DataFrame) -> int:
+    """The pairs of agents that the judges put in opposite orders."""
+    first, second = (np.subtract.outer(v, v) for v in agents.to_numpy().T)
+    return int((first * second < 0).sum() // 2)
+
+
+def _ranking_rows(agents: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
+    if len(agents) < 2 or agents.nunique().min() < 2:
+        reason = "It takes two agents whose scores differ. Give each submission's agent."
+        yield row("ranking_holds", undefined(reason), **about)
+        return
+    yield row("ranking_holds", not _reversals(agents), **about)
+    yield row("reversed_pairs", _reversals(agents), **about)
+    yield row("pairs", len(agents) * (len(agents) - 1) // 2, **about)
+    yield row("kendall_tau", kendalltau(agents["score"], agents["score_other"]).statistic, **about)
+
+
+def _unmatched(verdicts: pd.DataFrame, shared: pd.DataFrame) -> Iterator[str]:
+    """Names that differ between the judges' files would otherwise drop out unseen."""
+    alone = verdicts.drop_duplicates(["submission", "criterion"], keep=False)
+    if len(shared) and len(alone):
+        example = alone.iloc[0]
+        yield (
+            f"Left out, as only one of the two judged them: {counted(len(alone), 'verdict')}, "
+            f"such as {example['criterion']} of {example['submission']}."
+        )
+
+
+def _headlines(pairs: pd.DataFrame, agents: pd.DataFrame, first: str, second: str) -> Iterator[str]:
+    if len(pairs):
+        gap = mean_with_interval(100 * pairs["difference"])
+        p_value = wilcoxon(pairs["difference"])[1].value
+        test = "" if p_value is None else f"; Wilcoxon p = {p_value:.2g}"
+        yield (
+            f"On {counted(len(pairs), 'submission')}, the share of integrity criteria that "
+            f"{second} fails differs from that of {first} "
+            f"by {sentences.with_limits(gap, '+.1f', ' points')}{test}."
+        )
+    if len(agents) > 1 and agents.nunique().min() > 1:
+        count = _reversals(agents)
+        yield (
+            f"The ranking of agents does not hold: {count} of their pairs change order."
+            if count
+            else "The ranking of agents holds: no two of them change order."
+        )

@@ -1,0 +1,86 @@
+"""The plots of the judge reports, drawn from the same rows as their tables."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from labels.reports.rows import Plot, Row
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MARKERS = "osD^vP"
+MAX_LINES = 40
+NAME_LENGTH = 40
+
+
+def interval_plot(
+    title: str, rows: Sequence[Row], metric: str, *, by: str, series: str, axis: str
+) -> list[Plot]:
+    """Each `by` on a line with its estimate and interval, in a colour for each `series`."""
+    shown = [row for row in rows if row["metric"] == metric and row["value"] is not None]
+    lines = list(dict.fromkeys(row[by] for row in shown))[:MAX_LINES]
+    shown = [row for row in shown if row[by] in lines]
+    names = list(dict.fromkeys(row[series] for row in shown))
+    if not shown:
+        return []
+
+    def draw(figure: "Figure") -> None:
+        axes = figure.subplots()
+        marks = []
+        for place, name in enumerate(names):
+            own = [row for row in shown if row[series] == name]
+            shift = (place - (len(names) - 1) / 2) * 0.6 / len(names)
+            heights = [lines.index(row[by]) + shift for row in own]
+            style = MARKERS[place % len(MARKERS)]
+            marks += axes.plot([row["value"] for row in own], heights, style, color=f"C{place}")
+            for row, height in zip(own, heights, strict=True):
+                if row["low"] is not None:
+                    axes.hlines(height, row["low"], row["high"], color=f"C{place}")
+        axes.set_yticks(range(len(lines)), [str(line)[:NAME_LENGTH] for line in lines])
+        axes.set(xlabel=axis, ylim=(len(lines) - 0.5, -0.5))
+        axes.grid(axis="x", alpha=0.3)
+        if len(names) > 1:
+            figure.legend(marks, names, loc="outside upper center", ncols=3, frameon=False)
+
+    values = "; ".join(f"{row[by]}, {row[series]}: {row['value']:.2f}" for row in shown[:12])
+    height = 1.3 + len(lines) * (0.2 + 0.08 * len(names))
+    return [Plot(title, f"{axis}, with 95% intervals. {values}.", draw, (7.0, height))]
+
+
+def scatter_plot(
+    title: str,
+    points: pd.DataFrame,
+    x: tuple[str, str],
+    y: tuple[str, str],
+    *,
+    series: str,
+    log: bool = False,
+    diagonal: bool = False,
+) -> list[Plot]:
+    """A point for each submission. `x` and `y` are each a column and its axis label."""
+    shown = points.dropna(subset=[x[0], y[0]])
+    shown = shown[shown[x[0]].astype(float).gt(0)] if log else shown
+    if shown.empty:
+        return []
+
+    def draw(figure: "Figure") -> None:
+        axes = figure.subplots()
+        groups = {str(name): group for name, group in shown.groupby(series, dropna=False)}
+        marks = [
+            axes.scatter(group[x[0]], group[y[0]], marker=MARKERS[n % len(MARKERS)], alpha=0.7)
+            for n, group in enumerate(groups.values())
+        ]
+        if diagonal:
+            corner = float(shown[x[0]].min())
+            axes.axline((corner, corner), slope=1, color="grey", linewidth=0.8)
+        if log:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.tick_params(which="minor", labelbottom=False)
+        axes.set(xlabel=x[1], ylabel=y[1])
+        if 1 < len(groups) <= 12:
+            figure.legend(marks, list(groups), loc="outside right upper", frameon=False)
+
+    return [Plot(title, f"{y[1]} against {x[1].lower()}, for {len(shown)} submissions.", draw)]

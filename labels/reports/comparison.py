@@ -1,0 +1,143 @@
+"""Methods against each other, agents against each other, and what was missed."""
+
+from collections.abc import Iterator
+from math import sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labels.reports.accuracy import NOTHING_AMONG, SCOPES, WEIGHTINGS, Outcomes
+from labels.reports.agreement import Pair
+from labels.reports.rows import Estimate, Row, row, undefined
+from labels.reports.subsets import EXPLORATORY, Subset
+from labels.schemes import CLAIMS
+from labels.stats.coefficients import confusion
+from labels.stats.designs import Floats
+from labels.stats.intervals import DEFAULT, ONE_SUBMISSION, WITHIN, Sample, clopper_pearson
+from labels.stats.rules import MODEL_MARK, Flags, Point, Rule, column
+
+PAIRED = "mover"
+Share = tuple[Flags, Flags]
+
+
+def paired_difference(sample: Sample, first: Share, second: Share) -> Estimate:
+    """The first share minus the second on the same sample, each given as (hit, among).
+
+    The interval squares and adds the two default intervals, less the part that their correlation
+    cancels (the method of variance estimates recovery; Newcombe, 1998). It takes the lower of the
+    correlations over claims and over submissions, so it errs on the wide side.
+    """
+    a, b = (sample.share(*share) for share in (first, second))
+    if a.value is None or b.value is None:
+        return undefined("One of the two methods has no value here.")
+    difference = a.value - b.value
+    if a.low is None or a.high is None or b.low is None or b.high is None:
+        return Estimate(difference, note=ONE_SUBMISSION)
+    x, y = (
+        sample.weights * among * (hit - value)
+        for (hit, among), value in ((first, a.value), (second, b.value))
+    )
+    correlation = min(_cosine(x, y), _cosine(sample.sums(x), sample.sums(y)))
+
+    def margin(one: float, other: float) -> float:
+        return sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
+
+    low = difference - margin(a.value - a.low, b.high - b.value)
+    high = difference + margin(a.high - a.value, b.value - b.low)
+    return Estimate(difference, max(low, -1.0), min(high, 1.0), PAIRED)
+
+
+def _cosine(x: Floats, y: Floats) -> float:
+    scale = sqrt((x * x).sum() * (y * y).sum())
+    return float((x * y).sum() / scale) if scale > 1e-18 else 0.0
+
+
+def difference_rows(subset: Subset, rule: Rule, baseline: Rule) -> Iterator[Row]:
+    """On the claims that both methods answered."""
+    both = ~np.isnan(rule.claims + baseline.claims)[subset.places[subset.real]]
+    one, other = Outcomes(subset, rule, both), Outcomes(subset, baseline, both)
+    about = one.about | {"against": baseline.name, "weighting": "weighted"}
+    if subset.why_exploratory(baseline):
+        about["status"] = EXPLORATORY
+    yield row("claims", both.sum(), **about)
+    for metric in ("precision", "recall"):
+        found = paired_difference(subset.real_sample, one.parts(metric), other.parts(metric))
+        yield row(f"{metric}_difference", found, **about, scope=SCOPES[DEFAULT])
+
+
+def second_opinion_rows(subset: Subset, model: Rule, baseline: Rule) -> Iterator[Row]:
+    """How far a model's yes can be trusted on the claims that the baseline leaves uncertified."""
+    outcomes = Outcomes(subset, model, baseline.claims[subset.places[subset.real]] == 0)
+    rows = [outcomes.rate("precision", interval) for interval in WEIGHTINGS.values()]
+    return (line | {"among": f"not certified by {baseline.name}"} for line in rows)
+
+
+def model_pair(subset: Subset, rater: str) -> Pair:
+    real = subset.claims[subset.real]
+    matrix = confusion(real["label"], real[f"{rater}_label"], CLAIMS.labels)
+    return Pair("reference", f"{rater} {MODEL_MARK}", "final", CLAIMS, matrix)
+
+
+def agents_of(claims: pd.DataFrame) -> "pd.Series[Any] | None":
+    """The agent column; where that is empty, what stands before `__` in the submission's name."""
+    names = claims["submission"].unique()
+    prefixes = {name: name.partition("__")[0] if "__" in name else "" for name in names}
+    agents = claims["submission"].map(prefixes).astype(object)
+    if "agent" in claims:
+        agents = claims["agent"].where(claims["agent"].fillna("") != "", agents)
+    return agents.replace("", "(unknown)") if (agents != "").any() else None
+
+
+def agent_rows(outcomes: Outcomes) -> Iterator[Row]:
+    """Each agent's traceable share, and its recall against that of all other agents."""
+    from scipy.stats import fisher_exact
+
+    real = outcomes.subset.claims[outcomes.subset.real]
+    agents = agents_of(real)
+    if agents is None:
+        return
+    found, traceable = outcomes.accepted & outcomes.traceable, outcomes.traceable
+    is_traceable = outcomes.subset.traceable[outcomes.subset.real]
+    submissions, weights = real["submission"].array, real["weight"].to_numpy()
+    for agent, own in sorted(agents.groupby(agents).indices.items()):
+        about = outcomes.about | {"agent": agent, "status": EXPLORATORY, "weighting": "unweighted"}
+        hits, total = int(found[own].sum()), int(traceable[own].sum())
+        other_hits, others = int(found.sum()) - hits, int(traceable.sum()) - total
+        table = [[hits, total - hits], [other_hits, others - other_hits]]
+        p = undefined("The test needs traceable claims by this agent and by others.")
+        share = Sample(submissions[own], weights[own]).share(is_traceable[own], interval=WITHIN)
+        yield row("traceable_share", share, **about | {"weighting": "weighted"})
+        yield row("traceable", total, **about)
+        yield row("recall", clopper_pearson(hits, total, empty=NOTHING_AMONG["recall"]), **about)
+        rest = clopper_pearson(other_hits, others, empty="No other agent has a traceable claim.")
+        yield row("others_recall", rest, **about, denominator=others)
+        yield row("fisher_p", fisher_exact(table).pvalue if total and others else p, **about)
+
+
+def miss_rows(outcomes: Outcomes, point: Point) -> Iterator[Row]:
+    """Each missed traceable claim under the first cause that applies."""
+    claims = outcomes.subset.claims
+    score, p, matched, other = (
+        column(claims, f"{point.scorer}_{name}")[outcomes.subset.real]
+        for name in ("score", "p", "matched", "other_best")
+    )
+    left = outcomes.traceable & ~outcomes.accepted
+    known = int((left & ~np.isnan(other)).sum())
+    unknown = int(left.sum()) - known
+    yield row("missed", left.sum(), **outcomes.about, cause="total")
+    for cause, applies in {
+        "no non-bulk match": matched == 0,
+        "another entry scored best": other == 1,
+        "score below τ": (score <= 0) | (score < point.tau),
+        "a decoy as good": p > point.rho,
+    }.items():
+        count = Estimate(int((left & applies).sum()))
+        if unknown and cause == "another entry scored best":
+            count = (
+                count.noting(f"Known only for the {known:,} whose label names an entry.")
+                if known
+                else undefined("No label says which entry supports a missed claim.")
+            )
+        yield row("missed", count, **outcomes.about, cause=cause)
+        left = left & ~applies

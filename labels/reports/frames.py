@@ -1,0 +1,209 @@
+"""Reports on plain tables, for the commands and for notebooks."""
+
+from collections.abc import Sequence
+from os import PathLike
+
+import pandas as pd
+
+from labels.errors import InputError
+from labels.io.exported import exported_ratings, is_export
+from labels.io.files import plain_name
+from labels.io.points import read_points
+from labels.io.ratings import ratings_in, ratings_table, unread_columns
+from labels.io.scored import read_scored
+from labels.io.table import Source, Table
+from labels.plurals import counted
+from labels.reports import methods
+from labels.reports.agreement import Agreement, Ratings, measure_agreement
+from labels.reports.answers import DEFAULT_TARGET, answer, percent, require_target
+from labels.reports.plots import confusion_plot
+from labels.reports.rows import Report
+from labels.reports.subsets import shared_with_tuning
+from labels.reports.validation import Validation, answer_section
+from labels.schemes import CLAIMS, Choice, Scheme
+from labels.stats.intervals import DEFAULT_SEED
+from labels.stats.reference import ADJUDICATED, MAJORITY, choose_reference
+from labels.stats.rules import MODEL_MARK, PUBLISHED_POINTS, Point, Rule, find_point, scorers_in
+
+PLOTTED_PAIRS = 4
+Points = Sequence[Point] | str | PathLike[str] | None
+
+
+def agree(
+    ratings: Source, *, labels: Sequence[str] | None = None, seed: int = DEFAULT_SEED
+) -> pd.DataFrame:
+    """What `whichrun agree` prints, one statistic a row, from a data frame or a file.
+
+    `labels` names the labels, if they are not the four for claims.
+
+    >>> wide = pd.DataFrame({"id": [1, 2, 3, 4], "one": list("AABB"), "two": list("ABBB")})
+    >>> rows = agree(wide, labels=["A", "B"])
+    >>> rows.query("table == 'agreement' and metric == 'kappa'")["value"].tolist()
+    [0.5]
+    """
+    return agreement_report(ratings, labels, seed).frame()
+
+
+def validate(
+    scored: Source,
+    points: Points = None,
+    *,
+    point: str | None = None,
+    target: float = DEFAULT_TARGET,
+    seed: int = DEFAULT_SEED,
+) -> pd.DataFrame:
+    """What `whichrun validate` prints, one statistic a row, from a data frame or a file.
+
+    `point` names the point that others are compared with, and `target` its required precision.
+
+    >>> scored = pd.DataFrame(
+    ...     {"id": [1, 2, 3], "submission": list("aab"), "weight": [3, 1, 4], "S": 0.5, "p": 0.09,
+    ...      "label": ["traceable", "wrong-source", "traceable"]}
+    ... )
+    >>> rows = validate(scored).query("table == 'operating_points' and method == 'strict'")
+    >>> rows.query("metric == 'precision'")["value"].tolist()  # (3 + 4) / 8
+    [0.875]
+    """
+    return validation_report(read_scored(scored), points, point, target, seed).frame()
+
+
+def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
+    """One label for each claim, from a table that `agree` reads, to set before `validate`.
+
+    `rule` is majority, agreed or a rater's name. Claims that it gives no label are left out.
+
+    >>> wide = pd.DataFrame({"id": [1, 2], "one": "traceable", "two": ["Traceable", "not found"]})
+    >>> reference_labels(wide, "agreed").to_dict("records")
+    [{'id': '1', 'label': 'traceable'}]
+    """
+    if rule == ADJUDICATED:
+        raise InputError("A table of ratings holds no rulings. Use majority, agreed or a name.")
+    given = _ratings(ratings_table(ratings), CLAIMS)
+    people = given[~given["rater"].str.endswith(MODEL_MARK)]
+    labels = choose_reference(people.assign(id=people["item"]), rule)
+    items = people.drop_duplicates("item").set_index("item").filter(["round", "id"])
+    return items.join(labels, how="inner").reset_index(drop=True)
+
+
+def _ratings(table: Table, scheme: Scheme) -> pd.DataFrame:
+    """With a column `item`, since an id names an item only within its round."""
+    ratings = exported_ratings(table, scheme) if is_export(table) else ratings_in(table, scheme)
+    item = ratings.groupby(["round", "id"]).ngroup() if "round" in ratings else ratings["id"]
+    return ratings.assign(item=item.to_numpy())
+
+
+def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) -> Report:
+    scheme = CLAIMS if labels is None else _scheme(labels)
+    table = ratings_table(source)
+    ratings = _ratings(table, scheme)
+    unread = ", ".join(unread_columns(table, ratings))
+    ratings["id"] = ratings["item"]
+    found = measure_agreement([Ratings(ratings, scheme)], seed)
+    done = methods.describe_agreement(ratings["rater"].nunique(), ratings["id"].nunique())
+    return Report(
+        "Agreement",
+        found.sections,
+        agreement_summary(found) + ([f"Columns not read as raters: {unread}."] if unread else []),
+        [f"{done} {methods.describe_run(seed)}"],
+        [confusion_plot(pair) for pair in found.pairs[:PLOTTED_PAIRS]],
+    )
+
+
+def agreement_summary(found: Agreement) -> list[str]:
+    """A sentence on the pair that shares most items, on its first pass."""
+    people = [pair for pair in found.pairs if MODEL_MARK not in pair.first + pair.second]
+    if not people:
+        return ["No item has labels from two people, so their agreement cannot be measured."]
+    pair = max(people, key=lambda pair: pair.matrix.sum())
+    kappa = next(
+        line
+        for line in found.sections[0].rows
+        if line["metric"] == "kappa" and pair.columns.items() <= line.items()
+    )
+    items = int(pair.matrix.sum())
+    when = " before any revision" if pair.which == "first" else ""
+    beyond = f"Their κ is undefined. {kappa['note']}"
+    if kappa["value"] is not None:
+        beyond = f"Allowing for chance, that is κ = {kappa['value']:z.2f} ({kappa['kappa_band']}"
+        if kappa["low"] is not None and kappa["low"] < kappa["high"]:
+            beyond += f"; 95% interval {kappa['low']:z.2f} to {kappa['high']:z.2f}"
+        beyond += ")."
+    if others := len({(p.first, p.second) for p in people}) - 1:
+        beyond += f" The tables give {counted(others, 'more pair')}."
+    return [
+        f"{pair.first} and {pair.second} gave the same label to "
+        f"{percent(pair.matrix.trace() / items)} of {counted(items, 'shared item')}{when}. {beyond}"
+    ]
+
+
+def validation_report(
+    scored: pd.DataFrame, points: Points, point: str | None, target: float, seed: int
+) -> Report:
+    require_target(target)
+    chosen = read_points(points) if isinstance(points, str | PathLike) else points
+    chosen = chosen or PUBLISHED_POINTS
+    _check_scores(scored, chosen)
+    claims = scored[scored["label"].notna()]
+    if claims.empty:
+        raise InputError("No claim in the table has a label. Fill in its label column.")
+    primary = find_point(chosen, point)
+    found = Validation(claims, chosen, primary, seed)
+    verdict = answer(found.outcomes(found.held_out, found.points[primary]), target)
+    unlabelled = len(scored) - len(claims)
+    summary = [
+        verdict.paragraph(),
+        _against_verdicts(claims, found.points[primary]),
+        shared_with_tuning(claims),
+        f"Left out for want of a label: {counted(unlabelled, 'claim')}." if unlabelled else None,
+    ]
+    weights = "equal" if claims["weight"].nunique() == 1 else "those of the table, as given"
+    sample = (
+        f"The reference was the table's label column: {counted(len(claims), 'claim')} from "
+        f"{counted(claims['submission'].nunique(), 'submission')}. The weights were {weights}."
+    )
+    return Report(
+        "Operating points against labels",
+        [answer_section([verdict]), *found.sections()],
+        [paragraph for paragraph in summary if paragraph],
+        [
+            f"{sample} {methods.describe_points(chosen)}",
+            f"{methods.describe_intervals()} {methods.describe_run(seed)}",
+        ],
+        found.plots(target),
+    )
+
+
+def _against_verdicts(claims: pd.DataFrame, rule: Rule) -> str | None:
+    """A column of scores does not say whose they are, and each scorer has its own scale."""
+    if "verdict" not in claims or rule.point is None:
+        return None
+    verdicts = claims["verdict"].str.casefold()
+    refused = verdicts.isin(["unattributed", "untraced"])
+    differing = ((rule.claims == 1) & refused) | ((rule.claims == 0) & (verdicts == "certified"))
+    if not differing.any():
+        return None
+    return (
+        f"The table's verdict column differs from {rule.point.describe()} on "
+        f"{counted(int(differing.sum()), 'claim')}. If its scores are another scorer's, name "
+        "their columns after it, as in rival_score and rival_p."
+    )
+
+
+def _check_scores(claims: pd.DataFrame, points: Sequence[Point]) -> None:
+    for point in points:
+        for part, short in (("score", "S"), ("p", "p"))[: 1 if point.rho >= 1 else 2]:
+            name = f"{point.scorer}_{part}"
+            if name not in claims or claims[name].isna().all():
+                wanted = f"{short} (or {name})" if point.scorer == "published" else name
+                raise InputError(
+                    f"The point {point.name!r} needs values in a column called {wanted}. Add them, "
+                    "or give other points. The table has scores of: "
+                    f"{', '.join(scorers_in(claims)) or 'no scorer'}."
+                )
+
+
+def _scheme(labels: Sequence[str]) -> Scheme:
+    names = [label.strip() for label in labels]
+    if len({plain_name(name) for name in names} - {""}) < max(len(names), 2):
+        raise InputError("Name two or more labels that differ from each other, such as pass,fail.")
+    return Scheme("given", tuple(Choice(name, name, "") for name in names))

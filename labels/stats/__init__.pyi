@@ -1,0 +1,29 @@
+from .forecasts import expected_intervals as expected_intervals
+from .intervals import DEFAULT_SEED as DEFAULT_SEED
+from .reference import (
+    ADJUDICATED as ADJUDICATED,
+    RULES as RULES,
+    choose_reference as choose_reference,
+    describe_reference as describe_reference,
+    open_disagreements as open_disagreements,
+    reweight as reweight,
+)
+from .rules import (
+    Point as Point,
+    column as column,
+    find_point as find_point,
+    point_rule as point_rule,
+)
+from .sampling import (
+    SPLITS as SPLITS,
+    Stratum as Stratum,
+    draw_practice as draw_practice,
+    draw_strata as draw_strata,
+    pick_submissions as pick_submissions,
+    split_halves as split_halves,
+)
+from .tuning import (
+    best_point as best_point,
+    threshold_curve as threshold_curve,
+    tune_split as tune_split,
+)

@@ -1,1 +1,0 @@
-"""The one reader of users' tables: `files` gives rows of text, `table` gives typed columns."""

@@ -1,0 +1,76 @@
+import pytest
+from sqlalchemy import select
+
+from annotator.errors import StudyError
+from annotator.store.models import Item, Round, StoredScore
+from annotator.study.blinding.screens import next_items
+from annotator.study.raters.models.endpoint import Endpoint
+from annotator.study.raters.models.runs import rate_round
+from annotator.study.rounds.draw import Sampling, draw_round
+from annotator.study.rounds.oversight import close_round
+from annotator.study.rounds.triage import draw_triage
+from tests.support.chat_server import answer, chat_server
+from tests.support.factories import label_next, make_person
+
+
+def items_of(study, name):
+    with study.reading() as session:
+        query = select(Item.claim_id, Item.snapshot).join(Round).where(Round.name == name)
+        return dict(session.execute(query.order_by(Item.position)).all())
+
+
+def rival_scores(study):
+    with study.reading() as session:
+        return {
+            s.claim_id: s for s in session.scalars(select(StoredScore).filter_by(scorer="rival"))
+        }
+
+
+def rate_triage(study):
+    def respond(request):
+        return answer(
+            "not-found" if "[[4.7]]" in request["messages"][1]["content"] else "traceable"
+        )
+
+    with chat_server(respond) as server:
+        rate_round(study, "triage", Endpoint(server.url, "tiny"))
+
+
+def test_suspected_misattributions_come_first_and_then_what_the_model_doubts(examples):
+    draw_triage(examples, "triage", scorer="rival")
+    scores, before = rival_scores(examples), list(items_of(examples, "triage"))
+    suspects = sum(score.rival is not None for score in scores.values())
+    assert 0 < suspects < len(before) < len(scores)
+    rate_triage(examples)
+    after = items_of(examples, "triage")
+    assert list(after) != before
+    assert all(scores[claim].rival for claim in list(after)[:suspects])
+    assert list(after.values())[suspects]["text"] == "4.7"
+
+
+def test_the_order_stays_once_a_person_has_begun(examples):
+    draw_triage(examples, "triage", scorer="rival")
+    before = list(items_of(examples, "triage"))
+    next_items(examples, make_person(examples))
+    rate_triage(examples)
+    assert list(items_of(examples, "triage")) == before
+
+
+def test_it_holds_no_claim_of_an_open_round_or_an_earlier_triage(examples):
+    draw_round(examples, "first", Sampling(per_submission=4))
+    draw_triage(examples, "triage")
+    assert not items_of(examples, "triage").keys() & items_of(examples, "first").keys()
+    with pytest.raises(StudyError, match="No uncertified claim is left"):
+        draw_triage(examples, "more")
+    close_round(examples, "first", force=True)
+    assert draw_triage(examples, "more", limit=2) == 2
+    assert items_of(examples, "more").keys() <= items_of(examples, "first").keys()
+
+
+def test_no_sample_is_drawn_beside_it_and_closing_frees_what_nobody_reviewed(examples):
+    size = draw_triage(examples, "triage")
+    label_next(examples, make_person(examples), "AB")
+    with pytest.raises(StudyError, match="Close it before you draw"):
+        draw_round(examples, "sample")
+    close_round(examples, "triage", force=True)
+    assert draw_triage(examples, "more") == size - 2

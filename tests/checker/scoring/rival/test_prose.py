@@ -1,0 +1,99 @@
+import pytest
+
+from tests.checker.scoring.rival.papers import certified, check, table
+
+FILES = {
+    "results.json": {
+        "baseline": {"accuracy": 0.7014, "recall": 0.6022, "train_seconds": 41.27},
+        "mixup": {"accuracy": 0.8531, "recall": 0.7712, "train_seconds": 132.06},
+        "cutout": {"accuracy": 0.9124, "recall": 0.6648, "train_seconds": 0.0456},
+    }
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "first", "second"),
+    [
+        ("Mixup reaches an accuracy of {}, while Cutout reaches {}.", "0.853", "0.912"),
+        ("The accuracy is {} for Mixup and {} for Cutout.", "0.853", "0.912"),
+        ("Accuracy differs between Mixup ({}) and Cutout ({}).", "0.853", "0.912"),
+        ("Mixup and Cutout reach accuracies of {} and {}, respectively.", "0.853", "0.912"),
+        ("Cutout beats Mixup in accuracy ({} vs. {}).", "0.912", "0.853"),
+        ("Mixup has {} accuracy and {} recall.", "0.853", "0.771"),
+        ("Mixup has an accuracy of {} and a recall of {}.", "0.853", "0.771"),
+        ("Cutout reaches an accuracy of {}, compared to {} for Mixup.", "0.912", "0.853"),
+        ("Mixup raises the accuracy from {} to {}.", "0.701", "0.853"),
+        ("Cutout outperforms Mixup, with accuracy {} and recall {}.", "0.912", "0.665"),
+    ],
+)
+def test_each_number_gets_the_words_that_belong_to_it(tmp_path, sentence, first, second):
+    right = check(tmp_path / "right", sentence.format(first, second), FILES)
+    assert certified(right) == [first, second]
+    assert certified(check(tmp_path / "wrong", sentence.format(second, first), FILES)) == []
+
+
+def test_a_rival_is_named_in_prose(tmp_path):
+    (claim,) = check(tmp_path, "Mixup reaches an accuracy of 0.912.", FILES)
+    assert (claim.verdict, claim.rival) == ("unattributed", 0.8531)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "value", "off", "calculation"),
+    [
+        ("a gain of {}", "0.152", "0.157", "difference 0.853 − 0.701"),
+        ("a gain of {} percentage points", "15.2", "15.7", "in points"),
+        ("a relative gain of {}\\%", "21.6", "22.6", "(0.853 − 0.701) / 0.701"),
+        ("or {}$\\times$ as much", "1.22", "1.32", "ratio 0.853 / 0.701"),
+    ],
+)
+def test_a_derived_value_is_shown_with_its_calculation(tmp_path, phrase, value, off, calculation):
+    sentence = f"Mixup has an accuracy of 0.853 and the baseline 0.701, {phrase}."
+    derived = check(tmp_path / "right", sentence.format(value), FILES)[2]
+    assert derived.verdict == "certified"
+    assert calculation in derived.score.explanation
+    assert check(tmp_path / "off", sentence.format(off), FILES)[2].verdict == "untraced"
+
+
+def test_nothing_is_derived_from_a_misattributed_value(tmp_path):
+    sentence = "Mixup has an accuracy of 0.912 and the baseline 0.701, a gain of 0.211."
+    assert certified(check(tmp_path, sentence, FILES)) == ["0.701"]
+
+
+def test_a_gain_is_derived_from_the_table_cells_that_the_sentence_names(tmp_path):
+    cells = table("Method & Accuracy", "Baseline & 0.701", "Mixup & 0.853", "Cutout & 0.912")
+    sentence = "Mixup improves the accuracy over the baseline by {}\\%."
+    assert "21.6" in certified(check(tmp_path / "a", cells + sentence.format(21.6), FILES))
+    assert "30.1" not in certified(check(tmp_path / "b", cells + sentence.format(30.1), FILES))
+
+
+def test_a_column_of_gains_or_averages_is_derived_from_its_row(tmp_path):
+    rows = "Metric & Baseline & Mixup & Gain", "Accuracy & 0.701 & 0.853 & 0.152"
+    assert len(certified(check(tmp_path / "gain", table(*rows), FILES))) == 3
+    rows = "Metric & Baseline & Mixup & Average", "Accuracy & 0.701 & 0.853 & 0.777"
+    assert len(certified(check(tmp_path / "mean", table(*rows), FILES))) == 3
+
+
+def test_a_change_of_unit_is_followed(tmp_path):
+    text = "Mixup has a training time of 2.20 minutes. Cutout has a training time of 45.6 ms."
+    assert certified(check(tmp_path, text, FILES)) == ["2.20", "45.6"]
+
+
+@pytest.mark.parametrize("path", ["mixup/run_{}/r.json", "mixup/trial{}.json", "mixup_{}.json"])
+def test_numbered_runs_are_averaged_only_for_a_claim_that_says_so(tmp_path, path):
+    files = {path.format(n): {"acc": value} for n, value in enumerate((0.84, 0.86, 0.859))}
+    text = "Mixup has a mean accuracy of 0.853.\n\nMixup has an accuracy of 0.853."
+    assert [claim.verdict for claim in check(tmp_path, text, files)] == ["certified", "untraced"]
+
+
+def test_spelled_out_names_find_their_keys(tmp_path):
+    files = {"results.json": {"mse": {"mean": 0.274, "stderr": 0.012}, "auc": 0.931}}
+    text = "The mean squared error is 0.274, with a standard error of 0.012."
+    assert certified(check(tmp_path, text, files)) == ["0.274", "0.012"]
+
+
+def test_a_nested_list_item_takes_its_subject_from_the_item_above(tmp_path):
+    text = (
+        "\\begin{itemize}\\item Mixup \\begin{itemize}\\item Accuracy: 0.853 \\item Recall: 0.665"
+        "\\end{itemize}\\end{itemize}"
+    )
+    assert certified(check(tmp_path, text, FILES)) == ["0.853"]
