@@ -10,6 +10,7 @@ from annotator.study.labelling.adjudication import QueueEntry, adjudication_queu
 from annotator.web.access import area, current_person, current_study
 from annotator.web.desk.answers import typed
 from annotator.web.desk.panes import View, add_pane_routes, home_views
+from annotator.web.seals import add_unseal_route
 
 PAGE_SIZE = 25
 
@@ -33,12 +34,6 @@ def queue() -> str:
         pages=pages,
         sealed=sorted(seals.sealed_rounds(study, person)),
     )
-
-
-@blueprint.post("/unseal")
-def unseal() -> ResponseReturnValue:
-    seals.unseal(current_study(), current_person(), request.form["round"])
-    return redirect(url_for(".queue"), 303)
 
 
 @blueprint.get("/cases/<item_id>")
@@ -87,3 +82,4 @@ def _next_open(entries: list[QueueEntry], case_id: str) -> QueueEntry | None:
 
 
 add_pane_routes(blueprint, "/cases/<item_id>", case_materials, item)
+add_unseal_route(blueprint, "/unseal", ".queue")

@@ -9,6 +9,7 @@ from annotator.errors import StudyError
 from annotator.study.blinding import seals
 from annotator.study.submissions.points import freeze_point, list_points
 from annotator.web.access import area, current_person, current_study
+from annotator.web.seals import add_unseal_route
 
 if TYPE_CHECKING:
     from annotator.study.reports.results import Results
@@ -86,12 +87,6 @@ def freeze() -> ResponseReturnValue:
     return redirect(url_for(".tuning", scorer=point.scorer, tau=point.tau, rho=point.rho), 303)
 
 
-@blueprint.post("/unseal")
-def unseal() -> ResponseReturnValue:
-    seals.unseal(current_study(), current_person(), request.form["round"])
-    return redirect(url_for(".overview"), 303)
-
-
 def _results() -> "Results":
     from annotator.study.reports.results import Question, study_results
 
@@ -106,3 +101,6 @@ def _number(name: str) -> float | None:
         return float(text.replace(",", ".")) if text else None
     except ValueError:
         raise StudyError(f"{name} has to be a number, such as 0.9.") from None
+
+
+add_unseal_route(blueprint, "/unseal", ".overview")

@@ -3,7 +3,6 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from annotator.study.blinding import seals
 from annotator.study.raters.people import list_people
 from annotator.study.rounds import oversight
 from annotator.study.rounds.dashboard import dashboard
@@ -13,6 +12,7 @@ from annotator.study.submissions.inspection import item_ids
 from annotator.study.submissions.points import list_points
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, refusal_shown
+from annotator.web.seals import add_unseal_route
 
 blueprint = Blueprint("rounds", __name__)
 
@@ -57,13 +57,6 @@ def labels(round_name: str) -> str:
     )
 
 
-@blueprint.post("/rounds/<round_name>/unseal")
-def unseal(round_name: str) -> ResponseReturnValue:
-    seals.unseal(current_study(), current_person(), round_name)
-    message = "The round is unsealed. Your later labels in it are marked as not blind."
-    return done(message, ".show", round_name=round_name)
-
-
 @blueprint.post("/rounds/<round_name>/close")
 def close(round_name: str) -> ResponseReturnValue:
     with refusal_shown():
@@ -82,3 +75,6 @@ def rename(round_name: str) -> ResponseReturnValue:
         oversight.rename_label(current_study(), round_name, label, title, by=current_person())
         return done("The label has its new wording.", ".show", round_name=round_name)
     return show(round_name), 400
+
+
+add_unseal_route(blueprint, "/rounds/<round_name>/unseal", ".show")
