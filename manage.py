@@ -50,7 +50,7 @@ def install(development: bool) -> None:
     )
     # pip would compile on one core, with the libraries' tests (75 MB) but not an editable package.
     # A file that does not compile only costs time later, so the exit status is ignored.
-    packages = [ENVIRONMENT.name, "annotator", "checker", "labels"]
+    packages = [ENVIRONMENT.name, "whichrun", "annotator", "checker", "labels"]
     options = ["-qq", "-j0", "-x", r"[/\\]tests[/\\]"]
     subprocess.run([str(PYTHON), "-m", "compileall", *options, *packages], cwd=CHECKOUT)
     for stamp in stamps:

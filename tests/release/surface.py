@@ -9,6 +9,7 @@ import click
 
 import checker
 import labels
+import whichrun
 from annotator.cli import main
 from annotator.study import open_study
 from annotator.web import create_app
@@ -40,7 +41,7 @@ def command_lines():
 
 
 def python_lines():
-    for package in (checker, labels):
+    for package in (checker, labels, whichrun):
         for name in package.__all__:
             thing, title = getattr(package, name), f"python {package.__name__}.{name}"
             yield title
