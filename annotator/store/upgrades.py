@@ -14,7 +14,7 @@ from annotator.store.models import Base, Setting
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Oldest first. Listed here so that opening an up-to-date study need not import Alembic.
-REVISIONS: tuple[str, ...] = ("0001",)
+REVISIONS: tuple[str, ...] = ("0001", "0002")
 
 
 def stored_revision(connection: Connection) -> str | None:

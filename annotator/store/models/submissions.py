@@ -22,6 +22,8 @@ class Submission(Record):
     options: Mapped[Json] = mapped_column(default=dict)
     facts: Mapped[Json] = mapped_column(default=dict)
     warnings: Mapped[list[Any]] = mapped_column(default=list)
+    # Null where they have not been looked for: it was imported, or added by the first release.
+    caveats: Mapped[list[Any] | None]
     paper: Mapped[Json | None] = mapped_column(deferred=True)
     files: Mapped[list[Any] | None] = mapped_column(deferred=True)
 
@@ -39,6 +41,8 @@ class StoredClaim(Record):
     kind: Mapped[str | None]
     file: Mapped[str | None]
     line: Mapped[int | None]
+    # Null where it was imported, or added by the first release.
+    role: Mapped[str | None]
 
 
 class StoredScore(Record):
@@ -61,6 +65,9 @@ class StoredScore(Record):
     explanation: Mapped[str] = mapped_column(default="")
     entry: Mapped[Json | None]
     rival: Mapped[Json | None]
+    discrepancy: Mapped[str] = mapped_column(server_default="")
+    cause: Mapped[str] = mapped_column(server_default="")
+    described: Mapped[Json | None]
 
 
 class StoredPoint(Record):

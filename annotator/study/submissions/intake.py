@@ -266,6 +266,7 @@ def _store_claims(session: Session, submission: Submission, checked: Checked) ->
             "text": claim.text,
             "value": claim.value,
             "kind": claim.kind,
+            "role": claim.role,
             "file": claim.position.file,
             "line": claim.position.line,
         }

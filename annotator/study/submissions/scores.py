@@ -106,6 +106,9 @@ def _columns(score: Score) -> dict[str, Any]:
         "explanation": score.explanation,
         "entry": score.entry and store_entry(score.entry),
         "rival": score.rival and store_entry(score.rival),
+        "described": score.described and store_entry(score.described),
+        "discrepancy": score.discrepancy,
+        "cause": score.cause,
     }
     for prefix, trial in ("", score.claimed), ("decoy_", score.decoy):
         row |= {f"{prefix}score": float(trial.score), f"{prefix}p": float(trial.p)}
@@ -118,5 +121,8 @@ def _score(row: models.StoredScore) -> Score:
         Trial(*(getattr(row, prefix + name) for name in ("score", "p", "matched", "occurs")))
         for prefix in ("", "decoy_")
     )
-    entry, rival = (load_entry(stored) if stored else None for stored in (row.entry, row.rival))
-    return Score(claimed, decoy, entry, row.explanation, rival)
+    entry, rival, described = (
+        load_entry(stored) if stored else None for stored in (row.entry, row.rival, row.described)
+    )
+    discrepancy: Any = row.discrepancy
+    return Score(claimed, decoy, entry, row.explanation, rival, discrepancy, row.cause, described)
