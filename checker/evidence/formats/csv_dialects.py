@@ -1,14 +1,16 @@
 """How a CSV or TSV file is laid out: its separator, its decimal mark and its header."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, takewhile, zip_longest
+from statistics import mode
 
+from checker.columns import MISSING
 from checker.evidence import limits
-from checker.evidence.formats.records import MISSING
 
 _NUMBER = r"[-+−]?(?:\d[\d,.]*+|\.\d+)(?:[eE][-+]?\d+)?"
 _UNITS = r"[mµun]?s|secs?|seconds|min|minutes|h|hours|x|×|[KMG]i?B|[GMT]FLOPs|pp|dB|[a-z]+/s"
@@ -39,13 +41,9 @@ def is_numeric(cell: str) -> bool:
     return len(cell) < 100_000 and bool(NUMERIC.fullmatch(cell))
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
-
-
 def _sample(text: str, delimiter: str, most: int) -> list[tuple[int, list[str]]]:
     """The first rows that hold anything and are no comment, each with its last line's number."""
-    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, list(map(str.strip, row))) for row in reader)
     return list(islice(((n, row) for n, row in rows if any(row)), most))
 
@@ -96,7 +94,7 @@ def _is_preamble(row: list[str], below: list[str], width: int, fullest: int) -> 
 
 def _header_rows(rows: list[list[str]]) -> tuple[int, int]:
     """Where the header starts and ends, below any title and comments."""
-    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    width = mode(map(len, reversed(rows)))
     fullest = max(map(_filled, rows))
     above = (_is_preamble(row, below, width, fullest) for row, below in pairwise(rows))
     start = len(list(takewhile(bool, above)))
@@ -178,7 +176,7 @@ def read_dialect(text: str, usual: str) -> Dialect:
         return Dialect(delimiter, False, (), 0)
     rows = [row for _, row in numbered]
     start, end = _header_rows(rows[:60])
-    width = Counter(map(len, rows[end:] or rows)).most_common(1)[0][0]
+    width = mode(map(len, rows[end:] or rows))
     cells = [cell for row in rows[end:] for cell in row if "," in cell and is_numeric(cell)]
     comma = any(_DECIMAL_COMMA.search(cell) for cell in cells if cell[0] not in "[(")
     doubt = ""

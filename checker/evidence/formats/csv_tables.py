@@ -11,18 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
+from checker.columns import MISSING
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn, intern, spread
 from checker.evidence.entries import Locator
 from checker.evidence.formats.csv_dialects import Dialect, is_numeric, later_tables, read_dialect
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import (
-    FIELD_LENGTH,
-    MISSING,
-    MOST_FIELDS,
-    cell_context,
-    identifies,
-)
+from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
 from checker.evidence.streams import LineBlock, Span, count_bytes, decode, read_blocks
 from checker.evidence.text.numbers import scan
 from checker.evidence.text.passages import clean

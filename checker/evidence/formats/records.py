@@ -9,7 +9,6 @@ Fields = tuple[tuple[str, str], ...]
 
 FIELD_LENGTH = 120
 MOST_FIELDS = 24
-MISSING = frozenset(("", "na", "nan", "n/a", "#n/a", "#div/0!", "null", "-", "–", "inf", "-inf"))
 _IDENTITY = re.compile(
     r"(?:^|[^a-z])(?:seed|run|fold|trial|split|rep|repeat|replicate|random.state)"
     r"(?:.?(?:id|idx|index|no|num|number))?$"

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from checker.columns import MISSING
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Flags, Indices, intern
 from checker.evidence.classify.prose import is_prose
 from checker.evidence.entries import Context, Locator
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import FIELD_LENGTH, MISSING, MOST_FIELDS, Fields, identifies
+from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
 
 KeyPath = tuple[str | int, ...]
 # For each container that an earlier part of the file left open, its items so far and its fields.

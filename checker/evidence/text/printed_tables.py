@@ -3,22 +3,15 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
+from checker.columns import BARS, NUMERIC, align, between, extents, from_the_right
 from checker.evidence.entries import Context
-from checker.evidence.formats.records import (
-    FIELD_LENGTH,
-    MISSING,
-    MOST_FIELDS,
-    cell_context,
-    identifies,
-)
+from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
 from checker.evidence.text.line_templates import SPREAD, UNIT, Form
 
 OTHER, HEADER, ROW, RULE, UNDERLINE = range(5)
 WIDEST = 2000
-Extent = tuple[int, int]
-Column = tuple[int, int, str]  # A cell's start and end in its row, and its header.
 
 _RULE = re.compile(
     r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule)|<[a-z]{3,4}>|str|[fiu](?:32|64))*"
@@ -37,9 +30,7 @@ _CELL = r"(?:\x01|(?:nan|NaN|N/A|n/a|None)\b)"
 _ROW = re.compile(
     rf"(?:[|│┃║┆&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
 )
-_DELIMITERS = (r"[|│┃║┆]", r"\t", r"&", r"(?<! ),(?! )")
-_SPACED = re.compile(r"(?:< (?=\d))?\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
-_NUMERIC = re.compile(r"(?:< )?[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
+_DELIMITERS = (f"[{BARS}┆]", r"\t", r"&", r"(?<! ),(?! )")
 _ZEROED = str.maketrans("123456789", "0" * 9)
 
 
@@ -67,83 +58,6 @@ def _kind(template: bytes) -> int:
 
 def line_kind(template: bytes) -> int:
     return _kind(template) if len(template) <= WIDEST else OTHER
-
-
-def _extents(pattern: str, line: str) -> list[Extent]:
-    return [match.span() for match in re.finditer(pattern, line)]
-
-
-def _split(line: str, delimiter: str) -> list[Extent]:
-    cuts = [-1, *(match.start() for match in re.finditer(delimiter, line)), len(line)]
-    return [(start + 1, end) for start, end in pairwise(cuts)]
-
-
-def _from_the_right(cells: list[Extent], names: list[str]) -> list[Column]:
-    """Row labels often have no header, so the last cell goes with the last name."""
-    padded = ([""] * len(cells) + names)[-len(cells) :]
-    return [(start, end, name) for (start, end), name in zip(cells, padded, strict=True)]
-
-
-def _by_position(header: str, cells: list[Extent], measured: list[Extent]) -> list[str]:
-    """The header above each cell, if every number lines up with a word of it at one edge."""
-    words = _extents(r"\S+", header)
-    starts, ends = zip(*words, strict=True)
-    phrases = _extents(r"\S+(?: \S+)*", header)
-    if all(end in ends for _, end in measured):
-        # A label that is aligned left may end in the middle of its header.
-        cuts = (next((b for a, b in words if a < end < b), end) for _, end in cells)
-        slots = pairwise([0, *cuts])
-        above = [
-            [(max(a, low), min(b, high)) for a, b in reversed(phrases) if a < high and low < b]
-            for low, high in slots
-        ]
-    elif all(start in starts for start, _ in measured):
-        slots = pairwise([*(start for start, _ in cells), len(header)])
-        above = [[(low, min(b, high)) for a, b in phrases if a <= low < b] for low, high in slots]
-    else:
-        return []
-    return [header[slice(*own[0])].strip() if own else "" for own in above]
-
-
-def _by_count(header: str, cells: list[Extent], measured: list[Extent]) -> list[str]:
-    """The header's names, if the row ends in numbers and there is a name for each."""
-    if cells[-len(measured) :] != measured:
-        return []
-    # Any two words could pass for the header of a label and one number.
-    splits = [re.split(r"\s{2,}", header.strip()), header.split() * (len(measured) > 1)]
-    return next(
-        (names for names in splits if max(len(measured), 2) <= len(names) <= len(cells)), []
-    )
-
-
-def _aligned(header: str, row: str) -> list[Column]:
-    words = _extents(r"\S+", header)
-    last_start, last_end = row.rstrip().rfind(" ") + 1, len(row.rstrip())
-    lined_up = any(start == last_start or end == last_end for start, end in words)
-    cells = _spaced_cells(row, words if lined_up else [])
-    numeric = [c for c in cells if _NUMERIC.fullmatch(row, *c) or row[slice(*c)].lower() in MISSING]
-    # The leading number may be a data frame's index, which has no header.
-    measured = numeric[1:] if numeric[:1] == cells[:1] and len(numeric) > 1 else numeric
-    if not measured or len(words) < (2 if len(cells) > 2 else 1):
-        return []
-    names = _by_position(header, cells, measured) or _by_count(header, cells, measured)
-    return _from_the_right(cells, names) if names else []
-
-
-def _spaced_cells(row: str, words: list[Extent]) -> list[Extent]:
-    """A row's cells. Words one space apart are one label, unless each has a header above it."""
-    starts, ends = {start for start, _ in words}, {end for _, end in words}
-    cells: list[Extent] = []
-    for match in _SPACED.finditer(row):
-        start, end = match.span()
-        close = bool(cells) and cells[-1][1] + 1 == start
-        headed = close and ({cells[-1][0], start} <= starts or {start - 1, end} <= ends)
-        if close and not (
-            headed or _NUMERIC.fullmatch(match[0]) or _NUMERIC.fullmatch(row, *cells[-1])
-        ):
-            start = cells.pop()[0]
-        cells.append((start, end))
-    return cells
 
 
 def _unstamped(line: str) -> str:
@@ -174,13 +88,18 @@ def _spanning(upper: str, end: int) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _columns(header: str, row: str) -> list[Column]:
+def _columns(header: str, row: str) -> list[tuple[int, int, str]]:
+    """Each cell's start and end in its row, and its name."""
     for delimiter in _DELIMITERS:
         cells, names = _split(row, delimiter), _split(header, delimiter)
         if len(cells) > 1 and len(names) > 1:
-            titles = [header[start:end].strip(" *\\") for start, end in names]
-            return _from_the_right(cells, titles) if 0 <= len(cells) - len(names) <= 1 else []
-    return _aligned(header, row)
+            fitted = from_the_right(cells, names) if 0 <= len(cells) - len(names) <= 1 else []
+            return [(*cell, header[slice(*name)].strip(" *\\")) for cell, name in fitted]
+    return [(*cell, header[slice(*name)].strip()) for cell, name in align(header, row)]
+
+
+def _split(line: str, delimiter: str) -> list[tuple[int, int]]:
+    return between((start for start, _ in extents(delimiter, line)), len(line))
 
 
 def read_row(above: list[str], row: str, offsets: list[int]) -> Form | None:
@@ -196,7 +115,7 @@ def read_row(above: list[str], row: str, offsets: list[int]) -> Form | None:
         (name, text[:FIELD_LENGTH])
         for name, text in cells
         if text
-        and (not _NUMERIC.fullmatch(text) or (text.isdigit() and (not name or identifies(name))))
+        and (not NUMERIC.fullmatch(text) or (text.isdigit() and (not name or identifies(name))))
     )[:MOST_FIELDS]
     starts = [start for start, _, _ in columns]
     contexts: list[Context] = []

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
+from checker.columns import BARS, UNNAMED, align, between, nearest
 from checker.paper import limits
 from checker.paper.drafts import Draft, DraftCell, DraftRow
 from checker.paper.sources import LINE_END
@@ -12,7 +13,7 @@ from checker.paper.tables.grid import is_numeric
 from checker.paper.text import Text, join
 
 _RULE = re.compile(r"[\s|:+\-=–—─-╿]*")
-_BAR = re.compile(r"(?<!\\)[|│┃║]")
+_BAR = re.compile(rf"(?<!\\)[{BARS}]")
 # A bar inside code or a short formula, as in $|x|$, divides nothing.
 _BAR_OR_SHIELD = re.compile(
     r"`[^`]{1,200}`|\$[^\s$][^$]{0,200}(?<!\s)\$(?!\d)|(?P<bar>(?<!\\)[|│┃║])"
@@ -70,8 +71,7 @@ def delimited_table(text: Text, delimiter: str) -> Draft:
 
 
 def _cut(line: Text, cuts: list[int]) -> list[Text]:
-    edges = zip([-1, *cuts], [*cuts, len(line.string)], strict=True)
-    return [line[left + 1 : right] for left, right in edges]
+    return [line[start:end] for start, end in between(cuts, len(line.string))]
 
 
 def _split_at_bars(line: Text, width: int) -> list[Text]:
@@ -107,21 +107,14 @@ def aligned_table(lines: list[list[Field]]) -> Draft:
         else:
             placed: list[list[Text]] = [[] for _ in columns]
             for field in fields:
-                placed[_nearest(field.left, field.right, columns)].append(field.text)
+                placed[nearest(field.left, field.right, columns)].append(field.text)
             rows.append(DraftRow([DraftCell(join(texts, " ")) for texts in placed]))
     return Draft("table", rows=rows)
 
 
-def _nearest(left: float, right: float, extents: list[tuple[float, float]]) -> int:
-    """The extent that overlaps most or, failing that, lies closest."""
-    return max(
-        range(len(extents)), key=lambda n: min(right, extents[n][1]) - max(left, extents[n][0])
-    )
-
-
 def _spanning_cells(fields: list[Field], columns: list[tuple[float, float]]) -> list[DraftCell]:
     extents = [(field.left, field.right) for field in fields]
-    owners = groupby(_nearest(left, right, extents) for left, right in columns[1:])
+    owners = groupby(nearest(left, right, extents) for left, right in columns[1:])
     return [DraftCell(Text()), *(DraftCell(fields[n].text, len(list(run))) for n, run in owners)]
 
 
@@ -164,21 +157,23 @@ def _data_frame(lines: list[Text]) -> Draft | None:
     """pandas pads lines to one length, and may leave a single space between columns."""
     if len(lines) < 2 or len({len(line.string) for line in lines}) > 1:
         return None
-    strings = [line.string for line in lines]
-    if any(has_bar(string) or is_rule(string) for string in strings):
+    header, *body = lines
+    if re.search("[:=]", header.string):
         return None
-    cuts, has_data = [], False
-    for place, column in enumerate(map("".join, zip(*strings, strict=True))):
-        if has_data and column.isspace():
-            cuts.append(place)
-            has_data = False
-        has_data |= not column[1:].isspace()
-    header, *body = ([cell.tidy() for cell in _cut(line, cuts)] for line in lines)
-    if not cuts or not all(header[1:]) or any(is_numeric(cell.string) for cell in header):
+    if any(has_bar(line.string) or is_rule(line.string) for line in lines):
         return None
-    if re.search("[:=]", strings[0]) or not all(is_numeric(row[-1].string) for row in body):
+    rows = [align(header.string, line.string) for line in body]
+    if not all(len(row) > 1 for row in rows):
         return None
-    return Draft("table", rows=[DraftRow(list(map(DraftCell, row))) for row in (header, *body)])
+    names = [name for _, name in max(rows, key=len) if name != UNNAMED]
+    fields = [
+        [Field(line[start:end].tidy(), start, end) for start, end in cells]
+        for line, cells in zip(lines, [names, *([c for c, _ in r] for r in rows)], strict=True)
+    ]
+    if any(is_numeric(field.text.string) for field in fields[0]):
+        return None
+    measured = all(is_numeric(row[-1].text.string) for row in fields[1:])
+    return aligned_table(fields) if measured else None
 
 
 def _shape(line: Text) -> str:
