@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ForeignKey, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from annotator.store.models.base import Record, new_token, partial_index
+from annotator.store.models.base import Json, Record, new_token, partial_index
 
 NOT_DONE = text("state <> 'done'")
 
@@ -29,6 +29,8 @@ class Workload(Record):
     guide_seen: Mapped[int | None]
     # From then on this person could see verdicts and others' labels.
     unsealed_at: Mapped[datetime | None]
+    # Kinds of label that the lead has sent back, and that wait until this person has finished.
+    recalls: Mapped[list[Any] | None]
 
 
 class Assignment(Record):
@@ -65,6 +67,8 @@ class Assignment(Record):
     flag_note: Mapped[str] = mapped_column(default="")
     # What the lead wrote when sending it back.
     comment: Mapped[str] = mapped_column(default="")
+    # The note, tags and marks of an item that has no label yet.
+    draft: Mapped[Json | None]
 
 
 class Label(Record):
@@ -86,6 +90,11 @@ class Label(Record):
     tags: Mapped[list[Any]] = mapped_column(default=list)
     # Which entry supports the claim, or which kind of wrong source it is.
     detail: Mapped[str] = mapped_column(default="")
+    # The entry that a wrong value came from.
+    origin: Mapped[str] = mapped_column(server_default="")
+    # What should have been printed, and the entry that gives it.
+    correct_value: Mapped[float | None]
+    correct_entry: Mapped[str] = mapped_column(server_default="")
     guide_version: Mapped[int | None]
     # False for practice, repeats, and a late label on an item that had all its raters.
     counts: Mapped[bool]
@@ -122,6 +131,8 @@ class Ruling(Record):
     basis: Mapped[list[Any]] = mapped_column(default=list)
     # One of them was the adjudicator's.
     own: Mapped[bool] = mapped_column(default=False)
+    # slip, unclear-guide, hard-case, or empty.
+    why_differed: Mapped[str] = mapped_column(server_default="")
 
 
 CURRENT_LABEL = (Label.assignment_id == Assignment.id) & (Label.revision == Assignment.revision)

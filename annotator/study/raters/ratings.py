@@ -33,6 +33,9 @@ class GivenLabel:
     reason: str = ""
     tags: tuple[str, ...] = ()
     detail: str = ""
+    origin: str = ""
+    correct_value: float | None = None
+    correct_entry: str = ""
     guide_version: int | None = None
     counts: bool = True
     blind: bool = True

@@ -9,6 +9,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _add_discrepancies()
+    _add_corrections_and_drafts()
 
 
 def _add_discrepancies() -> None:
@@ -22,3 +23,15 @@ def _add_discrepancies() -> None:
         "UPDATE scores SET discrepancy = CASE WHEN matched THEN 'misattributed' "
         "ELSE 'contradicted' END WHERE rival IS NOT NULL"
     )
+
+
+def _add_corrections_and_drafts() -> None:
+    for table, name in (
+        ("labels", "origin"),
+        ("labels", "correct_entry"),
+        ("rulings", "why_differed"),
+    ):
+        op.add_column(table, sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    op.add_column("labels", sa.Column("correct_value", sa.Double()))
+    op.add_column("assignments", sa.Column("draft", sa.Text()))
+    op.add_column("seats", sa.Column("recalls", sa.Text()))
