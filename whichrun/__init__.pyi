@@ -1,0 +1,1 @@
+from .checks import CheckError as CheckError, CheckReport as CheckReport, check as check

@@ -11,20 +11,14 @@ from rich.console import Console
 
 from annotator.cli.common.console import progress_bar, tell
 from annotator.cli.common.shares import share
-from annotator.render.cells import one_line
+from annotator.render.cells import one_line, one_line_cells
 from annotator.render.check import terminal
-from annotator.render.check.rows import (
-    COLUMNS,
-    Result,
-    as_csv,
-    as_json,
-    percent,
-    rows_of,
-    summary_rows,
-)
+from annotator.render.check.phrases import percent
+from annotator.render.rows import csv_text, json_text
 from checker import CheckError
 from checker.batch import Job, Outcome, run_job
 from checker.paper import collection_warning
+from checker.report import SubmissionReport, columns_of, rows_of, summarise, summary_rows
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS, OperatingPoint
 
 # The scorers that need no extra, and so can always be put to the stress test.
@@ -112,26 +106,33 @@ def check_command(
     if stress and show:
         raise click.UsageError("--stress prints a table of its own. Leave out --show.")
     point = SCORERS[scorer].point(point_name.lower())
-    stressed = dict.fromkeys((*STRESSED_SCORERS, scorer) if stress else ())
-    points = tuple(SCORERS[name].point(point.name) for name in stressed)
+    points = _stressed_points(point) if stress else ()
     labels = _labels(_absolute(folders))
     groups = _groups(meta, labels) if meta else {}
     if paper and len(labels) == 1 and not (folders[0] / paper).exists() and paper.exists():
         paper = paper.absolute()
     if len(labels) == 1 and not paper and (collection := collection_warning(folders[0])):
         tell(collection)
-    outcomes = _run([Job(at, point, paper, include, exclude, points) for at in labels], scheduler)
+    jobs = [Job(at, point, paper, include, exclude, points) for at in labels]
     results = [
-        Result(folder, label, outcome, groups.get(folder, {}))
-        for (folder, label), outcome in zip(labels.items(), outcomes, strict=True)
+        SubmissionReport(job, outcome, labels[job.folder], groups.get(job.folder, {}))
+        for job, outcome in zip(jobs, _run(jobs, scheduler), strict=True)
     ]
     _tell_warnings(results)
     default = "summary" if form == "table" and len(results) > 1 else "claims"
     _print(results, point, form, "stress" if stress else show or default)
-    passed = min_certified is None or _passes_gate(results, point, min_certified)
+    passed = min_certified is None or _passes_gate(results, min_certified)
     _refuse_failures(results)
     if not passed:
         sys.exit(1)
+
+
+def _stressed_points(point: OperatingPoint) -> tuple[OperatingPoint, ...]:
+    """Each scorer at its point of the same name, or at its default one if it has no such point."""
+    specs = (SCORERS[name] for name in dict.fromkeys((*STRESSED_SCORERS, point.scorer)))
+    return tuple(
+        spec.point(point.name) if point.name in spec.points else spec.point() for spec in specs
+    )
 
 
 def _absolute(paths: Sequence[Path]) -> list[Path]:
@@ -183,13 +184,15 @@ def _run(jobs: Sequence[Job], scheduler: str | None) -> list[Outcome]:
     return outcomes
 
 
-def _tell_warnings(results: Sequence[Result]) -> None:
+def _tell_warnings(results: Sequence[SubmissionReport]) -> None:
     for result in results:
         for warning in result.outcome.warnings:
             tell(f"{result.label}: {warning}" if len(results) > 1 else warning)
 
 
-def _print(results: Sequence[Result], point: OperatingPoint, form: str, show: str) -> None:
+def _print(
+    results: Sequence[SubmissionReport], point: OperatingPoint, form: str, show: str
+) -> None:
     if form == "table":
         console = Console(highlight=False, width=None if sys.stdout.isatty() else FILE_WIDTH)
         text = terminal.render(console, results, point, show)
@@ -197,19 +200,20 @@ def _print(results: Sequence[Result], point: OperatingPoint, form: str, show: st
         from annotator.render.check.view import check_page
 
         text = check_page(results, point, with_papers=show != "summary")
+    elif form == "json":
+        text = json_text(rows_of(results, show), indent=1)
     else:
-        rows = rows_of(results, point, show)
-        columns = COLUMNS[show]
-        text = as_csv(rows, columns) if form == "csv" else as_json(rows)
+        rows = rows_of(results, show)
+        text = csv_text(columns_of(rows, show), map(one_line_cells, rows), line_end="\n")
     # As bytes unless it is for the screen, so that a file is UTF-8 whatever the code page.
     on_screen = form == "table" and sys.stdout.isatty()
     click.echo(text if on_screen else text.encode(errors="replace"), nl=False)
     if form != "table" and any(result.outcome.paper for result in results):
-        tell(terminal.summary_line(summary_rows(results, point)[-1], point))
+        tell(terminal.summary_line(summary_rows(results)[-1], point))
 
 
-def _passes_gate(results: Sequence[Result], point: OperatingPoint, least: float) -> bool:
-    rows = [summary_rows([result], point)[0] for result in results if not result.outcome.error]
+def _passes_gate(results: Sequence[SubmissionReport], least: float) -> bool:
+    rows = [summarise(result) for result in results if not result.outcome.error]
     # 57 of 100 must reach 57%, whichever way the two divisions round.
     short = [row for row in rows if (row["certified_share"] or 0) < least - 1e-12]
     for row in short:
@@ -220,7 +224,7 @@ def _passes_gate(results: Sequence[Result], point: OperatingPoint, least: float)
     return not short
 
 
-def _refuse_failures(results: Sequence[Result]) -> None:
+def _refuse_failures(results: Sequence[SubmissionReport]) -> None:
     if failed := [result for result in results if result.outcome.error]:
         for result in failed:
             tell(f"{result.label} was not checked: {result.outcome.error}")

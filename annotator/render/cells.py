@@ -25,6 +25,10 @@ def one_line(text: str) -> str:
     )
 
 
+def one_line_cells(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: one_line(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
+
+
 def latex_safe(text: str) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 

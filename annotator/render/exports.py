@@ -1,6 +1,5 @@
 """An exported table as CSV, JSON, JSONL or a workbook."""
 
-import csv
 import io
 import json
 import re
@@ -9,6 +8,7 @@ from typing import Any
 
 from annotator.errors import StudyError
 from annotator.render.cells import spreadsheet_safe
+from annotator.render.rows import csv_text, json_text
 from annotator.study.exchange.columns import ESCAPED
 from annotator.study.exchange.exports import Export
 
@@ -21,19 +21,16 @@ NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_
 
 def as_csv(export: Export) -> bytes:
     """Text that a spreadsheet would run gets an apostrophe, and the last column says where."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([*map(spreadsheet_safe, export.columns), ESCAPED])
-    for row in export.rows:
-        safe = {name: spreadsheet_safe(cell) for name, cell in row.items()}
-        changed = " ".join(name for name, cell in row.items() if safe[name] != cell)
-        cells = (str(cell).lower() if isinstance(cell, bool) else cell for cell in safe.values())
-        writer.writerow([*cells, changed])
-    return text.getvalue().encode()
+    rows = (
+        {name: str(cell).lower() if isinstance(cell, bool) else cell for name, cell in row.items()}
+        | {ESCAPED: " ".join(name for name, cell in row.items() if spreadsheet_safe(cell) != cell)}
+        for row in export.rows
+    )
+    return csv_text([*export.columns, ESCAPED], rows).encode()
 
 
 def as_json(export: Export) -> bytes:
-    return ("[\n" + ",\n".join(map(json.dumps, export.rows)) + "\n]\n").encode()
+    return json_text(export.rows).encode()
 
 
 def as_jsonl(export: Export) -> bytes:

@@ -1,17 +1,15 @@
 """One report as text, CSV, JSON, LaTeX or a self-contained page."""
 
 import base64
-import csv
-import io
-import json
 import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from rich.cells import cell_len
 
-from annotator.render.cells import latex_safe, one_line, spreadsheet_safe
+from annotator.render.cells import latex_safe, one_line
 from annotator.render.grids import ReportTable, ShownFigure, lay_out
+from annotator.render.rows import csv_text, json_text
 from labels.reports import RESULT_COLUMNS, Plot, Report
 
 TEXT_WIDTH = 100
@@ -40,19 +38,14 @@ def page_context(report: Report) -> dict[str, Any]:
 
 
 def as_json(report: Report) -> str:
-    lines = (json.dumps(row, allow_nan=False) for row in report.rows())
-    return "[\n" + ",\n".join(lines) + "\n]\n"
+    return json_text(report.rows())
 
 
 def as_csv(report: Report) -> str:
     rows = report.rows()
     first = ("table", "metric", *RESULT_COLUMNS)
     columns = list(dict.fromkeys([*first, *(name for row in rows for name in row)]))
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(columns)
-    writer.writerows([spreadsheet_safe(row.get(name)) for name in columns] for row in rows)
-    return text.getvalue()
+    return csv_text(columns, rows)
 
 
 def as_text(report: Report) -> str:

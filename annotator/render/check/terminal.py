@@ -9,23 +9,27 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from annotator.render.cells import one_line
-from annotator.render.check.rows import (
+from annotator.render.check.phrases import (
     CAUTION,
     STATUSES,
     STRESS_FAULTS,
     STRESS_KEY,
-    Result,
-    Row,
     claim_subject,
-    entry_place,
     is_worked_out,
     percent,
     status,
-    stress_totals,
-    summary_rows,
 )
 from checker.evidence import Entry
 from checker.paper import Claim
+from checker.report import (
+    CheckedClaim,
+    Row,
+    SubmissionReport,
+    entry_place,
+    stress_totals,
+    summarise,
+    summary_rows,
+)
 from checker.scoring import OperatingPoint, Score
 
 COLOURS = {"suspected": "red", "untraced": "cyan", "unattributed": "yellow", "certified": "green"}
@@ -39,7 +43,9 @@ ROLES = {
 Parts = Iterator[RenderableType]
 
 
-def render(console: Console, results: Sequence[Result], point: OperatingPoint, show: str) -> str:
+def render(
+    console: Console, results: Sequence[SubmissionReport], point: OperatingPoint, show: str
+) -> str:
     parts = {
         "claims": _claim_tables(results, point),
         "summary": _summary_tables(results, point),
@@ -52,16 +58,16 @@ def render(console: Console, results: Sequence[Result], point: OperatingPoint, s
     return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
 
 
-def _claim_tables(results: Sequence[Result], point: OperatingPoint) -> Parts:
+def _claim_tables(results: Sequence[SubmissionReport], point: OperatingPoint) -> Parts:
     """Each submission's claims, those that need a look first."""
     for result in results:
         if not result.outcome.paper:
             continue
-        summary = summary_rows([result], point)[0]
+        summary = summarise(result)
         yield _text(f"{result.label}: {result.outcome.paper.file}", "bold")
         yield _text(summary_line(summary, point))
         for name, meaning in STATUSES.items():
-            scored = [pair for pair in result.scored() if status(pair[1], point) == name]
+            scored = [checked for checked in result.claims if status(checked) == name]
             if scored:
                 title = "Suspected misattribution" if name == "suspected" else name.capitalize()
                 yield Text.assemble("\n", (f"{title} ({len(scored)})", f"bold {COLOURS[name]}"))
@@ -75,8 +81,8 @@ def _claim_tables(results: Sequence[Result], point: OperatingPoint) -> Parts:
         yield from _summary_tables(results, point)
 
 
-def _summary_tables(results: Sequence[Result], point: OperatingPoint) -> Parts:
-    rows = summary_rows(results, point)
+def _summary_tables(results: Sequence[SubmissionReport], point: OperatingPoint) -> Parts:
+    rows = summary_rows(results)
     tables: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         if row["submissions"]:
@@ -104,7 +110,7 @@ def summary_line(summary: Row, point: OperatingPoint) -> str:
     )
 
 
-def _file_tables(results: Sequence[Result]) -> Parts:
+def _file_tables(results: Sequence[SubmissionReport]) -> Parts:
     for result in results:
         for role, title in ROLES.items():
             if files := [file for file in result.outcome.files if file.role == role]:
@@ -117,7 +123,7 @@ def _file_tables(results: Sequence[Result]) -> Parts:
     yield _text("Overrule a choice with --include GLOB or --exclude GLOB.", "dim")
 
 
-def _stress_table(results: Sequence[Result]) -> Parts:
+def _stress_table(results: Sequence[SubmissionReport]) -> Parts:
     if not (totals := stress_totals(results)):
         yield "No misattribution could be planted: that takes a results table, or several runs."
         return
@@ -129,7 +135,7 @@ def _stress_table(results: Sequence[Result]) -> Parts:
     yield from (table, _text(STRESS_KEY, "dim"))
 
 
-def _claim_table(scored: Sequence[tuple[Claim, Score]], name: str, main_file: str) -> Table:
+def _claim_table(scored: Sequence[CheckedClaim], name: str, main_file: str) -> Table:
     table = _table(_number("Line"), _number("Value"), Column("In the paper", ratio=1))
     table.expand = True
     if name == "suspected":
@@ -139,7 +145,8 @@ def _claim_table(scored: Sequence[tuple[Claim, Score]], name: str, main_file: st
         table.add_column("Best entry", ratio=1, overflow="fold")
     file = main_file
     explained: set[tuple[str, str]] = set()
-    for claim, score in scored:
+    for checked in scored:
+        claim, score = checked.claim, checked.scored
         if claim.position.file != file:
             file = claim.position.file
             table.add_row("", "", _text(f"in {file}:", "italic"))

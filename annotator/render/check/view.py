@@ -8,15 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from annotator.render.check import rows
-from annotator.render.check.rows import (
-    STATUSES,
-    Result,
-    claim_subject,
-    entry_place,
-    is_worked_out,
-    status,
-)
+from annotator.render.check import phrases
+from annotator.render.check.phrases import STATUSES, claim_subject, is_worked_out, status
+from annotator.render.check.terminal import summary_line
 from annotator.render.html_files import render_file
 from annotator.study.blinding.block_views import block_view
 from annotator.study.blinding.folders import FolderUnavailable, SubmissionFolder
@@ -31,6 +25,15 @@ from checker.browse import (
 )
 from checker.evidence import Entry, SurveyedFile
 from checker.paper import Claim, Paper
+from checker.report import (
+    CheckedClaim,
+    SubmissionReport,
+    apply_point,
+    entry_place,
+    stress_totals,
+    summarise,
+    summary_rows,
+)
 from checker.scoring import OperatingPoint, Score
 
 Json = dict[str, Any]
@@ -61,7 +64,9 @@ def paper_view(
     return _view(paper, scores, point, evidence, "c")
 
 
-def check_page(results: Sequence[Result], point: OperatingPoint, with_papers: bool) -> str:
+def check_page(
+    results: Sequence[SubmissionReport], point: OperatingPoint, with_papers: bool
+) -> str:
     submissions = [
         {"id": f"s{number}", "result": result, "view": _result_view(result, point, f"s{number}c")}
         for number, result in enumerate(results if with_papers else (), 1)
@@ -70,21 +75,30 @@ def check_page(results: Sequence[Result], point: OperatingPoint, with_papers: bo
         "check/page.html",
         results=results,
         submissions=submissions,
-        summaries=rows.summary_rows(results, point),
-        stress=rows.stress_totals(results),
+        summaries=summary_rows(results),
+        stress=stress_totals(results),
         point=point,
-        wording=rows,
+        wording=phrases,
     )
 
 
-def _result_view(result: Result, point: OperatingPoint, prefix: str) -> Json | None:
+def notebook_view(report: SubmissionReport) -> str:
+    return render_file(
+        "check/notebook.html",
+        report=report,
+        counts=summary_line(summarise(report), report.job.point),
+        claims=[claim for claim in report.claims if claim.rival],
+    )
+
+
+def _result_view(result: SubmissionReport, point: OperatingPoint, prefix: str) -> Json | None:
     if not (paper := result.outcome.paper):
         return None
     files, whole = _smallest(result.outcome.files)
     with TemporaryDirectory(prefix="whichrun-", ignore_cleanup_errors=True) as scratch:
-        build_index(result.folder, files, Path(scratch, "index"))
+        build_index(result.job.folder, files, Path(scratch, "index"))
         with closing(Index(Path(scratch, "index"))) as index:
-            evidence = _Evidence(index, result.folder, whole)
+            evidence = _Evidence(index, result.job.folder, whole)
             return _view(paper, result.outcome.scores, point, evidence, prefix)
 
 
@@ -104,8 +118,8 @@ def _view(
     prefix: str,
 ) -> Json:
     claims = [
-        {"id": f"{prefix}{claim.index}", **_card(claim, score, point, evidence)}
-        for claim, score in zip(paper.claims, scores, strict=True)
+        {"id": f"{prefix}{checked.claim.index}", **_card(checked, evidence)}
+        for checked in apply_point(point, paper.claims, scores)
     ]
     counts = Counter(claim["status"] for claim in claims)
     return {
@@ -119,9 +133,9 @@ def _view(
     }
 
 
-def _card(claim: Claim, score: Score, point: OperatingPoint, evidence: _Evidence | None) -> Json:
-    name, place = status(score, point), claim.position
-    rival = score.rival if name == "suspected" else None
+def _card(checked: CheckedClaim, evidence: _Evidence | None) -> Json:
+    claim, score, rival = checked.claim, checked.scored, checked.rival
+    name, place = status(checked), claim.position
     best = None
     if entry := score.entry:
         best = {**_excerpt(entry, claim, evidence), "other_value": is_worked_out(claim, entry)}

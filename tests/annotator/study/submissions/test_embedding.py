@@ -8,6 +8,7 @@ from checker import check_submission
 from checker.errors import CheckError
 from checker.scoring.embedding_model import DIMENSION_STEP, MODEL_SETTING, find_model, load_model
 from checker.scoring.registry import SCORERS
+from tests.support.commands import output
 from tests.support.folders import write_folder
 
 
@@ -61,3 +62,8 @@ def test_a_model_in_a_folder_gives_the_same_scores(model, folder, tmp_path, monk
     shutil.copy(model.network, tmp_path / "model.onnx")
     shutil.copy(model.tokenizer, tmp_path / "tokenizer.json")
     assert scored(folder) == by_name
+
+
+def test_a_point_that_only_this_scorer_has_can_be_stressed(model, folder):
+    printed = output("check", folder, "--scorer", "embedding", "--point", "no-decoys", "--stress")
+    assert "planted" in printed.lower()

@@ -1,0 +1,13 @@
+from .checked_claims import (
+    CheckedClaim as CheckedClaim,
+    apply_point as apply_point,
+    entry_place as entry_place,
+)
+from .rows import (
+    Row as Row,
+    columns_of as columns_of,
+    rows_of as rows_of,
+    stress_totals as stress_totals,
+)
+from .submission_reports import SubmissionReport as SubmissionReport
+from .summaries import summarise as summarise, summary_rows as summary_rows

@@ -1,0 +1,68 @@
+"""A claim with the verdict that an operating point gives it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checker.evidence import Entry
+from checker.paper import Claim
+from checker.scoring import OperatingPoint, Score
+from checker.scoring.scores import Verdict
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class CheckedClaim:
+    """`claim` is what the paper prints, and `scored` is all that the scorer found."""
+
+    claim: Claim
+    scored: Score
+    verdict: Verdict
+    decoy_verdict: Verdict
+
+    def __repr__(self) -> str:
+        return f"<CheckedClaim {self.text} at {self.file}:{self.line}, {self.verdict}>"
+
+    @property
+    def file(self) -> str:
+        return self.claim.position.file
+
+    @property
+    def line(self) -> int:
+        return self.claim.position.line
+
+    @property
+    def text(self) -> str:
+        return self.claim.text
+
+    @property
+    def value(self) -> float:
+        return self.claim.value
+
+    @property
+    def explanation(self) -> str:
+        return self.scored.explanation
+
+    @property
+    def source(self) -> Entry | None:
+        """The entry with the printed value that fits the claim best."""
+        return self.scored.entry
+
+    @property
+    def rival(self) -> Entry | None:
+        """The entry whose value should stand instead."""
+        return None if self.verdict == "certified" else self.scored.rival
+
+
+def apply_point(
+    point: OperatingPoint, claims: Sequence[Claim], scores: Sequence[Score]
+) -> tuple[CheckedClaim, ...]:
+    return tuple(
+        CheckedClaim(claim, score, point.verdict(score.claimed), point.verdict(score.decoy))
+        for claim, score in zip(claims, scores, strict=True)
+    )
+
+
+def entry_place(entry: Entry) -> str:
+    """Where in its file an entry is, such as `line 12` or `runs[3].accuracy`."""
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in entry.locator.path)
+    line = f"line {entry.locator.line}" if entry.locator.line else ""
+    return ", ".join(filter(None, [line, "".join(steps).removeprefix(".")]))

@@ -1,0 +1,87 @@
+"""`whichrun check` as a function."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from annotator.render.cells import one_line
+from annotator.render.check.terminal import summary_line
+from checker import CheckError as CheckError
+from checker.batch import Job, run_job
+from checker.report import CheckedClaim, Row, SubmissionReport, columns_of, rows_of, summarise
+from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, find_scorer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class CheckReport:
+    """What `check` found in one submission."""
+
+    def __init__(self, report: SubmissionReport) -> None:
+        self._report = report
+
+    @property
+    def claims(self) -> tuple[CheckedClaim, ...]:
+        """Every claim in reading order, each with its `verdict` and `explanation`."""
+        return self._report.claims
+
+    @property
+    def summary(self) -> Row:
+        """The row of `--show summary`."""
+        return summarise(self._report)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What the command prints on standard error."""
+        return self._report.outcome.warnings
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The rows of `--format csv`."""
+        import pandas as pd
+
+        rows = rows_of([self._report], "claims")
+        return pd.DataFrame(rows, columns=columns_of(rows, "claims"))
+
+    def __repr__(self) -> str:
+        counts = summary_line(self.summary, self._report.job.point)
+        return one_line(f"<CheckReport {self._report.label}: {counts}>")
+
+    def _repr_html_(self) -> str:
+        from annotator.render.check.view import notebook_view
+
+        return notebook_view(self._report)
+
+
+def check(
+    path: str | os.PathLike[str],
+    *,
+    scorer: str = DEFAULT_SCORER,
+    point: str = DEFAULT_POINT,
+    paper: str | os.PathLike[str] | None = None,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    workers: int | None = None,
+) -> CheckReport:
+    """Trace each number in the paper at `path` to the result files beside it.
+
+    The arguments are the command's options, and what it refuses raises `CheckError`. A large
+    submission is read by several processes unless `workers` is 1, so a script must call this
+    under `if __name__ == "__main__":`.
+    """
+    job = Job(
+        Path(os.path.abspath(path)),  # noqa: PTH100
+        find_scorer(scorer.lower()).point(point.lower()),
+        None if paper is None else Path(paper),
+        _globs(include),
+        _globs(exclude),
+    )
+    outcome = run_job(job, workers)
+    if outcome.error:
+        raise CheckError(outcome.error)
+    return CheckReport(SubmissionReport(job, outcome, job.folder.name))
+
+
+def _globs(given: Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
