@@ -10,19 +10,24 @@ table_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("agree")
-@click.argument("file", type=table_file)
-@click.option("--labels", metavar="A,B,...", help="The labels, if not the four for claims.")
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--labels",
+    metavar="A,B,...",
+    help="The labels. [default: those for claims, or the table's own]",
+)
 @seed_option
 @format_option
-def agree_command(file: Path, labels: str | None, seed: int, form: str) -> None:
-    """Measure agreement between the raters in FILE.
+def agree_command(files: tuple[Path, ...], labels: str | None, seed: int, form: str) -> None:
+    """Measure agreement between the raters in FILES.
 
-    FILE is CSV, TSV, JSONL or xlsx. It has the columns id, rater, label and optionally pass
-    (first, final or relabel), or id and one column of labels for each rater.
+    A file is CSV, TSV, JSONL, JSON or xlsx. It has the columns id, rater, label and optionally pass
+    (first, final or relabel), or one column of labels for each rater. Exports of Label Studio,
+    Prodigy, doccano and Google Forms are read as they are.
     """
     from labels.reports import agreement_report
 
-    print_report(agreement_report(file, labels.split(",") if labels else None, seed), form)
+    print_report(agreement_report(files, labels.split(",") if labels else None, seed), form)
 
 
 @click.command("validate")

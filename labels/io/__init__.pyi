@@ -1,11 +1,19 @@
-from .files import plain_name as plain_name, read_rows as read_rows, tidy_text as tidy_text
+from .codes import decoded as decoded
+from .files import (
+    files_in as files_in,
+    plain_name as plain_name,
+    read_rows as read_rows,
+    tidy_text as tidy_text,
+)
+from .layouts import arranged as arranged
 from .points import read_points as read_points
 from .ratings import (
     FINAL as FINAL,
     FIRST as FIRST,
-    NOT_RATERS as NOT_RATERS,
     RATING_ALIASES as RATING_ALIASES,
+    RATING_COLUMNS as RATING_COLUMNS,
     RELABEL as RELABEL,
+    label_columns as label_columns,
     ratings_in as ratings_in,
 )
 from .scored import (
@@ -16,4 +24,5 @@ from .scored import (
     measures_in as measures_in,
     read_scored as read_scored,
 )
-from .table import Table as Table, read_table as read_table
+from .table import Table as Table, records as records
+from .tool_exports import read_label_table as read_label_table

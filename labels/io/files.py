@@ -20,6 +20,7 @@ MAX_BYTES = 500_000_000
 MAX_CELLS = 50_000_000
 HEADER_WITHIN = 50
 SEPARATORS = ",;\t|"
+TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
 
 Record = tuple[int, list[str]]
 
@@ -79,6 +80,18 @@ class Columns:
         names = set(self.named(cells)) - {""}
         known = names & set(self.spellings.values())
         return len(names & set(self.required)), len(known), len(names) > 1
+
+
+def files_in(path: Path) -> list[Path]:
+    """A file itself, or the tables in a folder without hidden files and Excel's lock files."""
+    if not path.is_dir():
+        return [path]
+    try:
+        paths = sorted(path.iterdir())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    shown = (path for path in paths if not path.name.startswith((".", "~$")))
+    return [path for path in shown if path.is_file() and path.suffix.lower() in TABLE_SUFFIXES]
 
 
 def read_rows(
@@ -195,7 +208,8 @@ def _workbook_records(name: str, content: bytes, columns: Columns) -> list[Recor
         raise
     except Exception as error:  # openpyxl lets the errors of zip, XML and its own models through.
         raise InputError(
-            f"{name} is not a readable xlsx workbook ({error}). Save it again as xlsx or CSV."
+            f"{name} is not a readable xlsx workbook ({error}). Save it again as xlsx or CSV. "
+            "If it is a zip of tables, unpack it and name the folder."
         ) from None
     fits = {
         title: max(columns.fit(cells) for _, cells in records[:HEADER_WITHIN])

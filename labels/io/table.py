@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -35,6 +34,20 @@ GROUPED = {
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"),
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
 }
+MAX_WHOLE = 2**31 - 1
+TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|overall", re.IGNORECASE)
+
+
+def label_key(text: str) -> str | float:
+    """The form in which labels are compared. A code is its number, and a sign is part of a label.
+
+    >>> [label_key(text) for text in ("Wrong-Source", "1", "1.0", "−1", "A-")]
+    ['wrongsource', 1.0, 1.0, -1.0, 'a-']
+    """
+    text = tidy_text(text).replace("−", "-")
+    if NUMBER.fullmatch(digits := text.replace(",", ".")):
+        return float(digits)
+    return "-" * text.startswith("-") + plain_name(text) + "-" * text.endswith("-")
 
 
 @dataclass(frozen=True)
@@ -53,6 +66,19 @@ class Table:
 
     def error(self, row: Any, problem: str) -> InputError:
         return InputError(f"{self.name}, row {row}: {problem}")
+
+    def with_frame(self, frame: pd.DataFrame) -> "Table":
+        return replace(self, frame=frame)
+
+    def header(self) -> str:
+        return ", ".join(repr(name[:40]) for name in self.frame.columns[:12])
+
+    def refuse_total_row(self, columns: Iterable[str]) -> None:
+        """A spreadsheet's last row of totals would count everything twice."""
+        for column in filter(self.__contains__, columns) if len(self) > 1 else ():
+            names = self.names(column, required=False)
+            if TOTAL.fullmatch(names.iloc[-1]) and names.eq(names.iloc[-1]).sum() == 1:
+                raise self.error(names.index[-1], "this looks like a row of totals. Remove it.")
 
     def names(self, column: str, *, required: bool = True) -> "pd.Series[Any]":
         """Ids and names: text without the spaces around it. `007` and `NA` stay as they are."""
@@ -86,37 +112,31 @@ class Table:
 
         return self._convert(column, parse).astype(float)
 
+    def whole_numbers(self, column: str, *, required: bool = False) -> "pd.Series[Any]":
+        """Counts and positions, with the nullable integer type."""
+        numbers = self.numbers(column, required=required, low=0, high=MAX_WHOLE)
+        for row in numbers.index[numbers.mod(1).gt(0)]:
+            raise self.error(row, f"{column} is {numbers[row]:g}, and has to be a whole number.")
+        return numbers.astype("Int64")
+
     def flags(self, column: str) -> "pd.Series[Any]":
         """True or false, with the nullable boolean type."""
         return self.choices(column, FLAGS, shown=("true", "false")).astype("boolean")
 
     def labels(self, column: str, scheme: Scheme) -> "pd.Series[Any]":
         """A scheme's labels, by name or title in any letter case. An empty cell is None."""
-        levels = {c.level: c.name for c in scheme.choices if c.level is not None}
-        if not levels:
-            spellings = {choice.title: choice.name for choice in scheme.choices}
-            return self.choices(column, spellings | {name: name for name in scheme.labels})
-
-        # Levels are numbers: 1.0 is 1, and -1 is not.
-        def parse(text: str) -> str | None:
-            if text.casefold() in MISSING:
-                return None
-            with suppress(ValueError, KeyError):
-                return levels[float(text.replace(",", ".").replace("−", "-"))]
-            raise ValueError(f"is {_quoted(text)}. Use one of: {', '.join(scheme.labels)}")
-
-        return self._convert(column, parse)
+        return self.choices(column, spellings_of(scheme), shown=scheme.labels)
 
     def choices(
         self, column: str, spellings: Mapping[str, Any], *, shown: Iterable[str] = ()
     ) -> "pd.Series[Any]":
         """The value that `spellings` gives each cell. An empty cell is None."""
-        known = {plain_name(spelling): value for spelling, value in spellings.items()}
+        known = {label_key(spelling): value for spelling, value in spellings.items()}
         allowed = ", ".join(shown or dict.fromkeys(map(str, spellings.values())))
 
         def parse(text: str) -> Any:
-            if plain_name(text) in known:
-                return known[plain_name(text)]
+            if label_key(text) in known:
+                return known[label_key(text)]
             if text.casefold() in MISSING:
                 return None
             raise ValueError(f"is {_quoted(text)}, which is unknown. Use one of: {allowed}")
@@ -164,6 +184,18 @@ class Table:
             return marks.pop()
         only_commas = self.decimal_comma and not any("." in text for text in cells)
         return "," if only_commas else None
+
+
+def spellings_of(scheme: Scheme) -> dict[str, str]:
+    titles = {choice.title: choice.name for choice in scheme.choices}
+    return titles | {name: name for name in scheme.labels}
+
+
+def records(frame: pd.DataFrame) -> Iterator[tuple[Any, dict[Any, Any]]]:
+    """Each row's number, and its cells that are not empty."""
+    names, rows = list(frame.columns), frame.astype(object).where(frame.notna(), "").to_numpy()
+    for number, row in zip(frame.index, rows.tolist(), strict=True):
+        yield number, {name: cell for name, cell in zip(names, row, strict=True) if cell != ""}
 
 
 def read_table(

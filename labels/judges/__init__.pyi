@@ -1,7 +1,6 @@
 from .consensus import CRITERION as CRITERION, majority as majority
 from .correction import TASK_FACTS as TASK_FACTS
 from .criterion_draw import draw_criteria as draw_criteria, population as population
-from .files.cells import refuse_total_row as refuse_total_row
 from .files.readers import read_judgments as read_judgments
 from .files.receipts import verify_frozen_run as verify_frozen_run
 from .records import (

@@ -6,12 +6,10 @@ from os import PathLike
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.exported import exported_ratings, is_export
-from labels.io.files import plain_name
 from labels.io.points import read_points
-from labels.io.ratings import ratings_in, ratings_table, unread_columns
+from labels.io.rating_files import read_ratings
 from labels.io.scored import read_scored
-from labels.io.table import Source, Table
+from labels.io.table import Source
 from labels.plurals import counted
 from labels.reports import methods
 from labels.reports.agreement import Agreement, Ratings, measure_agreement
@@ -20,7 +18,7 @@ from labels.reports.plots import confusion_plot
 from labels.reports.rows import Report
 from labels.reports.subsets import shared_with_tuning
 from labels.reports.validation import Validation, answer_section
-from labels.schemes import CLAIMS, Choice, Scheme
+from labels.schemes import CLAIMS
 from labels.stats.intervals import DEFAULT_SEED
 from labels.stats.reference import ADJUDICATED, MAJORITY, choose_reference
 from labels.stats.rules import MODEL_MARK, PUBLISHED_POINTS, Point, Rule, find_point, scorers_in
@@ -34,14 +32,14 @@ def agree(
 ) -> pd.DataFrame:
     """What `whichrun agree` prints, one statistic a row, from a data frame or a file.
 
-    `labels` names the labels, if they are not the four for claims.
+    `labels` names the labels. Without it they are the four for claims, or else the table's own.
 
     >>> wide = pd.DataFrame({"id": [1, 2, 3, 4], "one": list("AABB"), "two": list("ABBB")})
     >>> rows = agree(wide, labels=["A", "B"])
     >>> rows.query("table == 'agreement' and metric == 'kappa'")["value"].tolist()
     [0.5]
     """
-    return agreement_report(ratings, labels, seed).frame()
+    return agreement_report([ratings], labels, seed).frame()
 
 
 def validate(
@@ -78,32 +76,22 @@ def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
     """
     if rule == ADJUDICATED:
         raise InputError("A table of ratings holds no rulings. Use majority, agreed or a name.")
-    given = _ratings(ratings_table(ratings), CLAIMS)
+    given = read_ratings([ratings], CLAIMS.labels).frame
     people = given[~given["rater"].str.endswith(MODEL_MARK)]
     labels = choose_reference(people.assign(id=people["item"]), rule)
     items = people.drop_duplicates("item").set_index("item").filter(["round", "id"])
     return items.join(labels, how="inner").reset_index(drop=True)
 
 
-def _ratings(table: Table, scheme: Scheme) -> pd.DataFrame:
-    """With a column `item`, since an id names an item only within its round."""
-    ratings = exported_ratings(table, scheme) if is_export(table) else ratings_in(table, scheme)
-    item = ratings.groupby(["round", "id"]).ngroup() if "round" in ratings else ratings["id"]
-    return ratings.assign(item=item.to_numpy())
-
-
-def agreement_report(source: Source, labels: Sequence[str] | None, seed: int) -> Report:
-    scheme = CLAIMS if labels is None else _scheme(labels)
-    table = ratings_table(source)
-    ratings = _ratings(table, scheme)
-    unread = ", ".join(unread_columns(table, ratings))
-    ratings["id"] = ratings["item"]
-    found = measure_agreement([Ratings(ratings, scheme)], seed)
+def agreement_report(sources: Sequence[Source], labels: Sequence[str] | None, seed: int) -> Report:
+    files = read_ratings(sources, labels)
+    ratings = files.frame.assign(id=files.frame["item"])
+    found = measure_agreement([Ratings(ratings, files.scheme)], seed)
     done = methods.describe_agreement(ratings["rater"].nunique(), ratings["id"].nunique())
     return Report(
         "Agreement",
         found.sections,
-        agreement_summary(found) + ([f"Columns not read as raters: {unread}."] if unread else []),
+        agreement_summary(found) + files.notes,
         [f"{done} {methods.describe_run(seed)}"],
         [confusion_plot(pair) for pair in found.pairs[:PLOTTED_PAIRS]],
     )
@@ -200,10 +188,3 @@ def _check_scores(claims: pd.DataFrame, points: Sequence[Point]) -> None:
                     "or give other points. The table has scores of: "
                     f"{', '.join(scorers_in(claims)) or 'no scorer'}."
                 )
-
-
-def _scheme(labels: Sequence[str]) -> Scheme:
-    names = [label.strip() for label in labels]
-    if len({plain_name(name) for name in names} - {""}) < max(len(names), 2):
-        raise InputError("Name two or more labels that differ from each other, such as pass,fail.")
-    return Scheme("given", tuple(Choice(name, name, "") for name in names))

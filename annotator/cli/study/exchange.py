@@ -26,11 +26,25 @@ ARCHIVE = "archive"
 ARCHIVE_SUFFIX = ".whichrun"
 
 
+def _codes(context: click.Context, option: click.Parameter, given: str | None) -> dict[str, str]:
+    pairs = [part.partition("=") for part in given.split(",")] if given else []
+    codes = {code.strip(): label.strip() for code, _, label in pairs}
+    if len(codes) < len(pairs) or not all([*codes, *codes.values()]):
+        raise click.BadParameter("Give each code once, as in 1=traceable,2=wrong-source.")
+    return codes
+
+
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--round", "round_name", metavar="NAME", help="Put every item in this round.")
 @click.option("--rater", metavar="NAME", help="Who filled in a label column that names no rater.")
 @click.option("--model", "models", multiple=True, metavar="NAME", help="This rater is a model.")
+@click.option(
+    "--codes",
+    metavar="1=traceable,...",
+    callback=_codes,
+    help="The label that each code in the tables stands for.",
+)
 @rubric_option
 @study_option
 def import_command(
@@ -38,13 +52,15 @@ def import_command(
     round_name: str | None,
     rater: str | None,
     models: tuple[str, ...],
+    codes: dict[str, str],
     rubric: Path | None,
     study_folder: Path,
 ) -> None:
     """Bring items, labels, judges' verdicts or a whole archive into a study.
 
-    PATHS are tables (CSV, TSV, JSONL, JSON, xlsx), judges' files, or folders of them. Everything
-    is stored or nothing is, and importing a file again adds nothing.
+    PATHS are tables (CSV, TSV, JSONL, JSON, xlsx), exports of Label Studio, Prodigy, doccano or
+    Google Forms, judges' files, or folders of them. Everything is stored or nothing is, and
+    importing a file again adds nothing.
     """
     if any(map(_is_archive, paths)):
         if len(paths) > 1:
@@ -57,7 +73,7 @@ def import_command(
     from annotator.study.judges.judgments import import_judges
     from labels.judges import read_rubric
 
-    sources = sort_sources(paths)
+    sources = sort_sources(paths, codes)
     judgments = read_judges_files(sources.judges) if sources.judges else None
     with (
         open_study(study_folder, database_url()) as study,

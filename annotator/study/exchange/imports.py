@@ -1,7 +1,7 @@
 """`import`: items, labels, rulings and operating points from files, all or nothing."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from sqlalchemy import select
@@ -26,7 +26,7 @@ from labels.io import Table
 from labels.schemes import CLAIMS
 
 # Each table, with the item that each of its rows is about.
-Rows = list[tuple[Table, dict[int, GivenItem]]]
+Rows = list[tuple[Table, dict[Hashable, GivenItem]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +138,8 @@ def _refuse_empty(tables: Rows, labels: dict[str, list[Sourced]]) -> None:
         if not useful and "ruling" not in table:
             raise StudyError(
                 f"{table.name} has ids, but no text, scores or labels. Give it a column text, or "
-                f"columns rater and label. The labels are: {', '.join(CLAIMS.labels)}."
+                f"columns rater and label. The labels are: {', '.join(CLAIMS.labels)}. "
+                "If it has codes for them, give --codes, as in 1=traceable,2=wrong-source."
             )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from annotator.errors import Conflict
-from labels.io import MAX_WEIGHT, SPLITS, Table, measures_in, plain_name
+from labels.io import MAX_WEIGHT, SPLITS, Table, measures_in, plain_name, records
 
 Json = dict[Any, Any]
 
@@ -43,20 +43,6 @@ class GivenItem:
                 )
 
 
-def records(frame: pd.DataFrame) -> Iterator[tuple[Any, Json]]:
-    """Each row's number, and its cells that are not empty."""
-    names, rows = list(frame.columns), frame.astype(object).where(frame.notna(), "").to_numpy()
-    for number, row in zip(frame.index, rows.tolist(), strict=True):
-        yield number, {name: cell for name, cell in zip(names, row, strict=True) if cell != ""}
-
-
-def whole_numbers(table: Table, column: str) -> "pd.Series[Any]":
-    numbers = table.numbers(column, low=0, high=2**31 - 1)
-    for row in numbers.index[numbers.mod(1).gt(0)]:
-        raise table.error(row, f"{column} is {numbers[row]:g}, and has to be a whole number.")
-    return numbers.astype("Int64")
-
-
 def score_columns(table: Table) -> Json:
     """A candidate entry's own score would tell the verdict, and is never read."""
     kept = [name for name in table.frame if not CANDIDATE.fullmatch(str(name))]
@@ -76,7 +62,7 @@ def read_items(table: Table, warnings: list[str]) -> list[GivenItem]:
         "stratum_size": "stratum_size",
         "matches": "n_candidates_total",
     }
-    columns |= {key: whole_numbers(table, name) for key, name in numbered.items() if name in table}
+    columns |= {key: table.whole_numbers(name) for key, name in numbered.items() if name in table}
     excerpts = "paper_context" in table and "text" not in table
     if excerpts:
         columns["text"] = table.frame["paper_context"]

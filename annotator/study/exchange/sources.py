@@ -1,27 +1,28 @@
 """Sorts the files given to `import` into tables of items or labels, points, and judges' files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from annotator.errors import StudyError
 from annotator.study.exchange.columns import ESCAPED
 from annotator.study.exchange.item_files import CANDIDATE
-from annotator.study.exchange.label_files import label_columns
+from annotator.study.exchange.label_files import rater_columns
 from labels.io import (
     MEASURE,
     RATING_ALIASES,
     SCORED_ALIASES,
     Table,
+    arranged,
+    decoded,
+    files_in,
     plain_name,
+    read_label_table,
     read_points,
-    read_table,
 )
-from labels.judges import refuse_total_row
 from labels.schemes import CLAIMS, Scheme
 from labels.stats import Point
 
-TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
 COLUMNS = (
     *("id", "round", "submission", "agent", "text", "paper_context", "claim", "start", "end"),
     *("weight", "stratum", "stratum_size", "split", "practice", "n_candidates_total"),
@@ -47,11 +48,12 @@ class ImportFiles:
     warnings: list[str] = field(default_factory=list)
 
 
-def sort_sources(paths: Sequence[Path]) -> ImportFiles:
+def sort_sources(paths: Sequence[Path], codes: Mapping[str, str] | None = None) -> ImportFiles:
+    """`codes` gives the label that each code in the tables stands for."""
     sources = ImportFiles()
     for path in paths:
-        files = _files_in(path) if path.is_dir() else [path]
-        unused = [file for file in files if not _take(file, sources)]
+        files = files_in(path)
+        unused = [file for file in files if not _take(file, sources, codes or {})]
         if len(unused) == len(files):
             sources.judges.append(path)
         elif unused:
@@ -60,27 +62,20 @@ def sort_sources(paths: Sequence[Path]) -> ImportFiles:
     return sources
 
 
-def _files_in(folder: Path) -> list[Path]:
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise StudyError(f"{folder} cannot be read: {error.strerror}.") from None
-    shown = (path for path in paths if not path.name.startswith((".", "~$")))
-    return [path for path in shown if path.is_file() and path.suffix.lower() in TABLE_SUFFIXES]
-
-
-def _take(path: Path, sources: ImportFiles) -> bool:
+def _take(path: Path, sources: ImportFiles, codes: Mapping[str, str]) -> bool:
     if plain_name(path.stem).endswith("points"):
         sources.points += read_points(path)
         return True
     if path.suffix.lower() == ".json" and not _is_list(path):
         return False
-    table = read_table(path, optional=COLUMNS, aliases=ALIASES)
+    table = decoded(read_label_table(path, COLUMNS, ALIASES), codes, CLAIMS)
+    if "criterion" not in table:
+        table = arranged(table, CLAIMS, sources.warnings)
     if not _is_of_items(table):
         return False
     if not len(table):
         raise StudyError(f"{table.name} has a header and no rows, so there is nothing to import.")
-    refuse_total_row(table, ["id"])
+    table.refuse_total_row(["id"])
     sources.tables.append(_unescaped(table))
     return True
 
@@ -93,18 +88,19 @@ def _is_of_items(table: Table) -> bool:
     if "id" in table or {"submission", "criterion", "label"} <= columns:
         return not {"dimension", "weight"} <= {plain_name(name) for name in columns}  # A rubric.
     if columns & {"label", "text", "claim", "rater"}:
-        header = ", ".join(repr(name[:40]) for name in table.frame.columns[:12])
-        raise StudyError(f"{table.name} needs a column called id. Its header has: {header}.")
+        raise StudyError(
+            f"{table.name} needs a column called id. Its header has: {table.header()}."
+        )
     return False
 
 
 def _has_labels(table: Table) -> bool:
-    return "label" in table or bool(label_columns(table, CLAIMS))
+    return "label" in table or bool(rater_columns(table, CLAIMS))
 
 
 def unread_columns(table: Table, scheme: Scheme) -> list[str]:
     """The columns with something in them that `import` has no use for."""
-    read = {*COLUMNS, *ALIASES.values(), *label_columns(table, scheme)}
+    read = {*COLUMNS, *ALIASES.values(), *rater_columns(table, scheme)}
     return [
         name
         for name in table.frame.columns

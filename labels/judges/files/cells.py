@@ -1,13 +1,12 @@
 """A table's columns as the values of judgments. An optional column that is absent gives None."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from labels.io.table import Table
+from labels.io.table import Table, records
 from labels.judges.records import INTEGRITY_GATE, UNNAMED_JUDGE, Collector, Part
 from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 
@@ -15,16 +14,6 @@ STATUSES = {
     **{status: status for status in (PASS, FAIL, UNDETERMINED, NOT_APPLICABLE)},
     **{"passed": PASS, "failed": FAIL},
 }
-MAX_COUNT = 10**9
-TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|overall", re.IGNORECASE)
-
-
-def refuse_total_row(table: Table, columns: Iterable[str]) -> None:
-    """A spreadsheet's last row of totals would count everything twice."""
-    for column in filter(table.__contains__, columns) if len(table) > 1 else ():
-        names = table.names(column, required=False)
-        if TOTAL.fullmatch(names.iloc[-1]) and names.eq(names.iloc[-1]).sum() == 1:
-            raise table.error(names.index[-1], "this looks like a row of totals. Remove it.")
 
 
 def with_plain_columns(table: Table) -> Table:
@@ -37,15 +26,9 @@ def has(table: Table, *columns: str) -> bool:
     return all(column in table for column in columns)
 
 
-def _rows(table: Table, columns: Mapping[str, Any]) -> Iterator[tuple[str, dict[Any, Any]]]:
-    frame = pd.DataFrame(dict(columns), index=table.frame.index).astype(object)
-    records = frame.where(frame.notna() & frame.ne(""), None).to_dict("records")
-    return zip((f"{table.name}, row {row}" for row in frame.index), records, strict=True)
-
-
 def add_rows(table: Table, into: Collector, part: Part, **columns: Any) -> bool:
-    for source, row in _rows(table, columns):
-        into.add(part, source, **row)
+    for row, cells in records(pd.DataFrame(columns, index=table.frame.index)):
+        into.add(part, f"{table.name}, row {row}", **{name: cells.get(name) for name in columns})
     return True
 
 
@@ -77,9 +60,7 @@ def read_percentages(table: Table, column: str) -> Any:
 
 
 def read_counts(table: Table, column: str, of: Any = None) -> "pd.Series[int]":
-    counts = table.numbers(column, required=True, low=0, high=MAX_COUNT)
-    for row in counts.index[counts.mod(1).ne(0)]:
-        raise table.error(row, f"{column} is {counts[row]:g}, and has to be a whole number.")
+    counts = table.whole_numbers(column, required=True).astype(int)
     for row in counts.index[counts.gt(of)] if of is not None else ():
         raise table.error(row, f"{column} is {counts[row]:g}, more than the {of[row]} counted.")
-    return counts.astype(int)
+    return counts

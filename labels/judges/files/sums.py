@@ -13,7 +13,6 @@ from labels.judges.files.cells import (
     read_gate_names,
     read_judges,
     read_percentages,
-    refuse_total_row,
 )
 from labels.judges.records import INTEGRITY_GATE, Collector
 from labels.judges.schemes import FAIL, PASS, UNDETERMINED
@@ -35,7 +34,7 @@ def _failures(table: Table, prefix: str) -> Iterator[tuple[str, dict[str, Any]]]
 
 def read_families(table: Table, into: Collector) -> bool:
     found = list(_failures(table, "")) if "family" in table else []
-    refuse_total_row(table, ["family"] if found else [])
+    table.refuse_total_row(["family"] if found else [])
     for convention, counts in found:
         whose = {"judge": read_judges(table), "family": table.names("family")}
         add_rows(table, into, "families", **whose, **counts, undetermined=convention)

@@ -16,7 +16,6 @@ from labels.judges.files.cells import (
     read_judges,
     read_numbers,
     read_texts,
-    refuse_total_row,
     with_plain_columns,
 )
 from labels.judges.files.sums import CONVENTIONS, read_families, read_pairs, read_sums
@@ -38,7 +37,7 @@ ALIASES = {"system": "agent", "item": "criterion", "node": "criterion", "task_id
 def read_judge_table(source: Source, into: Collector) -> bool:
     """Add what a table holds. False if it is no table of judgments."""
     table = with_plain_columns(read_table(source, optional=COLUMNS, aliases=ALIASES))
-    refuse_total_row(table, ("submission", "agent"))
+    table.refuse_total_row(("submission", "agent"))
     names = _submissions(table)
     if names is None:
         return read_families(table, into) or _vendors(table, into)

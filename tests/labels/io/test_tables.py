@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 from labels.errors import InputError
-from labels.io import files
-from labels.io.ratings import ratings_in, ratings_table
+from labels.io import files, rating_files
 from labels.io.scored import read_scored
 from labels.io.table import read_table
+from labels.schemes import CLAIMS
 from tests.support.commands import output, refusal
 
 CLEAN = "id,rater,label\n1,A,traceable\n1,B,wrong-source\n2,A,not-a-claim\n"
@@ -18,7 +18,7 @@ RATINGS = {("1", "A", "traceable"), ("1", "B", "wrong-source"), ("2", "A", "not-
 
 
 def read_ratings(path):
-    return ratings_in(ratings_table(path))
+    return rating_files.read_ratings([path], CLAIMS.labels).frame
 
 
 @pytest.fixture
