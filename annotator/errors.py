@@ -1,5 +1,14 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
 class StudyError(ValueError):
     """A study refuses a request. The message names the cause and the remedy."""
+
+    def __init__(self, message: str = "", field: str | None = None) -> None:
+        super().__init__(message)
+        # The argument at fault, so that a form can mark it.
+        self.field = field
 
 
 class Missing(StudyError):
@@ -20,3 +29,13 @@ class Conflict(StudyError):
 
 class Unavailable(StudyError):
     """The database could not be used. Nothing was half stored, and a later try may succeed."""
+
+
+@contextmanager
+def concerning(field: str) -> Iterator[None]:
+    """Put a refusal from within, whichever package raised it, down to one argument."""
+    try:
+        yield
+    except Exception as error:
+        vars(error)["field"] = getattr(error, "field", None) or field
+        raise

@@ -24,6 +24,8 @@ COMMAND_MODULES = {
     "sample": "study.rounds",
     "freeze": "study.rounds",
     "close": "study.rounds",
+    "team": "study.rounds",
+    "split": "study.rounds",
     "invite": "study.people",
     "revoke": "study.people",
     "status": "study.status",

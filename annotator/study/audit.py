@@ -15,7 +15,7 @@ from annotator.study.raters.roles import Person
 
 PAGE_SIZE = 100
 # The only events of a sealed round that are shown: they tell nothing of its labels or verdicts.
-OPEN_ACTIONS = ("draw", "import", "unseal", "report", "export", "look", "rename")
+OPEN_ACTIONS = ("draw", "import", "unseal", "report", "export", "look", "rename", "team", "split")
 
 
 @dataclass(frozen=True, slots=True)

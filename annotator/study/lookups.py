@@ -61,7 +61,7 @@ def require_label(round_: Round, label: str) -> None:
 def clean_name(name: str, what: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
     if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
-        raise StudyError(f"A {what}'s name needs 1 to {MAX_NAME} characters, on one line.")
+        raise StudyError(f"A {what}'s name needs 1 to {MAX_NAME} characters, on one line.", "name")
     return name
 
 
@@ -78,4 +78,4 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
 def require_short(**texts: str) -> None:
     for what, text in texts.items():
         if len(text) > MAX_TEXT:
-            raise StudyError(f"The {what} is over {MAX_TEXT:,} characters long. Shorten it.")
+            raise StudyError(f"The {what} is over {MAX_TEXT:,} characters long. Shorten it.", what)

@@ -1,4 +1,4 @@
-"""`whichrun reserve`, `sample`, `freeze` and `close`."""
+"""`whichrun reserve`, `sample`, `team`, `split`, `freeze` and `close`."""
 
 from dataclasses import fields
 from shlex import quote
@@ -13,10 +13,13 @@ from annotator.cli.common.shares import share
 from annotator.cli.common.summaries import moment, print_table, say
 from annotator.study import Study
 from annotator.study.rounds import eligibility
+from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.draw import Plan, Sampling, draw_round, preview_round
 from annotator.study.rounds.given_items import Protocol
+from annotator.study.rounds.halves import AUTOMATIC, split_round
 from annotator.study.rounds.oversight import close_round
-from annotator.study.submissions.points import freeze_point, list_points
+from annotator.study.rounds.teams import set_team
+from annotator.study.submissions.points import freeze_point, list_points, plan_point
 from checker.scoring import DEFAULT_SCORER
 from labels.plurals import counted
 from labels.stats import SPLITS
@@ -126,6 +129,8 @@ def sample_command(
         f"{counted(len(plan.submissions), 'submission')} (strata by {plan.point.scorer} at "
         f"{plan.point.name}, seed {plan.seed})."
     )
+    for warning in plan.warnings:
+        tell(warning)
     if preview:
         _print_outlook(plan)
     elif plan.practice:
@@ -160,6 +165,8 @@ def freeze_command(
 
     A threshold that is left out comes from the scorer's own point of that name, or else strict.
     """
+    for warning in plan_point(study, name, scorer, tau, rho).warnings:
+        tell(warning)
     point = freeze_point(study, name, scorer, tau, rho)
     say(
         f"{point.name}: {point.scorer} version {point.version}, tau {point.tau:g}, "
@@ -174,4 +181,39 @@ def freeze_command(
 def close_command(study: Study, name: str, force: bool) -> None:
     """Lock a round's labels and rulings, for good."""
     close_round(study, name, force=force)
+    for warning in dashboard(study, None, name)[0].warnings:
+        tell(warning)
     say(f"Round {name} is closed. `whichrun report` gives its result.")
+
+
+@click.command("team")
+@click.argument("name", metavar="ROUND")
+@click.argument("people", metavar="[NAME]...", nargs=-1)
+@click.option("--everyone", is_flag=True, help="Every annotator, also one invited later.")
+@click.option("--raters", type=POSITIVE, metavar="K", help="Raise the people per item to K.")
+@pass_study()
+def team_command(
+    study: Study, name: str, people: tuple[str, ...], everyone: bool, raters: int | None
+) -> None:
+    """Show who labels a round, or change it to the people named. Labels that were given stay."""
+    if people and everyone:
+        raise click.UsageError("Give either names or --everyone.")
+    if people or everyone or raters:
+        team = () if everyone else people or dashboard(study, None, name)[0].team
+        set_team(study, name, team, raters=raters)
+    [status] = dashboard(study, None, name)
+    say(
+        f"Round {status.name}: {', '.join(status.team) or 'every annotator'}; "
+        f"{status.design['raters'] or 'all'} of them on each item."
+    )
+
+
+@click.command("split")
+@click.argument("name", metavar="ROUND")
+@click.option(
+    "--by", "method", type=click.Choice(SPLITS), help="[default: submission, if there are four]"
+)
+@pass_study()
+def split_command(study: Study, name: str, method: str | None) -> None:
+    """Make tune and test halves in a development round that was drawn without them."""
+    say(f"Round {name} has its halves ({split_round(study, name, method or AUTOMATIC)}).")

@@ -82,7 +82,8 @@ def _print_round(status: RoundStatus) -> None:
         f"{status.unfinished:,} unfinished, {status.open_cases:,} to adjudicate."
     )
     if status.people_lacking and not status.closed_at:
-        say(f"It needs {counted(status.people_lacking, 'more annotator')}: `whichrun invite NAME`.")
+        how = "team ROUND NAME..." if status.team else "invite NAME"
+        say(f"It needs {counted(status.people_lacking, 'more annotator')}: `whichrun {how}`.")
     if status.raters:
         print_table(
             ("rater", "done", "of", "deferred", "sent back", "revisions", "median s", "last label"),

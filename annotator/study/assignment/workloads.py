@@ -129,11 +129,23 @@ def release(session: Session, round_: Round, leases: Iterable[Assignment]) -> No
 def withdraw(session: Session, rater: Rater) -> None:
     """Free whatever a person who stops annotating would keep from the others."""
     for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
-        theirs = select(Assignment).filter_by(round_id=round_.id, rater_id=rater.id)
-        leases = session.scalars(theirs.where(Assignment.leased_until.is_not(None))).all()
-        release(session, round_, leases)
-        if round_.second_rater_id == rater.id:
-            _pool_second_items(session, round_, rater)
+        withdraw_from(session, round_, rater)
+
+
+def withdraw_from(session: Session, round_: Round, rater: Rater) -> None:
+    theirs = select(Assignment).filter_by(round_id=round_.id, rater_id=rater.id)
+    leases = session.scalars(theirs.where(Assignment.leased_until.is_not(None))).all()
+    release(session, round_, leases)
+    if round_.second_rater_id == rater.id:
+        _pool_second_items(session, round_, rater)
+
+
+def add_slots(session: Session, round_: Round, more: int) -> None:
+    """Make room for so many more people on every item that people share."""
+    shared = select(Item).where(Item.round_id == round_.id, Item.slots.is_not(None))
+    for item in session.scalars(shared).all():
+        change_slots(round_, item, more)
+    _rewind(session, round_, 1)
 
 
 def _pool_second_items(session: Session, round_: Round, rater: Rater) -> None:

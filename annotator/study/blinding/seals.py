@@ -1,5 +1,7 @@
 """Keeps a round's verdicts and labels from a lead or adjudicator who still has items in it."""
 
+from collections.abc import Collection
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -66,13 +68,34 @@ def unseal(study: Study, person: Person, round_name: str) -> None:
             record(session, "unseal", person, round_)
 
 
-def note_verdicts_read(study: Study, person: Person, submission: Submission) -> None:
+def note_verdicts_read(
+    study: Study, person: Person, *submissions: Submission, at: str = "verdicts"
+) -> None:
     """No seal covers a paper that has yet to be drawn from, so reading it is recorded instead."""
     with study.writing() as session:
         rater = acting(session, person)
-        if submission.id not in (read := rater.facts.get(VERDICTS_READ, [])):
-            rater.facts = {**rater.facts, VERDICTS_READ: [*read, submission.id]}
-            record(session, "look", person, at="verdicts", submission=submission.name)
+        read = rater.facts.get(VERDICTS_READ, [])
+        if new := [submission for submission in submissions if submission.id not in read]:
+            rater.facts = {**rater.facts, VERDICTS_READ: [*read, *(each.id for each in new)]}
+            record(session, "look", person, at=at, submission=", ".join(s.name for s in new))
+
+
+def countable(
+    study: Study, person: Person, names: Collection[str], *, asked: bool = False
+) -> set[str]:
+    """Of these submissions, those whose counts of verdicts may be shown. That is recorded.
+
+    It would cost someone who labels their blindness, so they have to ask first.
+    """
+    allowed = set(names) - sealed_submissions(study, person)
+    with study.reading() as session:
+        read = set(acting(session, person).facts.get(VERDICTS_READ, ()))
+        chosen = [s for s in session.scalars(select(Submission)) if s.name in allowed]
+    if person.annotates and not asked:
+        return {submission.name for submission in chosen if submission.id in read}
+    if any(submission.id not in read for submission in chosen):
+        note_verdicts_read(study, person, *chosen, at="counts of verdicts")
+    return allowed
 
 
 def is_blind(rater: Rater, workload: Workload, item: Item) -> bool:
@@ -84,10 +107,14 @@ def is_blind(rater: Rater, workload: Workload, item: Item) -> bool:
 def lift_seals(session: Session, rater: Rater, by: Person | None) -> None:
     """Note that someone who could see every open round is about to label in them."""
     for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
-        workload = workloads.open_workload(session, round_, rater)
-        if workload.unsealed_at is None:
-            workload.unsealed_at = now()
-            record(session, "unseal", by, round_, person=rater.name)
+        lift_seal(session, round_, rater, by)
+
+
+def lift_seal(session: Session, round_: Round, rater: Rater, by: Person | None) -> None:
+    workload = workloads.open_workload(session, round_, rater)
+    if workload.unsealed_at is None:
+        workload.unsealed_at = now()
+        record(session, "unseal", by, round_, person=rater.name)
 
 
 def _sort_rounds(study: Study, person: Person) -> tuple[set[str], set[str]]:

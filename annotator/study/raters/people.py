@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -134,6 +135,13 @@ def list_people(study: Study) -> list[Member]:
             Member(r.id, r.name, r.kind, r.role, r.annotates, r.active, expires_at)
             for r, expires_at in session.execute(select(Rater, expiry).order_by(Rater.id))
         ]
+
+
+def find_member(study: Study, name: str) -> Member | None:
+    """Whom an invitation under this name would be for, if the study has them."""
+    with study.reading() as session:
+        rater = _same_name(session, unicodedata.normalize("NFC", name.strip()))
+        return rater and next(member for member in list_people(study) if member.id == rater.id)
 
 
 def _digest(token: str) -> str:

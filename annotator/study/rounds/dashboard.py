@@ -10,12 +10,14 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.store.database import Study
-from annotator.store.models import Assignment, Item, Label, Rater, Round, StoredPoint
+from annotator.store.models import Assignment, Label, Rater, Round, StoredPoint
 from annotator.study.assignment import workloads
 from annotator.study.blinding import seals
 from annotator.study.labelling.adjudication import queue_of
 from annotator.study.lookups import find_round, scheme_of
-from annotator.study.raters.roles import Person, participants, takes_part
+from annotator.study.raters.roles import Person, takes_part
+from annotator.study.rounds.halves import can_be_split
+from annotator.study.rounds.shortfalls import shortfall_of
 from labels.schemes import Scheme
 
 
@@ -62,6 +64,11 @@ class RoundStatus:
     raters: tuple[RaterProgress, ...]
     # How many more people its overlap needs than take part or have labelled.
     people_lacking: int
+    # What closing now would cost, besides the unfinished work.
+    warnings: tuple[str, ...]
+    # Empty if every annotator takes part.
+    team: tuple[str, ...]
+    can_be_split: bool
 
 
 def dashboard(
@@ -74,32 +81,10 @@ def dashboard(
         return [_status(session, r, seals.is_sealed(study, viewer, r)) for r in rounds]
 
 
-def unfinished_items(session: Session, round_: Round) -> int:
-    """Items that lack one of the labels that the overlap asks for, or have been sent back."""
-    labelled = (
-        select(Assignment.item_id, Assignment.rater_id, Assignment.state)
-        .join(Label, (Label.assignment_id == Assignment.id) & (Label.revision == 1))
-        .join(Rater, Rater.id == Assignment.rater_id)
-        .where(Assignment.round_id == round_.id, Label.counts, Rater.kind == "person")
-    )
-    everyone = participants(session, round_)
-    raters_of = defaultdict(set)
-    for item_id, rater_id, state in session.execute(labelled):
-        if state != "returned" or rater_id not in everyone:
-            raters_of[item_id].add(rater_id)
-    each = round_.design["raters"]
-    items = select(Item.id, Item.second).filter_by(round_id=round_.id, practice=False)
-    return sum(
-        len(raters_of[item_id]) < each + second
-        if each
-        else not raters_of[item_id] or not everyone <= raters_of[item_id]
-        for item_id, second in session.execute(items)
-    )
-
-
 def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
     raters = _raters(session, round_)
-    needed = (round_.design["raters"] or 1) + bool(round_.second_size)
+    shortfall = shortfall_of(session, round_)
+    team = select(Rater.name).where(Rater.id.in_(round_.team or ())).order_by(Rater.id)
     return RoundStatus(
         id=round_.id,
         name=round_.name,
@@ -118,10 +103,13 @@ def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
         closed_at=round_.closed_at,
         waiting=round_.opened_at is None,
         sealed=sealed,
-        unfinished=unfinished_items(session, round_),
+        unfinished=shortfall.unfinished,
         open_cases=None if sealed else sum(entry.open for entry in queue_of(session, round_)),
         raters=tuple(raters),
-        people_lacking=max(0, needed - sum(rater.kind == "person" for rater in raters)),
+        people_lacking=shortfall.people,
+        warnings=shortfall.warnings,
+        team=tuple(session.scalars(team)),
+        can_be_split=can_be_split(round_),
     )
 
 

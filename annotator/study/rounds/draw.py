@@ -2,21 +2,24 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from annotator.errors import Conflict, StudyError
+from annotator.errors import Conflict, StudyError, concerning
 from annotator.store.database import Study
-from annotator.store.models import Rater, Round, StoredClaim, StoredPoint, StoredScore, Submission
-from annotator.study.blinding.materials import folder_of
-from annotator.study.blinding.snapshots import take_snapshots
+from annotator.store.models import Rater, Round, StoredPoint, Submission
 from annotator.study.lookups import MAX_INTEGER, named
-from annotator.study.raters.roles import Person, takes_part
-from annotator.study.rounds.eligibility import eligible_submissions, require_no_open_triage
+from annotator.study.raters.roles import Person, participants, takes_part
+from annotator.study.rounds.claim_items import claim_items
+from annotator.study.rounds.eligibility import (
+    eligible_submissions,
+    require_no_open_triage,
+    used_up_warning,
+)
 from annotator.study.rounds.given_items import (
     REFERENCES,
     NewItem,
@@ -25,9 +28,8 @@ from annotator.study.rounds.given_items import (
     plan_protocol,
     plan_round,
 )
-from annotator.study.submissions import scores
-from annotator.study.submissions.stored_papers import load_entry
-from checker.evidence import Entry
+from annotator.study.rounds.halves import AUTOMATIC, resolve_split
+from annotator.study.submissions.verdicts import outdated_warning, stored_verdicts
 from checker.scoring import DEFAULT_SCORER, OperatingPoint, find_scorer
 from labels.stats import SPLITS, Stratum, draw_practice, draw_strata, split_halves
 
@@ -42,7 +44,7 @@ class Sampling:
     scorer: str | None = None
     point: str = "strict"
     practice: int = 0
-    # Tune and test halves: by "submission", or "alternate".
+    # Tune and test halves: by "submission", "alternate", or whichever suits the round.
     split: str | None = None
     # Draw only from these.
     submissions: tuple[str, ...] = ()
@@ -56,7 +58,7 @@ class Sampling:
             raise StudyError("The certified share is between 0 and 1, such as 0.4.")
         if self.per_submission > MAX_INTEGER or self.practice < 0:
             raise StudyError("The numbers of claims and practice items are out of range.")
-        if self.split not in (None, *SPLITS):
+        if self.split not in (None, AUTOMATIC, *SPLITS):
             raise StudyError(f"A round is split by one of: {', '.join(SPLITS)}.")
 
 
@@ -68,6 +70,9 @@ class Plan:
     point: OperatingPoint
     strata: tuple[Stratum, ...]
     practice: tuple[tuple[str, int], ...]
+    split: str | None
+    # What the lead should know before a draw, since it cannot be undone.
+    warnings: tuple[str, ...]
 
     @property
     def items(self) -> int:
@@ -88,18 +93,29 @@ def preview_round(
         if seed is None:
             seed = session.scalar(select(func.count()).select_from(Round)) or 0
         point, version = _strata_point(session, sampling, protocol)
-        _require_reference_takes_part(session, plan_protocol(session, protocol, seed))
+        round_ = plan_protocol(session, protocol, seed)
+        _require_reference_takes_part(session, round_)
         chosen = eligible_submissions(
             session, protocol.kind, sampling.submissions, sampling.per_agent, seed
         )
         require_no_open_triage(session, chosen)
-        strata = []
-        for submission in chosen:
-            certified = _certified(session, submission, point, version)
+        strata, papers = [], [stored_verdicts(session, s, point, version) for s in chosen]
+        for submission, paper in zip(chosen, papers, strict=True):
+            certified = {n: claim.verdict == "certified" for n, claim in paper.claims.items()}
             quota, share = sampling.per_submission, sampling.certified_share
             strata += draw_strata(submission.name, certified, quota, share, seed)
-    strata, practice = draw_practice(strata, sampling.practice, seed)
-    return Plan(seed, point, tuple(strata), tuple(practice))
+        names = [submission.name for submission in chosen]
+        warnings = (
+            _reference_warning(session, round_),
+            used_up_warning(session, names) if protocol.kind == "development" else None,
+            None if version else outdated_warning(papers),
+        )
+    with concerning("practice"):
+        strata, practice = draw_practice(strata, sampling.practice, seed)
+    split = resolve_split(sampling.split, protocol.kind, names)
+    return Plan(
+        seed, papers[-1].point, tuple(strata), tuple(practice), split, tuple(filter(None, warnings))
+    )
 
 
 def draw_round(
@@ -112,21 +128,13 @@ def draw_round(
 ) -> Plan:
     """Draw and store a round, with a snapshot of each claim and its weight N/n."""
     sampling, protocol = sampling or Sampling(), protocol or Protocol()
-    if protocol.kind == "confirmation" and None in (
-        protocol.point,
-        protocol.target,
-        protocol.reference,
-    ):
-        raise StudyError(
-            "A confirmation round states beforehand its frozen point, its precision target and "
-            "its reference labels. Give all three."
-        )
+    require_stated(protocol)
     with study.reading() as session:
         plan = preview_round(study, sampling, protocol)
         plan_round(session, name, protocol, plan.seed)
         # Snapshots can take a while, so they are made before the write lock is taken.
-        items = _items(study, session, plan, sampling.split)
-    design = {**asdict(sampling), "seed": plan.seed, "point": plan.point.name}
+        items = _items(study, session, plan)
+    design = {**asdict(sampling), "seed": plan.seed, "split": plan.split, "point": plan.point.name}
     design |= {"scorer": plan.point.scorer, "tau": plan.point.tau, "rho": plan.point.rho}
     with study.writing():
         if preview_round(study, replace(sampling, seed=plan.seed), protocol) != plan:
@@ -137,6 +145,34 @@ def draw_round(
     return plan
 
 
+def require_stated(protocol: Protocol) -> None:
+    """A confirmation round says what it tests before anyone labels."""
+    needed = {
+        "point": "frozen point",
+        "target": "precision target",
+        "reference": "reference labels",
+    }
+    for argument, words in needed.items():
+        if protocol.kind == "confirmation" and getattr(protocol, argument) is None:
+            raise StudyError(
+                f"A confirmation round states beforehand its {words}. Give one.", argument
+            )
+
+
+def _reference_warning(session: Session, round_: Round) -> str | None:
+    each = round_.design["raters"]
+    if round_.reference in (None, *REFERENCES) or each is None:
+        return None
+    # Without a named team, whoever is invited later takes items too.
+    if round_.team and len(participants(session, round_) - {round_.second_rater_id}) <= each:
+        return None
+    return (
+        f"Only the items that {round_.reference} labels will count, and others can take them "
+        "first, since the people per item are limited. Let everyone label every item, or use "
+        "the adjudicated labels as the reference."
+    )
+
+
 def _require_reference_takes_part(session: Session, round_: Round) -> None:
     """It cannot be restated later, and the round has by then used up its submissions."""
     if round_.reference is None or round_.reference in REFERENCES:
@@ -145,45 +181,9 @@ def _require_reference_takes_part(session: Session, round_: Round) -> None:
     if not takes_part(round_, rater) or rater.id == round_.second_rater_id:
         raise StudyError(
             f"{rater.name!r} would label none of this round, or only its second ratings, and so "
-            "cannot be its reference. Name one of its annotators, or adjudicated."
+            "cannot be its reference. Name one of its annotators, or adjudicated.",
+            "reference",
         )
-
-
-def claim_items(
-    study: Study, session: Session, submission: Submission, numbers: Iterable[int]
-) -> dict[int, NewItem]:
-    """Items for a submission's claims, by claim number, showing each scorer's best entry."""
-    folder = folder_of(study, submission)
-    if folder is None or submission.paper is None:
-        raise StudyError(f"{submission.name!r} has no folder. Add a folder of that name first.")
-    if problem := folder.problem():
-        raise StudyError(f"{problem} (`whichrun add NEW_PLACE` points to it.)")
-    wanted = set(numbers)
-    own = select(StoredClaim.number, StoredClaim.id).where(
-        StoredClaim.submission_id == submission.id
-    )
-    ids = {n: claim_id for n, claim_id in session.execute(own) if n is not None and n in wanted}
-    snapshots = take_snapshots(submission.paper, folder, _best_entries(session, submission, wanted))
-    return {
-        number: NewItem(snapshots[number], submission_id=submission.id, claim_id=claim_id)
-        for number, claim_id in ids.items()
-    }
-
-
-def _best_entries(
-    session: Session, submission: Submission, numbers: set[int]
-) -> dict[int, list[Entry]]:
-    latest: defaultdict[int | None, dict[str, Any]] = defaultdict(dict)
-    rows = (
-        select(StoredClaim.number, StoredScore.scorer, StoredScore.entry)
-        .join(StoredScore)
-        .order_by(StoredScore.id)
-    )
-    for number, scorer, entry in session.execute(
-        rows.where(StoredClaim.submission_id == submission.id)
-    ):
-        latest[number][scorer] = entry
-    return {n: [load_entry(entry) for entry in latest[n].values() if entry] for n in numbers}
 
 
 def _strata_point(
@@ -193,29 +193,16 @@ def _strata_point(
         return find_scorer(sampling.scorer or DEFAULT_SCORER).point(sampling.point), None
     frozen = session.scalar(select(StoredPoint).filter_by(name=protocol.point))
     if frozen is None:
-        raise StudyError(f"No point called {protocol.point!r} is frozen. Freeze it first.")
+        raise StudyError(f"No point called {protocol.point!r} is frozen. Freeze it first.", "point")
     return OperatingPoint(frozen.name, frozen.scorer, frozen.tau, frozen.rho), frozen.version
 
 
-def _certified(
-    session: Session, submission: Submission, point: OperatingPoint, version: str | None
-) -> dict[int, bool]:
-    stored = scores.load_scores(session, submission.id, point.scorer, version)
-    if not stored:
-        scorer = f"version {version} of {point.scorer}" if version else point.scorer
-        raise StudyError(
-            f"{submission.name!r} has no scores from {scorer}. Run `whichrun rescore --scorer "
-            f"{point.scorer}`, or use a point of a scorer and version that it has."
-        )
-    return {n: point.verdict(score.claimed) == "certified" for n, score in stored.items()}
-
-
-def _items(study: Study, session: Session, plan: Plan, split: str | None) -> list[NewItem]:
+def _items(study: Study, session: Session, plan: Plan) -> list[NewItem]:
     drawn = [(stratum, number) for stratum in plan.strata for number in stratum.drawn]
     random.Random(f"order {plan.seed}").shuffle(drawn)
     halves: Sequence[str | None] = [None] * len(drawn)
-    if split:
-        halves = split_halves([stratum.submission for stratum, _ in drawn], split, plan.seed)
+    if plan.split:
+        halves = split_halves([stratum.submission for stratum, _ in drawn], plan.split, plan.seed)
     numbers = defaultdict(list)
     for name, number in (*plan.practice, *((s.submission, number) for s, number in drawn)):
         numbers[name].append(number)

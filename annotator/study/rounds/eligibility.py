@@ -1,11 +1,11 @@
 """Which submissions a round may draw from, and keeping some back for confirmation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from annotator.errors import StudyError
+from annotator.errors import StudyError, concerning
 from annotator.store.database import Study
 from annotator.store.models import Assignment, Item, Round, StoredClaim, Submission
 from annotator.study.events import record
@@ -16,6 +16,7 @@ from labels.stats import pick_submissions
 # Imported claims have no number, and so no place in a paper to draw from.
 HAS_CLAIMS = Submission.id.in_(select(StoredClaim.submission_id).where(StoredClaim.number == 0))
 IS_USED = Submission.id.in_(select(Item.submission_id).where(Item.submission_id.is_not(None)))
+HOW_TO_ADD = "Upload some on the Submissions page, or run `whichrun add FOLDER`."
 
 
 def eligible_submissions(
@@ -27,7 +28,7 @@ def eligible_submissions(
     """
     query = select(Submission).where(HAS_CLAIMS)
     if session.scalar(query.limit(1)) is None:
-        raise StudyError("No submission has claims to draw. Add some with `whichrun add FOLDER`.")
+        raise StudyError(f"No submission has claims to draw. {HOW_TO_ADD}")
     if kind == "confirmation":
         unused = session.scalars(query.where(~IS_USED)).all()
         allowed = [submission for submission in unused if submission.reserved] or list(unused)
@@ -41,14 +42,14 @@ def eligible_submissions(
     if names:
         chosen = {named(session, Submission, name) for name in names}
         if barred := chosen - set(allowed):
-            raise StudyError(f"{rule}. Leave out {min(s.name for s in barred)!r}.")
+            raise StudyError(f"{rule}. Leave out {min(s.name for s in barred)!r}.", "submissions")
         allowed = list(chosen)
     if not allowed:
-        raise StudyError(f"{rule}. There are none: add more with `whichrun add FOLDER`.")
+        raise StudyError(f"{rule}. There are none. {HOW_TO_ADD}")
     if per_agent:
-        picked = pick_submissions(
-            {s.name: s.agent for s in allowed}, per_agent, seed, per_agent=True
-        )
+        with concerning("per_agent"):
+            agents = {submission.name: submission.agent for submission in allowed}
+            picked = pick_submissions(agents, per_agent, seed, per_agent=True)
         allowed = [submission for submission in allowed if submission.name in set(picked)]
     return sorted(allowed, key=lambda submission: submission.name)
 
@@ -72,6 +73,23 @@ def undrawn_submissions(study: Study) -> list[str]:
         return sorted(session.scalars(query))
 
 
+def used_up_warning(session: Session, names: Collection[str]) -> str | None:
+    """For a round that would take the last submissions on which a point could be confirmed."""
+    unused = set(session.scalars(select(Submission.name).where(HAS_CLAIMS, ~IS_USED)))
+    if not unused or unused - set(names):
+        return None
+    remedy = "choose fewer" if is_reserve_locked(session) else "reserve some first"
+    return (
+        "This round uses every submission that is left, and a confirmation round needs unused "
+        f"ones. Unless you will add new ones later, {remedy}."
+    )
+
+
+def is_reserve_locked(session: Session) -> bool:
+    own_labels = select(Assignment.id).join(Round, Round.id == Assignment.round_id)
+    return bool(session.scalar(own_labels.where(~Round.imported, Assignment.revision > 0).limit(1)))
+
+
 def reserve(
     study: Study,
     count: int,
@@ -85,10 +103,8 @@ def reserve(
     This replaces an earlier reservation, and is refused once labelling has begun: what the labels
     show must have no say in it.
     """
-    own_labels = select(Assignment.id).join(Round, Round.id == Assignment.round_id)
-    own_labels = own_labels.where(~Round.imported, Assignment.revision > 0)
     with study.writing() as session:
-        if session.scalar(own_labels.limit(1)):
+        if is_reserve_locked(session):
             raise StudyError(
                 "Submissions can be reserved only before any labelling. A confirmation round can "
                 "still draw from submissions that no round has used."
@@ -98,9 +114,11 @@ def reserve(
         if not 0 <= count <= len(agents):
             raise StudyError(
                 f"{len(agents)} submissions have claims and are in no round. "
-                f"Reserve from 0 to {len(agents)} of them, or add more."
+                f"Reserve from 0 to {len(agents)} of them, or add more.",
+                "count",
             )
-        names = pick_submissions(agents, count, seed, per_agent=per_agent)
+        with concerning("scope"):
+            names = pick_submissions(agents, count, seed, per_agent=per_agent)
         session.execute(update(Submission).where(~IS_USED).values(reserved=False))
         for name in names:
             named(session, Submission, name).reserved = True

@@ -74,27 +74,37 @@ class Protocol:
     reference: str | None = None
 
     def __post_init__(self) -> None:
-        problems = {
-            f"A round's kind is one of: {', '.join(KINDS)}.": self.kind not in KINDS,
-            f"An item can have 1 to {MAX_RATERS} raters.": (
-                self.raters is not None and not 1 <= self.raters <= MAX_RATERS
+        problems = (
+            ("kind", self.kind not in KINDS, f"A round's kind is one of: {', '.join(KINDS)}."),
+            (
+                "raters",
+                self.raters is not None and not 1 <= self.raters <= MAX_RATERS,
+                f"An item can have 1 to {MAX_RATERS} raters.",
             ),
-            "The numbers of repeats and of second ratings must be 0 or more, and within reason.": (
-                not (0 <= self.repeats <= MAX_INTEGER and 0 <= self.second <= MAX_INTEGER)
+            (
+                "repeats",
+                not (0 <= self.repeats <= MAX_INTEGER and 0 <= self.second <= MAX_INTEGER),
+                "The numbers of repeats and of second ratings are 0 or more, and within reason.",
             ),
-            "Say how many items of each submission the second rater labels.": (
-                self.second_rater and not self.second
+            (
+                "second",
+                self.second_rater and not self.second,
+                "Say how many items of each submission the second rater labels.",
             ),
-            "The share of agreed items to check is between 0 and 1.": (
-                not 0 <= self.check_share <= 1
+            (
+                "check_share",
+                not 0 <= self.check_share <= 1,
+                "The share of agreed items to check is between 0 and 1.",
             ),
-            "A precision target is between 0 and 1, such as 0.9.": (
-                self.target is not None and not 0 < self.target < 1
+            (
+                "target",
+                self.target is not None and not 0 < self.target < 1,
+                "A precision target is between 0 and 1, such as 0.9.",
             ),
-        }
-        for message, found in problems.items():
+        )
+        for argument, found, message in problems:
             if found:
-                raise StudyError(message)
+                raise StudyError(message, argument)
 
 
 def create_round(
@@ -158,9 +168,11 @@ def plan_round(session: Session, name: str, protocol: Protocol, seed: int) -> Ro
     """Check a name and a protocol against the study. The round returned is not yet stored."""
     name = clean_name(name, "round")
     if "/" in name or "\\" in name or not name.strip("."):
-        raise StudyError("A round's name is part of addresses, so it needs a word and no slash.")
+        raise StudyError(
+            "A round's name is part of addresses, so it needs a word and no slash.", "name"
+        )
     if session.scalar(select(Round.id).filter_by(name=name)):
-        raise StudyError(f"There is already a round called {name!r}. Choose another name.")
+        raise StudyError(f"There is already a round called {name!r}. Choose another name.", "name")
     round_ = plan_protocol(session, protocol, seed)
     round_.name = name
     return round_
@@ -169,12 +181,14 @@ def plan_round(session: Session, name: str, protocol: Protocol, seed: int) -> Ro
 def plan_protocol(session: Session, protocol: Protocol, seed: int) -> Round:
     if not 0 <= seed <= MAX_INTEGER:
         raise StudyError(f"A seed is a whole number from 0 to {MAX_INTEGER}.")
-    second = _annotator_id(session, protocol.second_rater) if protocol.second_rater else None
-    team = {_annotator_id(session, member) for member in protocol.team}
+    second = annotator_id(session, protocol.second_rater) if protocol.second_rater else None
+    team = {annotator_id(session, member) for member in protocol.team}
     raters = protocol.raters or (1 if protocol.second else None)
     needed = (raters or 1) + bool(protocol.second and not second)
     if team and len(team - {second}) < needed:
-        raise StudyError(f"This overlap needs {needed} people in the team. Name more of them.")
+        raise StudyError(
+            f"This overlap needs {needed} people in the team. Name more of them.", "team"
+        )
     reference = protocol.reference
     if reference is not None and reference not in REFERENCES:
         reference = _reference_rater(session, reference)
@@ -192,7 +206,7 @@ def plan_protocol(session: Session, protocol: Protocol, seed: int) -> Round:
     )
 
 
-def _annotator_id(session: Session, name: str) -> int:
+def annotator_id(session: Session, name: str) -> int:
     rater: Rater = named(session, Rater, name)
     if not (rater.annotates and rater.active):
         raise StudyError(f"{name!r} is not an active annotator. Invite them as one first.")

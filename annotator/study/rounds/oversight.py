@@ -26,7 +26,7 @@ from annotator.study.lookups import (
     stored_scheme,
 )
 from annotator.study.raters.roles import Person, takes_part
-from annotator.study.rounds.dashboard import unfinished_items
+from annotator.study.rounds.shortfalls import shortfall_of
 
 PAGE_SIZE = 100
 
@@ -110,8 +110,10 @@ def send_back(
 ) -> None:
     """Put a labelled item at the front of its rater's queue. Their label stands until revised."""
     require_short(comment=comment)
+    if not rater_name:
+        raise StudyError("Choose who gets the item back.", "rater")
     if not comment.strip():
-        raise StudyError("Write a comment, so that the annotator knows what to look at.")
+        raise StudyError("Write a comment, so that the annotator knows what to look at.", "comment")
     with study.writing() as session:
         seals.require_unsealed(study, by, round_name)
         round_ = require_open(find_round(session, round_name))
@@ -143,7 +145,9 @@ def rename_label(
         require_label(round_, label)
         scheme = scheme_of(round_)
         if any(c.title.casefold() == title.casefold() for c in scheme.choices if c.name != label):
-            raise StudyError(f"Another label is already called {title!r}. Choose other words.")
+            raise StudyError(
+                f"Another label is already called {title!r}. Choose other words.", "title"
+            )
         choices = tuple(replace(c, title=title) if c.name == label else c for c in scheme.choices)
         round_.scheme = stored_scheme(replace(scheme, choices=choices))
         record(session, "rename", by, round_, label=label, title=title)
@@ -159,7 +163,7 @@ def close_round(
             return
         # Closing lifts the seal, and a refusal would count the disagreements.
         seals.require_unsealed(study, by, round_name)
-        unfinished = unfinished_items(session, round_)
+        unfinished = shortfall_of(session, round_).unfinished
         cases = sum(entry.open for entry in queue_of(session, round_))
         if (unfinished or cases) and not force:
             raise StudyError(

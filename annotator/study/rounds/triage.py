@@ -20,7 +20,7 @@ from annotator.store.models import (
     Submission,
 )
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.draw import claim_items
+from annotator.study.rounds.claim_items import claim_items
 from annotator.study.rounds.eligibility import eligible_submissions
 from annotator.study.rounds.given_items import NewItem, Protocol, create_round, plan_round
 from annotator.study.submissions.scores import load_scores

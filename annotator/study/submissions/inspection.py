@@ -15,7 +15,7 @@ from annotator.study.blinding.folders import SubmissionFolder
 from annotator.study.blinding.materials import Materials, folder_of, materials_of
 from annotator.study.lookups import MAX_INTEGER, find_round, scheme_of
 from annotator.study.raters.roles import Person, acting, takes_part
-from annotator.study.submissions.points import list_points
+from annotator.study.submissions.points import built_in_point, list_points
 from annotator.study.submissions.scores import load_scores, stored_versions
 from annotator.study.submissions.stored_papers import load_paper
 from checker.paper import Paper
@@ -139,15 +139,15 @@ def inspect_paper(
 
 
 def _points(
-    study: Study, stored: set[tuple[str, str]]
+    study: Study, stored: list[tuple[str, str]]
 ) -> dict[str, tuple[OperatingPoint, str | None]]:
     """Each point that these scorers' versions can be judged at, with its version, by title."""
-    points: dict[str, tuple[OperatingPoint, str | None]] = {
-        f"{spec.name}, {name}": (spec.point(name), None)
-        for spec in SCORERS.values()
-        for name in spec.points
-        if any(scorer == spec.name for scorer, _ in stored)
-    }
+    latest = dict(stored)
+    points: dict[str, tuple[OperatingPoint, str | None]] = {}
+    for scorer, version in (pair for pair in reversed(stored) if pair[0] in SCORERS):
+        title = scorer if version == latest[scorer] else f"{scorer} version {version}"
+        for name in SCORERS[scorer].points:
+            points[f"{title}, {name}"] = (built_in_point(scorer, name, version), version)
     for frozen in list_points(study):
         if (frozen.scorer, frozen.version) in stored:
             point = OperatingPoint(frozen.name, frozen.scorer, frozen.tau, frozen.rho)

@@ -7,9 +7,8 @@ from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
-from annotator.store import models
 from annotator.store.database import Study
-from annotator.store.models import StoredClaim, Submission
+from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study.blinding.materials import folder_of
 from annotator.study.events import record
 from annotator.study.lookups import named
@@ -40,7 +39,7 @@ def store_scores(
         for claim_id, score in zip(claim_ids, scores, strict=True)
     ]
     if rows:
-        session.connection().execute(insert(models.StoredScore), rows)
+        session.connection().execute(insert(StoredScore), rows)
 
 
 def load_scores(
@@ -48,24 +47,24 @@ def load_scores(
 ) -> dict[int, Score]:
     """A scorer's results by claim number: of one version, or else the last one stored."""
     query = (
-        select(StoredClaim.number, models.StoredScore)
-        .join(models.StoredScore)
+        select(StoredClaim.number, StoredScore)
+        .join(StoredScore)
         .where(StoredClaim.submission_id == submission_id, StoredClaim.number.is_not(None))
-        .where(models.StoredScore.scorer == scorer)
-        .order_by(models.StoredScore.id)
+        .where(StoredScore.scorer == scorer)
+        .order_by(StoredScore.id)
     )
     if version is not None:
-        query = query.where(models.StoredScore.version == version)
+        query = query.where(StoredScore.version == version)
     return {number: _score(row) for number, row in session.execute(query) if number is not None}
 
 
-def stored_versions(session: Session, submission_id: int) -> set[tuple[str, str]]:
-    """Pairs of scorer and version. Each covers all of the paper's claims."""
+def stored_versions(session: Session, submission_id: int) -> list[tuple[str, str]]:
+    """Pairs of scorer and version, oldest first. Each covers all of the paper's claims."""
     first = (StoredClaim.submission_id == submission_id) & (StoredClaim.number == 0)
-    query = (
-        select(models.StoredScore.scorer, models.StoredScore.version).join(StoredClaim).where(first)
-    )
-    return {(scorer, version) for scorer, version in session.execute(query)}
+    query = select(StoredScore.scorer, StoredScore.version).join(StoredClaim).where(first)
+    return [
+        (scorer, version) for scorer, version in session.execute(query.order_by(StoredScore.id))
+    ]
 
 
 def rescore(
@@ -116,7 +115,7 @@ def _columns(score: Score) -> dict[str, Any]:
     return row
 
 
-def _score(row: models.StoredScore) -> Score:
+def _score(row: StoredScore) -> Score:
     claimed, decoy = (
         Trial(*(getattr(row, prefix + name) for name in ("score", "p", "matched", "occurs")))
         for prefix in ("", "decoy_")

@@ -1,19 +1,22 @@
 """New rounds with their preview, triage rounds, and frozen points."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.study.blinding import seals
 from annotator.study.raters.people import list_people
-from annotator.study.rounds.draw import draw_round, preview_round
+from annotator.study.rounds.draw import Plan, draw_round, preview_round, require_stated
 from annotator.study.rounds.given_items import free_round_name
+from annotator.study.rounds.halves import AUTOMATIC
 from annotator.study.rounds.triage import draw_triage
 from annotator.study.submissions.catalogue import list_submissions
-from annotator.study.submissions.points import freeze_point, list_points
+from annotator.study.submissions.points import PointPlan, freeze_point, list_points, plan_point
 from annotator.web.access import current_person, current_study
-from annotator.web.lead.feedback import done, refusal_shown
+from annotator.web.lead.feedback import ask, done, may_draw, refusal_shown, should_ask
 from annotator.web.lead.forms import FROZEN, FreezeForm, RoundForm, TriageForm
 
 blueprint = Blueprint("drawing", __name__)
@@ -23,17 +26,23 @@ blueprint = Blueprint("drawing", __name__)
 def draw() -> ResponseReturnValue:
     study, sent = current_study(), request.method == "POST"
     kind = "confirmation" if request.args.get("kind") == "confirmation" else "development"
-    form = RoundForm(request.form if sent else None, kind=kind, name=free_round_name(study, kind))
+    usual = {} if sent else {"kind": kind, "name": free_round_name(study, kind), "split": AUTOMATIC}
+    form = RoundForm(request.form if sent else None, **usual)
     form.offer(points := list_points(study), list_people(study), list_submissions(study))
     if points and kind == "confirmation" and not sent:
         form.point.data = f"{FROZEN}:{points[-1].name}"
     preview = None
     if not sent or form.validate():
         with refusal_shown():
+            sampling, protocol = form.design()
             if "draw" in request.form:
-                draw_round(study, form.name.data, *form.design(), by=current_person())
+                require_stated(protocol)
+            plan = preview_round(study, sampling, protocol)
+            # The target is typed, and has no effect to preview.
+            if may_draw(sampling, replace(protocol, target=None), plan.submissions, plan.warnings):
+                draw_round(study, form.name.data, sampling, protocol, by=current_person())
                 return _drawn(form.name.data)
-            preview = _preview(form)
+            preview = _preview(plan)
     page = render_template("lead/draw.html", form=form, preview=preview)
     return page, 400 if sent and not preview else 200
 
@@ -55,9 +64,12 @@ def triage() -> ResponseReturnValue:
 
 @blueprint.route("/freeze", methods=["GET", "POST"])
 def freeze() -> ResponseReturnValue:
-    form, sent = FreezeForm(request.form), request.method == "POST"
+    form, sent = FreezeForm(request.values), request.method == "POST"
     if sent and form.validate():
         with refusal_shown():
+            if should_ask():
+                back = url_for(".freeze", **{name: request.form.get(name) for name in form.data})
+                return ask_to_freeze(plan_point(current_study(), **form.data), back)
             point = freeze_point(current_study(), **form.data, by=current_person())
             return done(f"The point “{point.name}” is frozen.", "lead.rounds.overview")
     return render_template("lead/freeze.html", form=form), 400 if sent else 200
@@ -67,11 +79,29 @@ def _drawn(name: str) -> ResponseReturnValue:
     return done("The round is drawn.", "lead.rounds.show", round_name=name.strip())
 
 
-def _preview(form: RoundForm) -> dict[str, Any]:
+def ask_to_freeze(plan: PointPlan, back: str) -> str:
+    effects = (
+        f"It is version {plan.version} of {plan.scorer}, at τ = {plan.tau:g} and ρ = {plan.rho:g}.",
+        "A frozen point cannot be edited, renamed or removed.",
+    )
+    return ask(f"Freeze “{plan.name}”?", effects, "Freeze it for good", back, plan.warnings)
+
+
+def _preview(plan: Plan) -> dict[str, Any]:
     from labels.stats import expected_intervals
 
-    plan = preview_round(current_study(), *form.design())
     # The sizes of the strata are counts of verdicts.
-    if seals.sealed_submissions(current_study(), current_person()) & set(plan.submissions):
-        return {"sealed": True}
-    return {"plan": plan, "outlooks": expected_intervals(plan.strata, plan.seed)}
+    countable = _countable(plan.submissions)
+    if countable is None:
+        return {"plan": plan, "sealed": True}
+    outlooks = expected_intervals(plan.strata, plan.seed)
+    return {"plan": plan, "outlooks": outlooks, "countable": countable}
+
+
+def _countable(names: Sequence[str]) -> set[str] | None:
+    """The papers whose own counts a preview may show. None if even their sums tell too much."""
+    study, person = current_study(), current_person()
+    if seals.sealed_submissions(study, person) & set(names):
+        return None
+    countable = seals.countable(study, person, names)
+    return None if len(set(names) - countable) == 1 else countable

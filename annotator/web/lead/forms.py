@@ -50,6 +50,10 @@ def share(title: str, default: float | None = None, hint: str = "") -> FloatFiel
     return FloatField(title, checks, default=default, description=hint, render_kw=typed)
 
 
+def annotators_among(people: Sequence[Member]) -> list[SelectChoice]:
+    return [SelectChoice(member.name) for member in people if member.active and member.annotates]
+
+
 class RoundForm(Form):  # type: ignore[misc]
     name = StringField("Name", [InputRequired()])
     kind = SelectField(
@@ -71,9 +75,14 @@ class RoundForm(Form):  # type: ignore[misc]
     seed = whole("Seed", 0, hint="Empty picks one.")
     split = SelectField(
         "Tune and test halves",
-        choices=options(none="No split", submission="By submission", alternate="Alternately"),
+        choices=options(
+            automatic="Automatic",
+            none="No split",
+            submission="By submission",
+            alternate="Alternately",
+        ),
         default="",
-        description="Split to tune a point later.",
+        description="Tuning needs them.",
     )
     raters = IntegerField(
         "People per item",
@@ -97,7 +106,7 @@ class RoundForm(Form):  # type: ignore[misc]
         submissions: Sequence[SubmissionRow],
     ) -> None:
         frozen = [SelectChoice(f"{FROZEN}:{p.name}", f"{p.name} (frozen)") for p in points]
-        annotators = [SelectChoice(m.name) for m in people if m.active and m.annotates]
+        annotators = annotators_among(people)
         self.point.choices = [*frozen, *BUILT_IN_POINTS]
         self.second_rater.choices = [*options(none="Anyone"), *annotators]
         self.team.choices = annotators
@@ -143,6 +152,13 @@ class TriageForm(Form):  # type: ignore[misc]
     point = SelectField("Uncertified at", choices=BUILT_IN_POINTS, default=USUAL_POINT)
     limit = whole("Claims at most", 1, hint="Empty takes all.")
     raters = whole("People per item", 1, 1)
+
+
+class TeamForm(Form):  # type: ignore[misc]
+    team = SelectMultipleField(
+        "Who labels", description="None ticked: every annotator, also one invited later."
+    )
+    raters = whole("People per item", 1, hint="It can only rise.")
 
 
 class FreezeForm(Form):  # type: ignore[misc]

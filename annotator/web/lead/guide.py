@@ -17,7 +17,7 @@ def edit() -> ResponseReturnValue:
     study, form = current_study(), request.form
     scheme = request.args.get("scheme", CLAIMS.name)
     if "save" in form:
-        with refusal_shown():
+        with refusal_shown("text"):
             version = edit_guide(
                 study,
                 typed(form, "text"),

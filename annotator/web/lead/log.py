@@ -23,6 +23,7 @@ ACTIONS = {
     "look": "looked",
     "move": "moved a folder",
     "rate": "ran a model rater",
+    "remove": "removed a submission",
     "rename": "reworded a label",
     "report": "read the results",
     "rescore": "rescored",
@@ -33,6 +34,8 @@ ACTIONS = {
     "role": "changed a role",
     "ruling": "ruled",
     "send back": "sent an item back",
+    "split": "divided a round",
+    "team": "changed a team",
     "unflag": "withdrew a flag",
     "unseal": "unsealed",
 }

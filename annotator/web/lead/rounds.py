@@ -1,17 +1,22 @@
 """The dashboard, and the page of one round."""
 
-from flask import Blueprint, render_template, request
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.study.raters.people import list_people
 from annotator.study.rounds import oversight
 from annotator.study.rounds.dashboard import dashboard
+from annotator.study.rounds.halves import split_round
 from annotator.study.rounds.practice import practice_items
+from annotator.study.rounds.teams import set_team, team_effects
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.inspection import item_ids
 from annotator.study.submissions.points import list_points
 from annotator.web.access import current_person, current_study
-from annotator.web.lead.feedback import done, refusal_shown
+from annotator.web.lead.feedback import ask, done, refusal_shown, should_ask
+from annotator.web.lead.forms import TeamForm, annotators_among
 from annotator.web.seals import add_unseal_route
 
 blueprint = Blueprint("rounds", __name__)
@@ -30,12 +35,15 @@ def overview() -> str:
 
 
 @blueprint.get("/rounds/<round_name>")
-def show(round_name: str) -> str:
+def show(round_name: str, team: TeamForm | None = None) -> str:
     study = current_study()
+    [status] = dashboard(study, current_person(), round_name)
     practice = practice_items(study, round_name)
+    team = team or _team_form(team=status.team, raters=status.design["raters"])
     return render_template(
         "lead/round.html",
-        round=dashboard(study, current_person(), round_name)[0],
+        round=status,
+        team=team,
         practice=practice,
         ids=item_ids(study, round_name, [item.name for item in practice]),
     )
@@ -70,11 +78,41 @@ def close(round_name: str) -> ResponseReturnValue:
 
 @blueprint.post("/rounds/<round_name>/rename")
 def rename(round_name: str) -> ResponseReturnValue:
-    with refusal_shown():
+    with refusal_shown("title"):
         label, title = request.form["label"], request.form["title"]
         oversight.rename_label(current_study(), round_name, label, title, by=current_person())
         return done("The label has its new wording.", ".show", round_name=round_name)
     return show(round_name), 400
+
+
+@blueprint.post("/rounds/<round_name>/team")
+def edit_team(round_name: str) -> ResponseReturnValue:
+    study, form = current_study(), _team_form(request.form)
+    if form.validate():
+        with refusal_shown():
+            if should_ask():
+                effects = team_effects(study, round_name, form.team.data, raters=form.raters.data)
+                back = url_for(".show", round_name=round_name, _anchor="team")
+                return ask(f"Change the team of “{round_name}”?", effects, "Change it", back)
+            set_team(
+                study, round_name, form.team.data, raters=form.raters.data, by=current_person()
+            )
+            return done("The round has its new team.", ".show", round_name=round_name)
+    return show(round_name, form), 400
+
+
+@blueprint.post("/rounds/<round_name>/split")
+def split(round_name: str) -> ResponseReturnValue:
+    with refusal_shown():
+        split_round(current_study(), round_name, by=current_person())
+        return done("The round has a tune half and a test half.", "results.tuning")
+    return show(round_name), 400
+
+
+def _team_form(*sent: Any, **values: Any) -> TeamForm:
+    form = TeamForm(*sent, **values)
+    form.team.choices = annotators_among(list_people(current_study()))
+    return form
 
 
 add_unseal_route(blueprint, "/rounds/<round_name>/unseal", ".show")

@@ -33,6 +33,7 @@ def draw(lead, **fields):
     activate(lead, "Rounds")
     activate(lead, "Draw a round")
     fill(lead, per_submission=3, certified_share=0.6, **fields)
+    activate(lead, "Update the preview", "button")
     activate(lead, "Draw the round", "button")
 
 
@@ -62,6 +63,7 @@ def test_a_study_from_start_to_finish(sqlite_study, link, browsers, tmp_path):
     activate(lead, "Freeze a point")
     fill(lead, name="chosen")
     activate(lead, "Freeze the point", "button")
+    activate(lead, "Freeze it for good", "button")
     run_command(study, "add", *(str(write_submission(tmp_path / f"new-{n}")) for n in (1, 2)))
     stated = {"kind": "confirmation", "point": "frozen:chosen", "target": 0.9}
     overlap = {"raters": 1, "second": 1, "second_rater": "rater-2"}

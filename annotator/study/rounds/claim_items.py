@@ -1,0 +1,54 @@
+"""Makes the items that show a submission's claims."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from annotator.errors import StudyError
+from annotator.store.database import Study
+from annotator.store.models import StoredClaim, StoredScore, Submission
+from annotator.study.blinding.materials import folder_of
+from annotator.study.blinding.snapshots import take_snapshots
+from annotator.study.rounds.given_items import NewItem
+from annotator.study.submissions.stored_papers import load_entry
+from checker.evidence import Entry
+
+
+def claim_items(
+    study: Study, session: Session, submission: Submission, numbers: Iterable[int]
+) -> dict[int, NewItem]:
+    """Items for a submission's claims, by claim number, showing each scorer's best entry."""
+    folder = folder_of(study, submission)
+    if folder is None or submission.paper is None:
+        raise StudyError(f"{submission.name!r} has no folder. Add a folder of that name first.")
+    if problem := folder.problem():
+        raise StudyError(f"{problem} (`whichrun add NEW_PLACE` points to it.)")
+    wanted = set(numbers)
+    own = select(StoredClaim.number, StoredClaim.id).where(
+        StoredClaim.submission_id == submission.id
+    )
+    ids = {n: claim_id for n, claim_id in session.execute(own) if n is not None and n in wanted}
+    snapshots = take_snapshots(submission.paper, folder, _best_entries(session, submission, wanted))
+    return {
+        number: NewItem(snapshots[number], submission_id=submission.id, claim_id=claim_id)
+        for number, claim_id in ids.items()
+    }
+
+
+def _best_entries(
+    session: Session, submission: Submission, numbers: set[int]
+) -> dict[int, list[Entry]]:
+    latest: defaultdict[int | None, dict[str, Any]] = defaultdict(dict)
+    rows = (
+        select(StoredClaim.number, StoredScore.scorer, StoredScore.entry)
+        .join(StoredScore)
+        .order_by(StoredScore.id)
+    )
+    for number, scorer, entry in session.execute(
+        rows.where(StoredClaim.submission_id == submission.id)
+    ):
+        latest[number][scorer] = entry
+    return {n: [load_entry(entry) for entry in latest[n].values() if entry] for n in numbers}
