@@ -19,8 +19,7 @@ from annotator.study import open_study
 from annotator.study.raters.ratings import GivenLabel, store_labels
 from annotator.study.reports.results import Question, study_results
 from annotator.study.rounds.given_items import NewItem, create_round
-from labels.io.scored import read_scored
-from labels.reports.frames import validation_report
+from labels.reports.frames import scored_report
 from labels.schemes import CLAIMS
 
 PER_SUBMISSION = 22
@@ -105,9 +104,7 @@ def measure(folder, labels):
             render(study_results(study, Question()).report, "html")
 
         def validate():
-            render(
-                validation_report(read_scored(folder / "scored.csv"), None, None, 0.9, 0), "html"
-            )
+            render(scored_report(folder / "scored.csv", None, None, 0.9, 0), "html")
 
         return {"report": seconds(report), "validate": seconds(validate)}
 

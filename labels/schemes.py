@@ -6,6 +6,8 @@ TRACEABLE = "traceable"
 WRONG_SOURCE = "wrong-source"
 NOT_FOUND = "not-found"
 NOT_A_CLAIM = "not-a-claim"
+# The passes: a label before any revision, the current one, and that of a hidden repeat.
+FIRST, FINAL, RELABEL = "first", "final", "relabel"
 
 
 @dataclass(frozen=True, slots=True)

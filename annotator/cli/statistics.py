@@ -25,9 +25,9 @@ def agree_command(files: tuple[Path, ...], labels: str | None, seed: int, form: 
     (first, final or relabel), or one column of labels for each rater. Exports of Label Studio,
     Prodigy, doccano and Google Forms are read as they are.
     """
-    from labels.reports import agreement_report
+    from labels.reports import ratings_report
 
-    print_report(agreement_report(files, labels.split(",") if labels else None, seed), form)
+    print_report(ratings_report(files, labels.split(",") if labels else None, seed), form)
 
 
 @click.command("validate")
@@ -54,14 +54,6 @@ def validate_command(
     FILE is CSV, TSV, JSONL or xlsx, with a row for each claim. It has the columns id, submission,
     label, S (the score) and p, and optionally weight, round, split and agent.
     """
-    from checker.scoring import SCORERS
-    from labels.io import read_scored
-    from labels.reports import DEFAULT_TARGET, validation_report
-    from labels.stats import Point
+    from labels.reports import DEFAULT_TARGET, scored_report
 
-    scored = read_scored(file)
-    # A table with no published scores gets the points of the scorer that it has.
-    scorers = [spec for spec in SCORERS.values() if f"{spec.name}_score" in scored]
-    usual = [Point(name, s.name, *at) for s in scorers[:1] for name, at in s.points.items()]
-    report = validation_report(scored, points or usual, point, target or DEFAULT_TARGET, seed)
-    print_report(report, form)
+    print_report(scored_report(file, points, point, target or DEFAULT_TARGET, seed), form)

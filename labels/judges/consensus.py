@@ -1,7 +1,6 @@
 """From single verdicts to one verdict a criterion, and to sums for each submission and gate."""
 
-from collections.abc import Iterator
-from typing import Any, get_args
+from typing import get_args
 
 import pandas as pd
 
@@ -11,12 +10,6 @@ from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 
 CRITERION = ["judge", "submission", "criterion"]
 GATE = ["judge", "submission", "gate"]
-
-
-def groups(frame: pd.DataFrame, *keys: str) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
-    """Each group of rows, with its keys in the form that describes a row of a report."""
-    for values, group in frame.groupby(list(keys)):
-        yield dict(zip(keys, values, strict=True)), group
 
 
 def majority(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

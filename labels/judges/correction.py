@@ -11,10 +11,10 @@ import pandas as pd
 from labels.judges.formula import Finding, task_terms
 from labels.judges.records import Undetermined
 from labels.judges.schemes import FAIL, PASS, UNDETERMINED
-from labels.reports.rows import Estimate, Row, row, undefined
+from labels.reports.rows import Row, row
 from labels.schemes import Scheme
 from labels.stats.designs import beta_limits
-from labels.stats.shares import scaled
+from labels.stats.estimates import Estimate, scaled, undefined
 
 ALL = "(all)"
 JEFFREYS = 0.5

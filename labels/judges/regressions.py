@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labels.reports.rows import Estimate, Row, row, undefined
+from labels.reports.rows import Row, row
+from labels.stats.estimates import Estimate, undefined
 
 FEW_CLUSTERS = 40
 MAX_VERDICTS = 2_000_000

@@ -1,25 +1,16 @@
 from .accuracy import Outcomes as Outcomes
-from .agreement import Ratings as Ratings, measure_agreement as measure_agreement
+from .agreement import Ratings as Ratings
+from .agreement_summary import agreement_report as agreement_report
 from .answers import (
     DEFAULT_TARGET as DEFAULT_TARGET,
     TargetAnswer as TargetAnswer,
     answer as answer,
-    percent as percent,
+    answer_report as answer_report,
     require_target as require_target,
 )
-from .frames import (
-    PLOTTED_PAIRS as PLOTTED_PAIRS,
-    agreement_report as agreement_report,
-    agreement_summary as agreement_summary,
-    validation_report as validation_report,
-)
-from .methods import (
-    describe_agreement as describe_agreement,
-    describe_intervals as describe_intervals,
-    describe_points as describe_points,
-    describe_run as describe_run,
-)
-from .plots import confusion_plot as confusion_plot, tuning_plot as tuning_plot
+from .frames import ratings_report as ratings_report, scored_report as scored_report
+from .methods import describe_points as describe_points, repeating as repeating
+from .plots import tuning_plot as tuning_plot
 from .rows import (
     RESULT_COLUMNS as RESULT_COLUMNS,
     Plot as Plot,
@@ -29,5 +20,6 @@ from .rows import (
     merge_reports as merge_reports,
     row as row,
 )
-from .subsets import TUNE as TUNE, shared_with_tuning as shared_with_tuning, subset_of as subset_of
-from .validation import Validation as Validation, answer_section as answer_section
+from .sentences import percent as percent
+from .subsets import subset_of as subset_of
+from .validation import Validation as Validation

@@ -5,11 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from labels.reports.rows import Estimate, Row, row, undefined
-from labels.reports.subsets import Subset
+from labels.reports.rows import Row, row
+from labels.reports.subsets import POINT_COLUMNS, Subset
+from labels.stats.designs import Flags
+from labels.stats.estimates import Estimate, undefined
 from labels.stats.intervals import DEFAULT, EXACT, KORN_GRAUBARD, PUBLISHED, WITHIN
-from labels.stats.rules import Flags, Rule
+from labels.stats.rules import Rule
 
+# Columns that only CSV and JSON show.
+DETAIL = (*POINT_COLUMNS, "scope", "numerator", "denominator")
 RATES = ("precision", "recall", "specificity", "coverage")
 WEIGHTINGS = {"weighted": DEFAULT, "unweighted": EXACT}
 SCOPES = {

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from labels.io.ratings import FINAL, FIRST, RELABEL
-from labels.reports.rows import Estimate, Row, Section, row
-from labels.schemes import CLAIMS, TRACEABLE, Scheme
+from labels.reports.rows import Row, Section, row
+from labels.schemes import CLAIMS, FINAL, FIRST, RELABEL, TRACEABLE, Scheme
 from labels.stats import coefficients as formulas
 from labels.stats.designs import Floats
+from labels.stats.estimates import Estimate
 from labels.stats.intervals import DEFAULT_SEED, clopper_pearson
 from labels.stats.reference import labels_of_pass
 from labels.stats.rules import MODEL_MARK

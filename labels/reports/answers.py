@@ -1,5 +1,6 @@
 """The plain answer to "is precision at least so much?"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from labels.errors import InputError
 from labels.plurals import counted
-from labels.reports.accuracy import Outcomes
-from labels.reports.rows import Estimate, Row, row
+from labels.reports.accuracy import DETAIL, Outcomes
+from labels.reports.rows import Report, Row, Section, row
+from labels.reports.sentences import percent
 from labels.reports.subsets import ALL, CONFIRMATORY, EXPLORATORY, UNTUNED
+from labels.stats.estimates import Estimate
 
 YES, NO, NOT_YET = "yes", "no", "not yet"
 DEFAULT_TARGET = 0.9
@@ -118,6 +121,12 @@ class TargetAnswer:
         return rows
 
 
+def answer_report(answers: Sequence[TargetAnswer]) -> Report:
+    rows = [line for each in answers for line in each.rows()]
+    section = Section("answer", "Is the target met?", rows, hidden=(*DETAIL, "weighting"))
+    return Report(sections=[section], summary=[each.paragraph() for each in answers])
+
+
 def require_target(target: float | None) -> None:
     if target is not None and not 0 < target < 1:
         raise InputError(
@@ -157,13 +166,3 @@ def _needed(outcomes: Outcomes, target: float) -> tuple[int, int] | None:
         return None
     labels = ceil(enough[0] * len(sample.codes) / sample.clusters)
     return int(float(f"{labels:.2g}")), int(enough[0])
-
-
-def percent(share: float) -> str:
-    """To a tenth, and never rounded up to all or down to none.
-
-    >>> percent(0.9), percent(0.9521), percent(0.99999)
-    ('90%', '95.2%', '99.9%')
-    """
-    shown = min(max(share, 0.001), 0.999) if 1e-9 < share < 1 - 1e-9 else share
-    return f"{shown * 100:.1f}".removesuffix(".0") + "%"

@@ -1,7 +1,6 @@
 """Methods against each other, agents against each other, and what was missed."""
 
 from collections.abc import Iterator
-from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -9,48 +8,14 @@ import pandas as pd
 
 from labels.reports.accuracy import NOTHING_AMONG, SCOPES, WEIGHTINGS, Outcomes
 from labels.reports.agreement import Pair
-from labels.reports.rows import Estimate, Row, row, undefined
+from labels.reports.rows import Row, row
 from labels.reports.subsets import EXPLORATORY, Subset
 from labels.schemes import CLAIMS
 from labels.stats.coefficients import confusion
-from labels.stats.designs import Floats
-from labels.stats.intervals import DEFAULT, ONE_SUBMISSION, WITHIN, Sample, clopper_pearson
-from labels.stats.rules import MODEL_MARK, Flags, Point, Rule, column
-
-PAIRED = "mover"
-Share = tuple[Flags, Flags]
-
-
-def paired_difference(sample: Sample, first: Share, second: Share) -> Estimate:
-    """The first share minus the second on the same sample, each given as (hit, among).
-
-    The interval squares and adds the two default intervals, less the part that their correlation
-    cancels (the method of variance estimates recovery; Newcombe, 1998). It takes the lower of the
-    correlations over claims and over submissions, so it errs on the wide side.
-    """
-    a, b = (sample.share(*share) for share in (first, second))
-    if a.value is None or b.value is None:
-        return undefined("One of the two methods has no value here.")
-    difference = a.value - b.value
-    if a.low is None or a.high is None or b.low is None or b.high is None:
-        return Estimate(difference, note=ONE_SUBMISSION)
-    x, y = (
-        sample.weights * among * (hit - value)
-        for (hit, among), value in ((first, a.value), (second, b.value))
-    )
-    correlation = min(_cosine(x, y), _cosine(sample.sums(x), sample.sums(y)))
-
-    def margin(one: float, other: float) -> float:
-        return sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
-
-    low = difference - margin(a.value - a.low, b.high - b.value)
-    high = difference + margin(a.high - a.value, b.value - b.low)
-    return Estimate(difference, max(low, -1.0), min(high, 1.0), PAIRED)
-
-
-def _cosine(x: Floats, y: Floats) -> float:
-    scale = sqrt((x * x).sum() * (y * y).sum())
-    return float((x * y).sum() / scale) if scale > 1e-18 else 0.0
+from labels.stats.differences import paired_difference
+from labels.stats.estimates import Estimate, undefined
+from labels.stats.intervals import DEFAULT, WITHIN, Sample, clopper_pearson
+from labels.stats.rules import MODEL_MARK, Point, Rule, column
 
 
 def difference_rows(subset: Subset, rule: Rule, baseline: Rule) -> Iterator[Row]:

@@ -12,18 +12,23 @@ from labels.io.scored import read_scored
 from labels.io.table import Source
 from labels.plurals import counted
 from labels.reports import methods
-from labels.reports.agreement import Agreement, Ratings, measure_agreement
-from labels.reports.answers import DEFAULT_TARGET, answer, percent, require_target
-from labels.reports.plots import confusion_plot
-from labels.reports.rows import Report
-from labels.reports.subsets import shared_with_tuning
-from labels.reports.validation import Validation, answer_section
+from labels.reports.agreement import Ratings
+from labels.reports.agreement_summary import agreement_report
+from labels.reports.answers import DEFAULT_TARGET, answer, answer_report, require_target
+from labels.reports.rows import Report, merge_reports
+from labels.reports.validation import Validation
 from labels.schemes import CLAIMS
 from labels.stats.intervals import DEFAULT_SEED
 from labels.stats.reference import ADJUDICATED, MAJORITY, choose_reference
-from labels.stats.rules import MODEL_MARK, PUBLISHED_POINTS, Point, Rule, find_point, scorers_in
+from labels.stats.rules import (
+    MODEL_MARK,
+    Point,
+    Rule,
+    find_point,
+    scorers_in,
+    usual_points,
+)
 
-PLOTTED_PAIRS = 4
 Points = Sequence[Point] | str | PathLike[str] | None
 
 
@@ -39,7 +44,7 @@ def agree(
     >>> rows.query("table == 'agreement' and metric == 'kappa'")["value"].tolist()
     [0.5]
     """
-    return agreement_report([ratings], labels, seed).frame()
+    return ratings_report([ratings], labels, seed).frame()
 
 
 def validate(
@@ -62,7 +67,7 @@ def validate(
     >>> rows.query("metric == 'precision'")["value"].tolist()  # (3 + 4) / 8
     [0.875]
     """
-    return validation_report(read_scored(scored), points, point, target, seed).frame()
+    return scored_report(scored, points, point, target, seed).frame()
 
 
 def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
@@ -83,53 +88,24 @@ def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
     return items.join(labels, how="inner").reset_index(drop=True)
 
 
-def agreement_report(sources: Sequence[Source], labels: Sequence[str] | None, seed: int) -> Report:
+def ratings_report(sources: Sequence[Source], labels: Sequence[str] | None, seed: int) -> Report:
     files = read_ratings(sources, labels)
-    ratings = files.frame.assign(id=files.frame["item"])
-    found = measure_agreement([Ratings(ratings, files.scheme)], seed)
-    done = methods.describe_agreement(ratings["rater"].nunique(), ratings["id"].nunique())
-    return Report(
-        "Agreement",
-        found.sections,
-        agreement_summary(found) + files.notes,
-        [f"{done} {methods.describe_run(seed)}"],
-        [confusion_plot(pair) for pair in found.pairs[:PLOTTED_PAIRS]],
-    )
-
-
-def agreement_summary(found: Agreement) -> list[str]:
-    """A sentence on the pair that shares most items, on its first pass."""
-    people = [pair for pair in found.pairs if MODEL_MARK not in pair.first + pair.second]
-    if not people:
-        return ["No item has labels from two people, so their agreement cannot be measured."]
-    pair = max(people, key=lambda pair: pair.matrix.sum())
-    kappa = next(
-        line
-        for line in found.sections[0].rows
-        if line["metric"] == "kappa" and pair.columns.items() <= line.items()
-    )
-    items = int(pair.matrix.sum())
-    when = " before any revision" if pair.which == "first" else ""
-    beyond = f"Their κ is undefined. {kappa['note']}"
-    if kappa["value"] is not None:
-        beyond = f"Allowing for chance, that is κ = {kappa['value']:z.2f} ({kappa['kappa_band']}"
-        if kappa["low"] is not None and kappa["low"] < kappa["high"]:
-            beyond += f"; 95% interval {kappa['low']:z.2f} to {kappa['high']:z.2f}"
-        beyond += ")."
-    if others := len({(p.first, p.second) for p in people}) - 1:
-        beyond += f" The tables give {counted(others, 'more pair')}."
-    return [
-        f"{pair.first} and {pair.second} gave the same label to "
-        f"{percent(pair.matrix.trace() / items)} of {counted(items, 'shared item')}{when}. {beyond}"
+    ratings = Ratings(files.frame.assign(id=files.frame["item"]), files.scheme)
+    parts = [
+        agreement_report([ratings], seed),
+        Report(summary=files.notes),
+        methods.repeating(seed),
     ]
+    return merge_reports("Agreement", parts)
 
 
-def validation_report(
-    scored: pd.DataFrame, points: Points, point: str | None, target: float, seed: int
+def scored_report(
+    source: Source, points: Points, point: str | None, target: float, seed: int
 ) -> Report:
     require_target(target)
+    scored = read_scored(source)
     chosen = read_points(points) if isinstance(points, str | PathLike) else points
-    chosen = chosen or PUBLISHED_POINTS
+    chosen = chosen or usual_points(scorers_in(scored))
     _check_scores(scored, chosen)
     claims = scored[scored["label"].notna()]
     if claims.empty:
@@ -139,9 +115,7 @@ def validation_report(
     verdict = answer(found.outcomes(found.held_out, found.points[primary]), target)
     unlabelled = len(scored) - len(claims)
     summary = [
-        verdict.paragraph(),
         _against_verdicts(claims, found.points[primary]),
-        shared_with_tuning(claims),
         f"Left out for want of a label: {counted(unlabelled, 'claim')}." if unlabelled else None,
     ]
     weights = "equal" if claims["weight"].nunique() == 1 else "those of the table, as given"
@@ -149,16 +123,12 @@ def validation_report(
         f"The reference was the table's label column: {counted(len(claims), 'claim')} from "
         f"{counted(claims['submission'].nunique(), 'submission')}. The weights were {weights}."
     )
-    return Report(
-        "Operating points against labels",
-        [answer_section([verdict]), *found.sections()],
-        [paragraph for paragraph in summary if paragraph],
-        [
-            f"{sample} {methods.describe_points(chosen)}",
-            f"{methods.describe_intervals()} {methods.describe_run(seed)}",
-        ],
-        found.plots(target),
+    own = Report(
+        summary=[paragraph for paragraph in summary if paragraph],
+        methods=[f"{sample} {methods.describe_points(chosen)}"],
     )
+    parts = [answer_report([verdict]), own, found.report(target), methods.repeating(seed)]
+    return merge_reports("Operating points against labels", parts)
 
 
 def _against_verdicts(claims: pd.DataFrame, rule: Rule) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from labels.plurals import counted
+from labels.reports.rows import Report
 from labels.stats.intervals import RESAMPLES
 from labels.stats.rules import Point
 
@@ -43,11 +44,13 @@ def describe_agreement(raters: int, items: int) -> str:
     )
 
 
-def versions() -> dict[str, str]:
-    packages = {name: version(name) for name in ("whichrun", "numpy", "scipy", "pandas")}
-    return packages | {"Python": platform.python_version()}
+def describe_run(seed: int | None, *further_packages: str) -> str:
+    """What it takes to get the same figures again."""
+    packages = ("whichrun", "numpy", "scipy", "pandas", *further_packages)
+    software = ", ".join(f"{name} {version(name)}" for name in packages)
+    seeded = "" if seed is None else f"Resampling used seed {seed}. "
+    return f"{seeded}Software: {software}, Python {platform.python_version()}."
 
 
-def describe_run(seed: int) -> str:
-    software = ", ".join(f"{name} {number}" for name, number in versions().items())
-    return f"Resampling used seed {seed}. Software: {software}."
+def repeating(seed: int) -> Report:
+    return Report(methods=[describe_run(seed)])

@@ -4,9 +4,11 @@ import io
 import math
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
+
+from labels.stats.estimates import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,28 +20,10 @@ RESULT_COLUMNS = ("value", "low", "high", "interval", "note")
 _DRAWING = threading.Lock()
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """A value with its 95% interval and that interval's method. None is undefined: see `note`."""
-
-    value: float | None
-    low: float | None = None
-    high: float | None = None
-    interval: str | None = None
-    note: str | None = None
-
-    def noting(self, note: str | None) -> "Estimate":
-        return replace(self, note=" ".join(filter(None, (self.note, note))) or None)
-
-
-def undefined(reason: str) -> Estimate:
-    return Estimate(None, note=reason)
-
-
 def row(metric: str, result: Estimate | float, **about: Any) -> Row:
     """One statistic. `about` says what it is about; counts stay integers.
 
-    >>> row("kappa", undefined("No items."), raters="A, B")["value"] is None
+    >>> row("kappa", Estimate(None, note="No items."), raters="A, B")["value"] is None
     True
     """
     estimate = result if isinstance(result, Estimate) else Estimate(result)
@@ -53,6 +37,12 @@ def row(metric: str, result: Estimate | float, **about: Any) -> Row:
         "interval": estimate.interval,
         "note": estimate.note or ("The data do not determine it." if value is None else None),
     }
+
+
+def groups(frame: "pd.DataFrame", *keys: str) -> Iterator[tuple[Row, "pd.DataFrame"]]:
+    """Each group of rows, with its keys in the form that describes a row of a report."""
+    for values, group in frame.groupby(list(keys)):
+        yield dict(zip(keys, values, strict=True)), group
 
 
 def _plain(value: Any) -> Any:
@@ -109,14 +99,19 @@ class Plot:
 class Report:
     """`summary` is read first, a paragraph to an element; `methods` says what was done."""
 
-    title: str
-    sections: Sequence[Section]
+    title: str = ""
+    sections: Sequence[Section] = ()
     summary: Sequence[str] = ()
     methods: Sequence[str] = ()
     plots: Sequence[Plot] = ()
 
     def rows(self) -> list[Row]:
         return [{"table": part.name, **line} for part in self.sections for line in part.rows]
+
+    def about(self, **columns: Any) -> "Report":
+        """The same, with these columns in every row."""
+        sections = [replace(s, rows=[line | columns for line in s.rows]) for s in self.sections]
+        return replace(self, sections=sections)
 
     def frame(self) -> "pd.DataFrame":
         """The rows, with the columns that say what each is about before its result."""

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from labels.schemes import NOT_A_CLAIM, TRACEABLE
+from labels.stats.designs import Flags
 from labels.stats.intervals import Sample
-from labels.stats.rules import Flags, Rule
+from labels.stats.rules import Rule
+from labels.stats.sampling import TEST, TUNE
 
-ALL, UNTUNED, TUNE, TEST = "all", "untuned", "tune", "test"
+ALL, UNTUNED = "all", "untuned"
 CONFIRMATORY, EXPLORATORY = "confirmatory", "exploratory"
 
 

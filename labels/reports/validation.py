@@ -6,16 +6,15 @@ from functools import cached_property
 import pandas as pd
 
 from labels.reports import accuracy, comparison, distribution, plots
-from labels.reports.accuracy import RATES, WEIGHTINGS, Outcomes
+from labels.reports.accuracy import DETAIL, RATES, WEIGHTINGS, Outcomes
 from labels.reports.agreement import Pair, confusion_rows, pair_rows
-from labels.reports.answers import TargetAnswer
-from labels.reports.rows import Plot, Row, Section
-from labels.reports.subsets import POINT_COLUMNS, Subset, subsets_of, untuned
+from labels.reports.methods import describe_intervals
+from labels.reports.rows import Plot, Report, Row, Section
+from labels.reports.subsets import Subset, shared_with_tuning, subsets_of, untuned
 from labels.stats import rules
 from labels.stats.intervals import DEFAULT, DEFAULT_SEED, EXACT
 from labels.stats.rules import Point, Rule
 
-DETAIL = (*POINT_COLUMNS, "scope", "numerator", "denominator")
 ALL_RATES = (*RATES, "decoy_acceptance")
 GROUPED = ["submission", "label", "round", "split"]
 TWO_RATES = ("precision", "recall")
@@ -71,13 +70,22 @@ class Validation:
             return []
         return list(comparison.agent_rows(self.outcomes(self.whole, self.points[self.primary])))
 
-    def sections(self) -> list[Section]:
+    def report(self, target: float) -> Report:
+        warning = shared_with_tuning(self.claims)
+        return Report(
+            sections=self._sections(),
+            summary=[warning] if warning else [],
+            methods=[describe_intervals()],
+            plots=self._plots(target),
+        )
+
+    def _sections(self) -> list[Section]:
         found = [*self._label_sections(), *self._point_sections()]
         if self.primary:
             found += [*self._comparison_sections(self.primary), *self._diagnosis(self.primary)]
         return [*found, *self._model_sections()]
 
-    def plots(self, target: float) -> list[Plot]:
+    def _plots(self, target: float) -> list[Plot]:
         methods = [
             (found.rule.name, found.estimate("precision"), found.estimate("recall"))
             for found in self.each([self.held_out], self.methods)
@@ -282,11 +290,6 @@ def label_sections(subsets: Sequence[Subset]) -> list[Section]:
             hidden=("metric", "scope"),
         ),
     ]
-
-
-def answer_section(answers: Sequence[TargetAnswer]) -> Section:
-    rows = [line for answer in answers for line in answer.rows()]
-    return Section("answer", "Is the target met?", rows, hidden=(*DETAIL, "weighting"))
 
 
 def _side_by_side(name: str, title: str, found: Sequence[Outcomes], explanation: str) -> Section:

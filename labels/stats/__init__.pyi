@@ -1,5 +1,12 @@
+from .estimates import Estimate as Estimate
 from .forecasts import expected_intervals as expected_intervals
 from .intervals import DEFAULT_SEED as DEFAULT_SEED
+from .metrics import (
+    cohen_kappa as cohen_kappa,
+    krippendorff_alpha as krippendorff_alpha,
+    precision as precision,
+    recall as recall,
+)
 from .reference import (
     ADJUDICATED as ADJUDICATED,
     RULES as RULES,
@@ -16,6 +23,7 @@ from .rules import (
 )
 from .sampling import (
     SPLITS as SPLITS,
+    TUNE as TUNE,
     Stratum as Stratum,
     draw_practice as draw_practice,
     draw_strata as draw_strata,

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from labels.reports.rows import Estimate, undefined
 from labels.stats.designs import Floats
-from labels.stats.intervals import DEFAULT_SEED, RESAMPLES, percentile_interval
+from labels.stats.estimates import Estimate, undefined
+from labels.stats.intervals import DEFAULT_SEED, RESAMPLES, Sample, percentile_interval
 
 ITEM_BOOTSTRAP = "item-bootstrap"
 NO_SHARED_ITEMS = "No item has labels from two raters."
@@ -56,12 +56,19 @@ def observed_of(matrix: Floats) -> Any:
 
 def kappa_of(matrix: Floats, weighting: Weighting = None) -> Any:
     """κ of confusion matrices, which may hold weights in place of counts. NaN if undefined."""
-    places = np.arange(matrix.shape[-1])
-    distance = np.abs(places[:, None] - places)
-    cost = {None: distance > 0, "linear": distance, "quadratic": distance**2}[weighting]
-    by_chance = ((matrix.sum(-1) @ cost) * matrix.sum(-2)).sum(-1)
+    cost = _costs(matrix.shape[-1], weighting)
+    return _kappa((matrix * cost).sum((-2, -1)), matrix.sum(-1), matrix.sum(-2), cost)
+
+
+def _costs(size: int, weighting: Weighting) -> Any:
+    distance = np.abs(np.arange(size)[:, None] - np.arange(size))
+    return {None: distance > 0, "linear": distance, "quadratic": distance**2}[weighting]
+
+
+def _kappa(observed: Any, first: Floats, second: Floats, cost: Any) -> Any:
+    """From the total cost of the disagreements, and each rater's total for each label."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return 1 - (matrix * cost).sum((-2, -1)) * matrix.sum((-2, -1)) / by_chance
+        return 1 - observed * first.sum(-1) / ((first @ cost) * second).sum(-1)
 
 
 def ac1_of(matrix: Floats) -> Any:
@@ -121,6 +128,30 @@ def cohen_kappa(
     return coefficient(lambda m: kappa_of(m, weighting), matrix, resample_items(matrix, seed))
 
 
+def clustered_kappa(
+    sample: Sample,
+    first: Iterable[Any],
+    second: Iterable[Any],
+    labels: Sequence[Any] | None = None,
+    weighting: Weighting = None,
+) -> Estimate:
+    """Cohen's κ on the weighted table, with submissions resampled. Every item has both labels."""
+    given = [pd.Index(list(rater)) for rater in (first, second)]
+    used = {*given[0], *given[1]}
+    if len(used) < 2:
+        return undefined(ONE_CLASS if used else NO_SHARED_ITEMS)
+    known = pd.Index(labels or sorted(used))
+    rows, columns = map(known.get_indexer, given)
+    marks, cost = np.eye(len(known)), _costs(len(known), weighting)
+
+    def kappa(totals: Floats) -> Any:
+        first, second = np.split(totals[..., 1:], 2, axis=-1)
+        return _kappa(totals[..., 0], first, second, cost)
+
+    values = np.column_stack([cost[rows, columns], marks[rows], marks[columns]])
+    return sample.bootstrap(kappa, values)
+
+
 def fleiss_kappa(counts: ArrayLike, *, seed: int = DEFAULT_SEED) -> Estimate:
     """Fleiss' (1971) κ, from each item's count of raters for each label.
 
@@ -150,15 +181,30 @@ def krippendorff_alpha(counts: ArrayLike, *, seed: int = DEFAULT_SEED) -> Estima
     -0.5
     """
     kinds, items = _kinds(counts)
-    raters = kinds.sum(1)
-    disagreeing = (raters**2 - (kinds**2).sum(1)) / (raters - 1)
 
     def formula(items: Floats) -> Any:
-        totals = items @ kinds
-        total = totals.sum(-1)
-        return 1 - (total - 1) * (items @ disagreeing) / (total**2 - (totals**2).sum(-1))
+        return _alpha(items @ _disagreeing(kinds), items @ kinds)
 
     return coefficient(formula, items, resample_items(items, seed))
+
+
+def clustered_alpha(sample: Sample, counts: Floats) -> Estimate:
+    """α with weights, and with submissions resampled. Every item has two labels or more."""
+    if np.count_nonzero(counts.sum(0)) < 2:
+        return undefined(ONE_CLASS if len(counts) else NO_SHARED_ITEMS)
+    # α allows for the number of labels, so the weights must not inflate it.
+    values = np.column_stack([_disagreeing(counts), counts]) / sample.weights.mean()
+    return sample.bootstrap(lambda totals: _alpha(totals[..., 0], totals[..., 1:]), values)
+
+
+def _disagreeing(counts: Floats) -> Any:
+    raters = counts.sum(1)
+    return (raters**2 - (counts**2).sum(1)) / (raters - 1)
+
+
+def _alpha(disagreeing: Any, by_label: Floats) -> Any:
+    total = by_label.sum(-1)
+    return 1 - (total - 1) * disagreeing / (total**2 - (by_label**2).sum(-1))
 
 
 def _kinds(counts: ArrayLike) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 TAIL = 0.025
 # Beta limits add this much of an opposite outcome: 1 is Clopper–Pearson and 1/2 is Jeffreys.
@@ -34,7 +35,7 @@ def small_sample_factor(items: Any, submissions: Any) -> Any:
 class SubmissionSums:
     """What each submission adds to a share. The last axis runs over submissions.
 
-    >>> tally = Tally(*np.array([[3, 1], [4, 2], [10, 2], [1, 1], [2, 2]], float))
+    >>> tally = SubmissionSums(*np.array([[3, 1], [4, 2], [10, 2], [1, 1], [2, 2]], float))
     >>> float(tally.kish_size())  # 6² / 12
     3.0
     """

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from labels.reports.rows import Estimate, undefined
 from labels.stats.designs import TAIL, Floats, SubmissionSums, beta_limits
+from labels.stats.estimates import Estimate, undefined
 
 RESAMPLES = 2000
 # Resamples take 8 kB for each submission.
@@ -22,6 +22,7 @@ KORN_GRAUBARD = "korn-graubard"
 WITHIN = "kish"
 PUBLISHED = "cluster-bootstrap"
 ONE_SUBMISSION = "No interval: it takes at least two submissions."
+TOO_MANY = f"No bootstrap for more than {MOST_RESAMPLED:,} submissions."
 NOTHING_TO_COUNT = "There is no item to take a share of."
 
 
@@ -134,9 +135,7 @@ class Sample:
         elif tally.submissions() < 2:
             return Estimate(value, note=ONE_SUBMISSION)
         elif interval == PUBLISHED and self.clusters > MOST_RESAMPLED:
-            return Estimate(
-                value, note=f"No bootstrap for more than {MOST_RESAMPLED:,} submissions."
-            )
+            return Estimate(value, note=TOO_MANY)
         elif interval == PUBLISHED:
             draws = self.resampled_ratio(tally.hit_weight, tally.weight)
             return percentile_interval(value, draws, PUBLISHED)
@@ -170,6 +169,6 @@ class Sample:
             value = float(statistic(totals.sum(axis=0)))
             if not np.isfinite(value):
                 return undefined("It divides by zero on these items.")
-            if self.clusters < 2:
-                return Estimate(value, note=ONE_SUBMISSION)
+            if not 2 <= self.clusters <= MOST_RESAMPLED:
+                return Estimate(value, note=ONE_SUBMISSION if self.clusters < 2 else TOO_MANY)
             return percentile_interval(value, statistic(self.resamples @ totals), PUBLISHED)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.ratings import FINAL, FIRST
+from labels.schemes import FINAL, FIRST
 
 ADJUDICATED, MAJORITY, AGREED = "adjudicated", "majority", "agreed"
 RULES = {

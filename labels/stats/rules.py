@@ -6,15 +6,12 @@ from datetime import datetime
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from labels.errors import InputError
 from labels.schemes import TRACEABLE
 from labels.stats.designs import Floats
 
 MODEL_MARK = "(model-labelled)"
-
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +28,23 @@ class Point:
         return f"{self.name} (scorer {self.scorer}, τ {self.tau:g}, ρ {self.rho:g})"
 
 
-PUBLISHED_POINTS = (
-    Point("strict", "published", 0.12, 0.1),
-    Point("balanced", "published", 0.0, 0.1),
-    Point("broad", "published", 0.0, 0.2),
-)
+# The checker's own τ and ρ, which this package cannot import. A test keeps the two alike.
+USUAL_POINTS = {
+    "published": {"strict": (0.12, 0.1), "balanced": (0.0, 0.1), "broad": (0.0, 0.2)},
+    "rival": {"strict": (0.5, 0.1), "balanced": (0.25, 0.1), "broad": (0.05, 0.2)},
+    "embedding": {
+        "strict": (0.45, 0.1),
+        "balanced": (0.28, 0.1),
+        "broad": (0.28, 0.2),
+        "no-decoys": (0.45, 1.0),
+    },
+}
+
+
+def usual_points(scorers: Sequence[str]) -> list[Point]:
+    """The built-in points of the first scorer that is among these, or else the published ones."""
+    scorer = next((name for name in USUAL_POINTS if name in scorers), "published")
+    return [Point(name, scorer, *at) for name, at in USUAL_POINTS[scorer].items()]
 
 
 @dataclass(frozen=True, eq=False)

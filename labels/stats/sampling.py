@@ -10,6 +10,7 @@ from labels.errors import InputError
 CERTIFIED = "certified"
 UNCERTIFIED = "uncertified"
 SPLITS = ("submission", "alternate")
+TUNE, TEST = "tune", "test"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +90,12 @@ def split_halves(submissions: Sequence[str], method: str, seed: int) -> list[str
     ['tune', 'test', 'tune']
     """
     if method == "alternate":
-        return [("tune", "test")[place % 2] for place in range(len(submissions))]
+        return [(TUNE, TEST)[place % 2] for place in range(len(submissions))]
     names = sorted(set(submissions))
     if len(names) < 2:
         raise InputError("A split by submission needs two submissions. Add one, or alternate.")
     tune = set(random.Random(f"split {seed}").sample(names, (len(names) + 1) // 2))
-    return ["tune" if name in tune else "test" for name in submissions]
+    return [TUNE if name in tune else TEST for name in submissions]
 
 
 def pick_submissions(

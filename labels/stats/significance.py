@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from labels.reports.rows import Estimate, undefined
+from labels.stats.estimates import Estimate, undefined
 
 PERMUTATIONS = 20_000
 EXACT_UP_TO = 50

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from labels.reports.subsets import TUNE
 from labels.schemes import NOT_A_CLAIM, TRACEABLE
 from labels.stats.rules import Point, column
+from labels.stats.sampling import TUNE
 
 # A decoy p-value is a multiple of 1/11 or near it; each of these lets one more decoy tie.
 RHOS = (0.1, 0.2, 0.3, 0.4, 0.5, 1.0)

@@ -37,13 +37,9 @@ def judge_report(study: Study, round_name: str, reference: pd.DataFrame, seed: i
 
 def _of_round(report: Report, name: str) -> Report:
     """A study's report can hold several rounds of criteria."""
-    sections = [
-        replace(part, rows=[{"metric": row["metric"], "round": name, **row} for row in part.rows])
-        for part in report.sections
-    ]
     summary = [f"Round {name}: {report.summary[0]}", *report.summary[1:]]
     plots = [replace(plot, title=f"{plot.title}, round {name}") for plot in report.plots]
-    return replace(report, sections=sections, summary=summary, plots=plots)
+    return replace(report.about(round=name), summary=summary, plots=plots)
 
 
 def _items(session: Session, round_: Round) -> pd.DataFrame:

@@ -15,7 +15,6 @@ from annotator.study.reports.frames import load_round
 from checker.scoring import DEFAULT_SCORER, SCORERS
 from labels.reports import (
     DEFAULT_TARGET,
-    TUNE,
     Outcomes,
     Plot,
     TargetAnswer,
@@ -24,7 +23,15 @@ from labels.reports import (
     subset_of,
     tuning_plot,
 )
-from labels.stats import DEFAULT_SEED, Point, best_point, point_rule, threshold_curve, tune_split
+from labels.stats import (
+    DEFAULT_SEED,
+    TUNE,
+    Point,
+    best_point,
+    point_rule,
+    threshold_curve,
+    tune_split,
+)
 
 
 @dataclass(frozen=True, slots=True)

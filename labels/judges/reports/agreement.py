@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from labels.judges.consensus import groups
 from labels.judges.schemes import PASS
-from labels.reports.rows import Row, Section, row, undefined
-from labels.stats.coefficients import cohen_kappa
+from labels.reports.rows import Row, Section, groups, row
+from labels.stats.coefficients import clustered_kappa, cohen_kappa
+from labels.stats.estimates import undefined
 from labels.stats.intervals import Sample, clopper_pearson
-from labels.stats.shares import clustered_kappa, clustered_rate
+from labels.stats.means import clustered_rate
 
 DISPUTED_SHOWN = 10
 

@@ -10,7 +10,6 @@ from labels.judges.consensus import (
     CRITERION,
     GATE,
     gate_sums,
-    groups,
     integrity_rows,
     majority,
     submission_sums,
@@ -19,11 +18,13 @@ from labels.judges.consensus import (
 from labels.judges.records import CONSENSUS, Judgments, Undetermined
 from labels.judges.regressions import run_length_effect
 from labels.judges.reports import sentences
-from labels.judges.reports.plots import interval_plot, scatter_plot
 from labels.judges.schemes import FAIL, PASS, UNDETERMINED
-from labels.reports.rows import Report, Row, Section, row
+from labels.reports.methods import describe_run
+from labels.reports.plots import interval_plot, scatter_plot
+from labels.reports.rows import Report, Row, Section, groups, row
+from labels.reports.sentences import with_limits
 from labels.stats.intervals import clopper_pearson
-from labels.stats.shares import clustered_rate
+from labels.stats.means import clustered_rate
 from labels.stats.significance import spearman
 
 METHODS = (
@@ -81,12 +82,9 @@ def audit_report(judgments: Judgments, *, undetermined: Undetermined = "failed")
         ),
     ]
     used = [line["undetermined"] for line in (*gates, *families)]
-    summary = [
-        *_headlines(scores),
-        f"{sentences.convention(undetermined, used)} {sentences.MODEL_LABELLED}",
-    ]
-    methods = [METHODS, sentences.software()]
-    return Report("Judge audit", sentences.model_labelled(sections), summary, methods, plots)
+    methods = [METHODS, describe_run(None, "statsmodels")]
+    report = Report("Judge audit", sections, list(_headlines(scores)), methods, plots)
+    return sentences.model_labelled(report, sentences.convention(undetermined, used))
 
 
 def _scores(sums: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
@@ -111,7 +109,7 @@ def _headlines(scores: pd.DataFrame) -> Iterator[str]:
                 f"{decided.eq(PASS).sum():,} of {len(decided):,} submissions pass the gate"
             )
         if own["counted"].sum():
-            parts.append(f"{sentences.with_limits(clustered_rate(own))} of its criteria fail")
+            parts.append(f"{with_limits(clustered_rate(own))} of its criteria fail")
         if parts:
             yield f"Gate {about['gate']}, as {about['judge']} sees it: {', and '.join(parts)}."
 

@@ -10,12 +10,16 @@ from labels.judges.correction import ALL, TASK_FACTS, Scale, by_family, correcte
 from labels.judges.criterion_draw import KEY
 from labels.judges.records import Undetermined
 from labels.judges.reports import sentences
-from labels.judges.reports.plots import interval_plot
 from labels.judges.schemes import NOT_APPLICABLE
-from labels.reports.rows import Estimate, Report, Row, Section, row
+from labels.reports.plots import interval_plot
+from labels.reports.rows import Report, Row, Section, row
+from labels.reports.sentences import with_limits
 from labels.schemes import Scheme
+from labels.stats.coefficients import Weighting, clustered_kappa
+from labels.stats.differences import signed_mean
+from labels.stats.estimates import Estimate, scaled
 from labels.stats.intervals import DEFAULT_SEED, Sample
-from labels.stats.shares import bounded_mean, clustered_kappa, scaled, signed_mean
+from labels.stats.means import bounded_mean
 
 CORRECTED = {
     "pass_rate": "pass rate",
@@ -83,8 +87,7 @@ def calibrate_judges(
         *_corrections(corrected, scale),
         *_limits(covered),
     ]
-    counting = "" if scale.ordered else f"{sentences.CONVENTIONS[undetermined].split(',')[0]}. "
-    summary.append(counting + sentences.MODEL_LABELLED)
+    counting = "" if scale.ordered else f"{sentences.CONVENTIONS[undetermined].split(',')[0]}."
     plots = interval_plot(
         "Accuracy against people",
         closeness,
@@ -93,9 +96,8 @@ def calibrate_judges(
         series="judge",
         axis="Weighted accuracy",
     )
-    return Report(
-        "Judges against people", sentences.model_labelled(sections), summary, [METHODS], plots
-    )
+    report = Report("Judges against people", sections, summary, [METHODS], plots)
+    return sentences.model_labelled(report, counting)
 
 
 def _sample(rows: pd.DataFrame, seed: int = DEFAULT_SEED) -> Sample:
@@ -108,10 +110,11 @@ def _generosity(rows: pd.DataFrame, scale: Scale) -> Any:
 
 def _closeness_rows(judged: pd.DataFrame, scale: Scale, seed: int) -> Iterator[Row]:
     levels = list(scale.worth) if scale.ordered else None
+    weighting: Weighting = "linear" if scale.ordered else None
     for family, part in by_family(judged):
         for judge, own in part.groupby("judge"):
             about, sample = {scale.part: family, "judge": judge}, _sample(own, seed)
-            kappa = clustered_kappa(sample, own["label"], own["people"], levels)
+            kappa = clustered_kappa(sample, own["label"], own["people"], levels, weighting)
             yield row("criteria", len(own), **about)
             yield row("accuracy", bounded_mean(sample, own["label"].eq(own["people"])), **about)
             yield row("weighted_kappa" if levels else "kappa", kappa, **about)
@@ -150,7 +153,7 @@ def _headlines(
     closeness: Sequence[Row], contrasts: Sequence[tuple[str, str, Estimate]]
 ) -> Iterator[str]:
     for first, second, gap in contrasts:
-        lead = sentences.with_limits(scaled(gap, 100), ".1f", " points of accuracy")
+        lead = with_limits(scaled(gap, 100), ".1f", " points of accuracy")
         if abs(gap.value or 0) < 1e-12:
             yield f"{first} and {second} are equally close to people in this sample."
         elif gap.low is not None and gap.low > 0:
@@ -161,8 +164,7 @@ def _headlines(
                 "Whether that holds for new submissions takes more labels to settle."
             )
     shares = (
-        f"{name} {sentences.with_limits(share)}"
-        for name, share in _overall(closeness, "accuracy").items()
+        f"{name} {with_limits(share)}" for name, share in _overall(closeness, "accuracy").items()
     )
     yield f"Agreement with people: {'; '.join(shares)}."
 
@@ -173,8 +175,8 @@ def _corrections(rows: Sequence[Row], scale: Scale) -> Iterator[str]:
         own = _overall(rows, metric)
         for judge, estimate in _overall(rows, f"corrected_{metric}").items():
             yield (
-                f"{judge} gives a {noun} of {sentences.with_limits(own[judge], form)}. Corrected "
-                f"by people's labels, it is {sentences.with_limits(estimate, form)}."
+                f"{judge} gives a {noun} of {with_limits(own[judge], form)}. Corrected "
+                f"by people's labels, it is {with_limits(estimate, form)}."
             )
 
 

@@ -10,7 +10,6 @@ from scipy.stats import kendalltau
 from labels.errors import InputError
 from labels.judges.consensus import (
     CRITERION,
-    groups,
     integrity_rows,
     majority,
     submission_sums,
@@ -20,9 +19,12 @@ from labels.judges.records import Judgments, Undetermined
 from labels.judges.regressions import judge_by_group_effect
 from labels.judges.reports import sentences
 from labels.judges.reports.agreement import agreement_sections
-from labels.judges.reports.plots import interval_plot, scatter_plot
 from labels.plurals import counted
-from labels.reports.rows import Report, Row, Section, row, undefined
+from labels.reports.methods import describe_run
+from labels.reports.plots import interval_plot, scatter_plot
+from labels.reports.rows import Report, Row, Section, groups, row
+from labels.reports.sentences import with_limits
+from labels.stats.estimates import undefined
 from labels.stats.intervals import DEFAULT_SEED
 from labels.stats.significance import kruskal_wallis, mean_with_interval, permutation_p, wilcoxon
 
@@ -104,11 +106,10 @@ def comparison_report(
     summary = [
         *_headlines(pairs, agents, first, second),
         *_unmatched(verdicts[verdicts["judge"].isin([first, second])], criteria),
-        f"{convention} {sentences.MODEL_LABELLED}",
     ]
-    methods = [METHODS, sentences.software(seed)]
+    methods = [METHODS, describe_run(seed, "statsmodels")]
     title = f"Judges compared: {first} and {second}"
-    return Report(title, sentences.model_labelled(sections), summary, methods, plots)
+    return sentences.model_labelled(Report(title, sections, summary, methods, plots), convention)
 
 
 def _two_judges(rows: pd.DataFrame, named: Sequence[str]) -> tuple[str, str]:
@@ -237,7 +238,7 @@ def _headlines(pairs: pd.DataFrame, agents: pd.DataFrame, first: str, second: st
         yield (
             f"On {counted(len(pairs), 'submission')}, the share of integrity criteria that "
             f"{second} fails differs from that of {first} "
-            f"by {sentences.with_limits(gap, '+.1f', ' points')}{test}."
+            f"by {with_limits(gap, '+.1f', ' points')}{test}."
         )
     if len(agents) > 1 and agents.nunique().min() > 1:
         count = _reversals(agents)

@@ -9,14 +9,16 @@ from typing import Any
 import pandas as pd
 
 from labels.errors import InputError
-from labels.judges.consensus import groups
 from labels.judges.formula import Finding, task_terms
 from labels.judges.records import RUN, Judgments
 from labels.judges.reports import sentences
-from labels.judges.reports.plots import interval_plot
 from labels.judges.rubric import Rubric, read_rubric
 from labels.plurals import counted
-from labels.reports.rows import Estimate, Report, Row, Section, row
+from labels.reports.methods import describe_run
+from labels.reports.plots import interval_plot
+from labels.reports.rows import Report, Row, Section, groups, row
+from labels.reports.sentences import with_limits
+from labels.stats.estimates import Estimate
 from labels.stats.significance import holm, mean_with_interval, tost, wilcoxon
 
 FINDING = [*RUN, "finding"]
@@ -95,9 +97,8 @@ def score_report(
     ]
     if lacking := len(findings) * len(rubric.items) - len(answers):
         summary.append(f"Items with no level count as not met. There are {lacking:,} of them.")
-    summary.append(sentences.MODEL_LABELLED)
-    methods = [METHODS, sentences.software()]
-    return Report("Rubric scores", sentences.model_labelled(sections), summary, methods, plots)
+    methods = [METHODS, describe_run(None, "statsmodels")]
+    return sentences.model_labelled(Report("Rubric scores", sections, summary, methods, plots))
 
 
 def _findings(answers: pd.DataFrame) -> pd.DataFrame:
@@ -188,8 +189,7 @@ def _headlines(scores: pd.DataFrame, runs: pd.DataFrame, about: dict[str, Any]) 
     stage = "" if about["stage"] == "given" else f", {about['stage']} stage"
     if len(scores):
         means = (
-            f"{name} {sentences.with_limits(mean_with_interval(scores[name]), '.2f')}"
-            for name in scores
+            f"{name} {with_limits(mean_with_interval(scores[name]), '.2f')}" for name in scores
         )
         tasks = counted(len(scores), "task")
         yield f"Mean score over {tasks} ({about['judge']}{stage}): {'; '.join(means)}."

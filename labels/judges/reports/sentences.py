@@ -1,10 +1,9 @@
-"""Sentences that the judge reports share."""
+"""What every report on judges says of its verdicts."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib.metadata import version
 
-from labels.reports.rows import Estimate, Section
+from labels.reports.rows import Report
 
 MODEL_LABELLED = "Judges' verdicts are model-labelled: they are not ground truth."
 CONVENTIONS = {
@@ -27,25 +26,8 @@ def convention(chosen: str, used: Iterable[str]) -> str:
     return f"{CONVENTIONS[chosen]} {SUMMED_OTHERWISE}"
 
 
-def model_labelled(sections: Iterable[Section]) -> list[Section]:
-    """The sections that have rows, each row marked as resting on a model's verdicts."""
-    return [
-        replace(section, rows=[{**row, "judged": "model-labelled"} for row in section.rows])
-        for section in sections
-        if section.rows
-    ]
-
-
-def with_limits(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
-    if estimate.value is None:
-        return "undefined"
-    if estimate.low is None:
-        return f"{estimate.value:{form}}{unit}"
-    limits = f"{estimate.low:{form}} to {estimate.high:{form}}"
-    return f"{estimate.value:{form}}{unit} (95% interval {limits})"
-
-
-def software(seed: int | None = None) -> str:
-    names = ("whichrun", "numpy", "scipy", "statsmodels")
-    versions = ", ".join(f"{name} {version(name)}" for name in names)
-    return f"{'' if seed is None else f'Seed {seed}. '}Computed with {versions}."
+def model_labelled(report: Report, counting: str = "") -> Report:
+    """The report with a last sentence, and a mark on each row, that it rests on a model's word."""
+    sections = [section for section in report.sections if section.rows]
+    summary = [*report.summary, f"{counting} {MODEL_LABELLED}".lstrip()]
+    return replace(report, sections=sections, summary=summary).about(judged="model-labelled")

@@ -8,7 +8,8 @@ import pytest
 
 from annotator.render.cells import spreadsheet_safe
 from annotator.render.grids import lay_out
-from labels.reports.rows import Estimate, Section, row, undefined
+from labels.reports.rows import Section, row
+from labels.stats.estimates import Estimate, undefined
 from tests.support.commands import output, rows_of
 
 NAME = "=1+1 <script>$x_1$ \\input{a} & 5% \x1b[31m"

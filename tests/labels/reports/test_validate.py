@@ -14,13 +14,13 @@ from labels.reports.accuracy import Outcomes
 from labels.reports.answers import answer
 from labels.reports.subsets import subsets_of
 from labels.schemes import CLAIMS
-from labels.stats.rules import PUBLISHED_POINTS, Point, point_rule
+from labels.stats.rules import Point, point_rule, usual_points
 from labels.stats.tuning import RHOS, best_point
 from tests.support.commands import output, refusal, rows_of
 from tests.support.published import pick
 
 A, B, C, D = CLAIMS.labels
-STRICT = PUBLISHED_POINTS[0]
+STRICT = usual_points(["published"])[0]
 claims = st.lists(
     st.tuples(
         st.sampled_from("abcd"),
@@ -119,7 +119,9 @@ def test_a_precision_at_the_target_cannot_be_settled():
 
 
 def test_the_default_points_are_the_published_scorers():
-    assert {p.name: (p.tau, p.rho) for p in PUBLISHED_POINTS} == SCORERS["published"].points
+    assert {p.name: (p.tau, p.rho) for p in usual_points(["published"])} == SCORERS[
+        "published"
+    ].points
 
 
 def test_nothing_certified_gives_null_with_a_reason(tmp_path):
@@ -245,3 +247,15 @@ def test_the_answer_counts_the_certified_not_a_claims_that_it_leaves_aside():
     found = answer(outcomes(table.assign(submission="a", weight=1.0, published_p=0.09)), 0.9)
 
     assert "call 1 traceable, leaving aside 1 labelled not-a-claim." in found.finding
+
+
+@pytest.mark.parametrize("scorer", SCORERS)
+def test_the_library_and_the_command_use_the_points_of_the_tables_own_scorer(scorer, tmp_path):
+    table = certified(3, 2, 1).rename(columns=lambda name: name.replace("published", scorer))
+    table.to_csv(tmp_path / "scored.csv", index_label="id")
+
+    rows = rows_of("validate", tmp_path / "scored.csv")
+
+    used = {r["method"]: (r["tau"], r["rho"]) for r in rows if r["table"] == "intervals"}
+    assert used == SCORERS[scorer].points
+    assert labels.validate(tmp_path / "scored.csv")["value"].equals(pd.DataFrame(rows)["value"])

@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks.coverage import bootstrap_limits, held, mean_width, simulate
-from labels.reports.comparison import paired_difference
+from labels.stats.differences import paired_difference
 from labels.stats.intervals import (
     DEFAULT,
     KORN_GRAUBARD,

@@ -1,5 +1,6 @@
 """Reports on studies. In `make_round`, odd items are certified and each item's weight is 1."""
 
+import pickle
 import re
 from dataclasses import asdict
 
@@ -271,3 +272,15 @@ def test_the_command_prints_five_formats_and_records_looks_at_an_open_round(smal
     assert looks() == 6
     assert "no round called" in refusal(*command, "--round", "other")
     assert "Choose one of: strict" in refusal(*command, "--point", "other")
+
+
+def test_results_can_cross_to_another_process(small):
+    make_round(small, items=4, submissions=2)
+    import_letters(small, "rater-1", "AABA")
+    import_letters(small, "rater-2", "AABB")
+    results = study_results(small, Question())
+
+    copy = pickle.loads(pickle.dumps(results))
+
+    assert copy.report.rows() == results.report.rows()
+    assert copy.report.plots[0].svg() == results.report.plots[0].svg()
