@@ -21,8 +21,9 @@ DATABASE_FILE = "study.sqlite"
 class Study:
     """A study's folder and database. One object serves all threads."""
 
-    def __init__(self, folder: Path, engine: Engine) -> None:
+    def __init__(self, folder: Path, engine: Engine, database_url: str | None = None) -> None:
         self.folder = folder
+        self.database_url = database_url
         self.engine = engine
         self._thread = threading.local()
         # SQLite's waiting writers poll and can starve; threads queue here instead.
@@ -129,7 +130,7 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
                 "Name another with --study."
             ) from error
         raise
-    return Study(folder, engine)
+    return Study(folder, engine, database_url)
 
 
 def _make_folder(folder: Path) -> None:

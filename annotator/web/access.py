@@ -9,8 +9,10 @@ from flask_login import LoginManager, UserMixin, current_user
 from annotator.study import Study
 from annotator.study.raters.people import person_for_login
 from annotator.study.raters.roles import Person
+from annotator.study.workers import Workers
 
 STUDY = "whichrun.study"
+WORKERS = "whichrun.workers"
 
 
 @dataclass(eq=False)
@@ -40,6 +42,11 @@ def current_study() -> Study:
     return study
 
 
+def current_workers() -> Workers:
+    workers: Workers = current_app.extensions[WORKERS]
+    return workers
+
+
 def current_person() -> Person:
     if not current_user.is_authenticated:
         abort(401)
@@ -57,8 +64,8 @@ def may_open(endpoint: str) -> bool:
     return isinstance(owner, Area) and (owner.admits is None or owner.admits(current_person()))
 
 
-def guard(app: Flask, study: Study) -> None:
-    app.extensions[STUDY] = study
+def guard(app: Flask, study: Study, workers: Workers) -> None:
+    app.extensions |= {STUDY: study, WORKERS: workers}
     logins = LoginManager(app, add_context_processor=False)
     # It would tie the cookie to an address, which changes when a laptop changes networks.
     logins.session_protection = None

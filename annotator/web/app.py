@@ -6,6 +6,7 @@ from flask import Flask
 
 from annotator.resources import resource_folder
 from annotator.study import Study
+from annotator.study.workers import Workers
 from annotator.web import auth, lead
 from annotator.web.access import guard
 from annotator.web.desk import adjudicate, guide, label, own
@@ -18,7 +19,7 @@ from annotator.web.security import protect
 AREAS = (auth, label, own, guide, adjudicate, results, judges, lead)
 
 
-def create_app(study: Study, url: str | None = None) -> Flask:
+def create_app(study: Study, url: str | None = None, workers: Workers | None = None) -> Flask:
     """The pages of a study. `url` is the address that people use, if a proxy stands in front."""
     # Windows' registry can call scripts plain text, which browsers then refuse to run.
     mimetypes.add_type("text/javascript", ".js")
@@ -29,7 +30,7 @@ def create_app(study: Study, url: str | None = None) -> Flask:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     # The role is checked before the CSRF token, so someone signed out is told just that.
-    guard(app, study)
+    guard(app, study, workers or Workers(study))
     protect(app, study.secret_key, url)
     handle_errors(app)
     app.add_template_global(navigation)

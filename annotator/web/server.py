@@ -10,9 +10,11 @@ from flask import Flask
 from waitress.server import create_server
 
 from annotator.errors import StudyError
+from annotator.study.workers import MOST_WAITING
 from annotator.web.security import LARGEST_REQUEST
 
-THREADS = 8
+# Eight are always left for annotators, however many pages wait for slow work.
+THREADS = 8 + MOST_WAITING
 # A browser keeps several connections open, so waitress' 100 would turn away a team of 20.
 # Windows cannot watch more than 512 sockets.
 CONNECTIONS = 500

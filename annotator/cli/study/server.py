@@ -11,6 +11,7 @@ from annotator.cli.common.console import tell
 from annotator.cli.common.options import DEFAULT_PORT, pass_study
 from annotator.errors import StudyError
 from annotator.study import Study
+from annotator.study.workers import Workers
 from annotator.web import create_app, server
 
 LOOPBACK = "127.0.0.1"
@@ -40,7 +41,7 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
     from annotator.study.rounds import first_round
 
     # First, so that a port in use is found before the long work.
-    with server.listen(LOOPBACK, port) as listener:
+    with server.listen(LOOPBACK, port) as listener, Workers(study, separate=True) as workers:
         if not folders and first_round.is_empty(study):
             tell("No folder was named, so this study uses the bundled examples.")
             folders = mix_ups.bundled_examples()
@@ -49,7 +50,7 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
             tell(f"Drew {drawn[1].items} claims as round {drawn[0]!r}.")
         mix_ups.warn_if_mixed_with_examples(study)
         invitation = first_round.invite_first_user(study)
-        app = create_app(study)
+        app = create_app(study, workers=workers)
         link = f"{server.local_url(listener)}/sign-in/{invitation.token}"
         tell(f"The study is kept in {study.folder}. Ctrl-C stops the server.")
         tell(f"Sign in as {invitation.person.name} with this link:")
@@ -72,8 +73,8 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
 @pass_study()
 def serve_command(study: Study, host: str, port: int, url: str | None) -> None:
     """Serve the study's pages. People sign in with a link from `invite`."""
-    app = create_app(study, url)
-    with server.listen(host, port) as listener:
+    with server.listen(host, port) as listener, Workers(study, separate=True) as workers:
+        app = create_app(study, url, workers)
         local = server.local_url(listener)
         if not url and listener.getsockname()[0] not in (LOOPBACK, "::1"):
             tell("Without TLS, others on the network can read sign-in links. See --url.")

@@ -142,7 +142,7 @@ def test_start_names_what_stops_it(start, tmp_path):
 def test_the_labelling_pages_load_no_statistics(tmp_path):
     script = """
 import sys
-import annotator.cli.serving
+import annotator.cli.study.server
 from annotator.study import open_study
 from annotator.web import create_app
 from tests.support.factories import A, make_round
