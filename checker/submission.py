@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.caveats import Caveat, find_caveats
 from checker.errors import CheckError
 from checker.evidence import PaperFiles, SurveyedFile, survey
 from checker.evidence.classify.file_roles import UNREADABLE
@@ -25,6 +26,7 @@ class Checked:
     files: tuple[SurveyedFile, ...]
     scores: Mapping[str, tuple[Score, ...]]
     warnings: tuple[str, ...]
+    caveats: tuple[Caveat, ...] = ()
 
 
 def survey_submission(
@@ -91,4 +93,4 @@ def check_submission(
         *_survey_warnings(submission.files, [*include, *exclude]),
         *problems,
     )
-    return Checked(folder, read, submission.files, scores, warnings)
+    return Checked(folder, read, submission.files, scores, warnings, find_caveats(submission))

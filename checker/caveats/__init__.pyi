@@ -1,0 +1,2 @@
+from .caveat import Caveat as Caveat
+from .search import find_caveats as find_caveats
