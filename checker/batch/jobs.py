@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker.caveats import Caveat
 from checker.errors import CheckError
 from checker.evidence import SurveyedFile
 from checker.paper.claims import Paper
@@ -37,6 +38,7 @@ class Outcome:
     stress: tuple[StressResult, ...] = ()
     warnings: tuple[str, ...] = ()
     error: str = ""
+    caveats: tuple[Caveat, ...] = ()
 
 
 def run_job(job: Job, workers: int | None = None, progress: Progress | None = None) -> Outcome:
@@ -59,4 +61,6 @@ def run_job(job: Job, workers: int | None = None, progress: Progress | None = No
     except Exception as error:
         return Outcome(error=f"whichrun failed on it ({error!r}). Please report this as a bug.")
     scores = checked.scores[job.point.scorer]
-    return Outcome(checked.paper, scores, checked.files, stress, checked.warnings)
+    return Outcome(
+        checked.paper, scores, checked.files, stress, checked.warnings, caveats=checked.caveats
+    )

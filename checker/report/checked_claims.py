@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from checker.evidence import Entry
 from checker.paper import Claim
+from checker.paper.claims import Role
 from checker.scoring import OperatingPoint, Score
-from checker.scoring.scores import Verdict
+from checker.scoring.scores import Discrepancy, Verdict
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -47,18 +48,34 @@ class CheckedClaim:
         return self.scored.entry
 
     @property
+    def role(self) -> Role:
+        return self.claim.role
+
+    @property
+    def discrepancy(self) -> Discrepancy:
+        if self.verdict == "certified" or not self.scored.rival:
+            return ""
+        # Scores that the first release stored name a rival and no kind.
+        return self.scored.discrepancy or "misattributed"
+
+    @property
     def rival(self) -> Entry | None:
-        """The entry whose value should stand instead."""
-        return None if self.verdict == "certified" else self.scored.rival
+        """With a discrepancy, the entry whose value should stand instead."""
+        return self.scored.rival if self.discrepancy else None
 
 
 def apply_point(
     point: OperatingPoint, claims: Sequence[Claim], scores: Sequence[Score]
 ) -> tuple[CheckedClaim, ...]:
     return tuple(
-        CheckedClaim(claim, score, point.verdict(score.claimed), point.verdict(score.decoy))
+        CheckedClaim(claim, score, _verdict(point, score), point.verdict(score.decoy))
         for claim, score in zip(claims, scores, strict=True)
     )
+
+
+def _verdict(point: OperatingPoint, score: Score) -> Verdict:
+    verdict = point.verdict(score.claimed)
+    return "unattributed" if score.discrepancy and verdict == "certified" else verdict
 
 
 def entry_place(entry: Entry) -> str:

@@ -14,11 +14,12 @@ COLUMNS = {
     "claims": (
         "submission", "file", "line", "text", "value", "kind", "verdict", "score", "p",
         "source_file", "source_value", "source_place", "rival_value", "rival_file", "explanation",
-        "context", "page", "folder",
+        "context", "page", "folder", "role", "discrepancy",
     ),
     "summary": (
         "group", "name", "submissions", "claims", "certified", "unattributed", "untraced",
         "suspected", "certified_share", "untraced_share", "decoy_acceptance", "error",
+        "discrepancies", "caveats",
     ),
     "files": ("submission", "path", "size", "read", "role", "reason", "folder"),
     "stress": (
@@ -87,6 +88,8 @@ def _claim_row(checked: CheckedClaim) -> Row:
         "explanation": checked.explanation,
         "context": checked.claim.context,
         "page": checked.claim.position.page,
+        "role": checked.role,
+        "discrepancy": checked.discrepancy or None,
     }
 
 

@@ -48,4 +48,6 @@ def _summary(
         "untraced_share": share(verdicts["untraced"]),
         "decoy_acceptance": share(sum(claim.decoy_verdict == "certified" for claim in claims)),
         "error": error or (f"{failed} not checked" if failed else None),
+        "discrepancies": sum(bool(claim.discrepancy) for claim in claims),
+        "caveats": ";".join(dict.fromkeys(c.kind for r in reports for c in r.outcome.caveats)),
     }

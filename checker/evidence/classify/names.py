@@ -151,6 +151,9 @@ def rule_by_name(path: str) -> Ruling | None:
         return "withheld", "a hidden file"
     if extension in _TYPESET or "rendered" in folders:
         return "withheld", "a paper, or part of its build"
+    if (stem, extension) == ("whichrun", ".toml"):
+        # It lists discrepancies, which an annotator must not see.
+        return "withheld", "the author's settings for whichrun"
     if _CREDITS.fullmatch(stem):
         return "withheld", "names the authors"
     if extension in _UNREAD_RESULTS:
