@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(content, finish_reason="stop"):
+def completion(content, finish_reason="stop", **more):
     choice = {"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}
-    return 200, {}, json.dumps({"model": "tiny-2026", "choices": [choice]})
+    return 200, {}, json.dumps({"model": "tiny-2026", "choices": [choice], **more})
 
 
-def answer(label):
-    return completion(json.dumps({"label": label, "reason": "It fits."}))
+def answer(label, **more):
+    return completion(json.dumps({"label": label, "reason": "It fits."}), **more)
 
 
 @contextmanager
@@ -23,6 +23,7 @@ def chat_server(respond):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             request |= {"authorization": self.headers["Authorization"], "path": self.path}
+            request["headers"] = dict(self.headers)
             server.requests.append(request)
             status, headers, body = respond(request)
             with suppress(ConnectionError):

@@ -1,66 +1,37 @@
 """`whichrun rate` and `whichrun triage`: a model's labels, and a review of what is uncertified."""
 
-import os
-
 import click
 
 from annotator.cli.common.console import progress_bar, tell
+from annotator.cli.common.endpoints import pass_endpoint
 from annotator.cli.common.options import pass_study
 from annotator.errors import StudyError
 from annotator.render.cells import one_line
 from annotator.study import Study
-from annotator.study.raters.models.endpoint import KEY_SETTING, Endpoint
-from annotator.study.raters.models.runs import Pace, rate_round
+from annotator.study.raters.models.calls import Pace
+from annotator.study.raters.models.endpoint import Endpoint
+from annotator.study.raters.models.runs import rate_round
 from annotator.study.rounds.triage import draw_triage
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
-
-ONE_DAY = 86_400
 
 
 @click.command("rate")
 @click.argument("round_name", metavar="ROUND")
-@click.option("--url", required=True, help="The endpoint, such as http://127.0.0.1:8080/v1.")
-@click.option("--model", required=True, help="The model's name at that endpoint.")
 @click.option("--name", help="The rater's name in the study. [default: the model's]")
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, 256),
-    default=Pace().concurrency,
-    show_default=True,
-    help="Calls at once.",
-)
-@click.option("--per-minute", type=click.IntRange(1), help="Start at most so many calls a minute.")
-@click.option(
-    "--timeout",
-    type=click.IntRange(1, ONE_DAY),
-    default=120,
-    show_default=True,
-    help="Seconds to wait for a reply.",
-)
-@click.option("--plain", is_flag=True, help="Send no temperature, length limit or reply format.")
+@pass_endpoint()
 @pass_study()
 def rate_command(
-    study: Study,
-    round_name: str,
-    url: str,
-    model: str,
-    name: str | None,
-    concurrency: int,
-    per_minute: int | None,
-    timeout: int,
-    plain: bool,
+    study: Study, round_name: str, name: str | None, endpoint: Endpoint, pace: Pace
 ) -> None:
     """Have a language model label a round, through an OpenAI-compatible endpoint.
 
     The round's excerpts of papers and files are sent to that address. A key is read from
     WHICHRUN_LLM_KEY. Run it again to resume, and to retry the failures.
     """
-    endpoint = Endpoint(url, model, os.environ.get(KEY_SETTING, "").strip(), timeout, plain)
-    pace = Pace(concurrency, per_minute)
     with progress_bar("Rating") as progress:
         tally = rate_round(study, round_name, endpoint, rater=name, pace=pace, progress=progress)
     if not tally.items:
-        click.echo(one_line(f"{name or model} has already labelled every item of this round."))
+        click.echo(one_line(f"{name or endpoint.model} has already labelled the whole round."))
         return
     click.echo(f"{tally.labelled:,} of {tally.items:,} items are now model-labelled.")
     if tally.stopped:
@@ -68,7 +39,7 @@ def rate_command(
     for cause, count in tally.failures.most_common(5):
         tell(f"{count:,} failed: {cause}")
     if not tally.labelled:
-        raise StudyError("No reply was usable. Try another model, or a longer --timeout.")
+        raise StudyError("No reply was usable, for the reasons above.")
     if tally.failures:
         tell("Run the same command again to retry them.")
 

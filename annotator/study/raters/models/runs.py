@@ -1,11 +1,7 @@
 """Has a model label a round. Each answer is stored as it comes, so a run can be resumed."""
 
-import queue
-import threading
-import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from sqlalchemy import select
@@ -17,7 +13,10 @@ from annotator.study.blinding.materials import materials_of
 from annotator.study.events import record
 from annotator.study.lookups import clean_name, find_round, scheme_of
 from annotator.study.raters.models import prompts
-from annotator.study.raters.models.endpoint import CallFailed, Chat, Endpoint, Reply
+from annotator.study.raters.models.calls import Calls, Pace
+from annotator.study.raters.models.endpoint import Endpoint
+from annotator.study.raters.models.refusals import CallFailed
+from annotator.study.raters.models.replies import Reply, UnusableReply
 from annotator.study.raters.ratings import (
     GivenLabel,
     ensure_rater,
@@ -27,16 +26,6 @@ from annotator.study.raters.ratings import (
 )
 from annotator.study.rounds import triage
 from annotator.study.rounds.guides import guide_versions
-
-MAX_FAILED_CALLS_IN_A_ROW = 10
-
-Outcome = tuple[str, Reply | Exception]
-
-
-@dataclass(frozen=True, slots=True)
-class Pace:
-    concurrency: int = 4
-    per_minute: float | None = None
 
 
 @dataclass(slots=True)
@@ -60,24 +49,16 @@ def rate_round(
 ) -> RatingProgress:
     """Ask once about each item that this rater has not labelled, earlier failures included."""
     job = _Job(study, round_name, rater or endpoint.model, endpoint.model)
-    tally, failed_calls = RatingProgress(len(job.snapshots)), 0
-    with closing(Chat(endpoint, prompts.reply_schema(job.scheme))) as chat:
-        questions = ((item, job.messages(item)) for item in job.snapshots if not tally.stopped)
-        for item, outcome in _ask_each(chat, questions, pace or Pace()):
-            if isinstance(outcome, CallFailed):
-                failed_calls += 1
-                if outcome.remedy or failed_calls >= MAX_FAILED_CALLS_IN_A_ROW:
-                    remedy = outcome.remedy or f"{failed_calls} calls in a row have failed."
-                    tally.stopped = tally.stopped or f"{outcome} {remedy}"
-            elif isinstance(outcome, Reply):
-                failed_calls = 0
-            else:
-                raise outcome
-            if failure := job.store(item, outcome):
-                tally.failures[failure] += 1
-            else:
-                tally.labelled += 1
-            progress(tally.labelled + tally.failures.total(), tally.items)
+    tally, calls = RatingProgress(len(job.snapshots)), Calls[str](endpoint, pace or Pace())
+    schema = prompts.reply_schema(job.scheme)
+    questions = ((item, job.messages(item), schema) for item in job.snapshots)
+    for item, outcome in calls.ask_each(questions):
+        if failure := job.store(item, outcome):
+            tally.failures[failure] += 1
+        else:
+            tally.labelled += 1
+        progress(tally.labelled + tally.failures.total(), tally.items)
+    tally.stopped = calls.stopped
     if tally.labelled:
         job.finish(tally)
     return tally
@@ -125,10 +106,8 @@ class _Job:
                 self._fail(item, str(outcome), self.model, None)
             return str(outcome)
         try:
-            if not outcome.complete:
-                raise prompts.UnusableReply("The reply was cut off.")
-            rating = prompts.read_rating(outcome.text, self.scheme)
-        except prompts.UnusableReply as error:
+            rating = prompts.read_rating(outcome, self.scheme)
+        except UnusableReply as error:
             self._fail(item, str(error), outcome.model, outcome.text)
             return str(error)
         label = GivenLabel(
@@ -157,28 +136,3 @@ class _Job:
             counts = {"labels": tally.labelled, "failures": tally.failures.total()}
             record(session, "rate", None, round_, rater=self.rater, **self.facts, **counts)
             triage.reorder(session, round_)
-
-
-def _ask_each(
-    chat: Chat, questions: Iterable[tuple[str, list[dict[str, str]]]], pace: Pace
-) -> Iterator[Outcome]:
-    """Outcomes as they come. The threads are daemons, so Ctrl-C does not wait for a reply."""
-    outcomes: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
-
-    def ask(item: str, messages: list[dict[str, str]]) -> None:
-        try:
-            outcomes.put((item, chat.ask(messages)))
-        except Exception as error:
-            outcomes.put((item, error))
-
-    running, next_start = 0, time.monotonic()
-    for question in questions:
-        time.sleep(max(0, next_start - time.monotonic()))
-        next_start = time.monotonic() + (60 / pace.per_minute if pace.per_minute else 0)
-        threading.Thread(target=ask, args=question, daemon=True).start()
-        running += 1
-        while running >= pace.concurrency or not outcomes.empty():
-            running -= 1
-            yield outcomes.get()
-    for _ in range(running):
-        yield outcomes.get()

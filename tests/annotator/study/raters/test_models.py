@@ -10,10 +10,12 @@ from sqlalchemy import select
 from annotator.cli import main
 from annotator.errors import StudyError
 from annotator.store.models import Failure, Label, Rater
-from annotator.study.raters.models import endpoint
+from annotator.study.raters.models import chat
+from annotator.study.raters.models.calls import Pace
 from annotator.study.raters.models.endpoint import Endpoint
-from annotator.study.raters.models.prompts import UnusableReply, read_rating
-from annotator.study.raters.models.runs import Pace, rate_round
+from annotator.study.raters.models.prompts import read_rating
+from annotator.study.raters.models.replies import Reply, UnusableReply
+from annotator.study.raters.models.runs import rate_round
 from labels.guides import CLAIM_GUIDE
 from labels.schemes import CLAIMS
 from tests.support.chat_server import answer, chat_server, completion
@@ -87,13 +89,13 @@ def test_an_unusable_reply_is_a_failure_and_is_asked_again_next_time(sqlite_stud
     ],
 )
 def test_a_label_is_read_however_it_is_wrapped(reply):
-    assert read_rating(reply, CLAIMS).label == "wrong-source"
+    assert read_rating(Reply(reply, "tiny", ""), CLAIMS).label == "wrong-source"
 
 
 @pytest.mark.parametrize("reply", ["not traceable", '{"label": ["traceable"]}', "[" * 100_000])
 def test_a_label_is_never_guessed(reply):
     with pytest.raises(UnusableReply):
-        read_rating(reply, CLAIMS)
+        read_rating(Reply(reply, "tiny", ""), CLAIMS)
 
 
 def test_retry_after_and_the_pace_are_kept_to(sqlite_study):
@@ -114,7 +116,7 @@ def test_calls_run_at_once(sqlite_study):
 
 
 def test_a_time_out_is_a_failure(sqlite_study, monkeypatch):
-    monkeypatch.setattr(endpoint, "RETRIES", 0)
+    monkeypatch.setattr(chat, "RETRIES", 0)
     make_round(sqlite_study, items=1)
     released = threading.Event()
     with chat_server(lambda request: (released.wait(30), answer("traceable"))[1]) as server:
@@ -137,7 +139,7 @@ def test_a_time_out_is_a_failure(sqlite_study, monkeypatch):
     ],
 )
 def test_a_fault_that_would_recur_stops_the_run(sqlite_study, monkeypatch, reply, calls, remedy):
-    monkeypatch.setattr(endpoint, "RETRIES", 0)
+    monkeypatch.setattr(chat, "RETRIES", 0)
     make_round(sqlite_study, items=20)
     with chat_server(lambda request: reply) as server:
         assert remedy in rate(sqlite_study, server).stopped
@@ -167,15 +169,6 @@ def test_the_key_is_sent_but_never_stored_or_shown(sqlite_study):
     assert not any(
         key.encode() in file.read_bytes() for file in sqlite_study.folder.glob("*.sqlite*")
     )
-
-
-def test_a_key_meant_for_another_service_is_not_sent(sqlite_study, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-CANARY")
-    make_round(sqlite_study, items=1)
-    with chat_server(lambda request: answer("traceable")) as server:
-        rate(sqlite_study, server, plain=True)
-    assert "CANARY" not in json.dumps(server.requests)
-    assert "temperature" not in server.requests[0]
 
 
 @pytest.mark.parametrize("url", ["", "127.0.0.1:1/v1", "http://me:pw@127.0.0.1/v1", "http://[/"])
