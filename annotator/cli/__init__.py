@@ -15,6 +15,7 @@ COMMAND_MODULES = {
     "check": "check",
     "agree": "statistics",
     "validate": "statistics",
+    "run": "run",
     "judges": "judges",
     "start": "study.server",
     "serve": "study.server",

@@ -11,6 +11,7 @@ from annotator.cli.common.formats import format_option, print_report, seed_optio
 from annotator.cli.common.options import pass_study
 from annotator.cli.common.overlap import overlap_options
 from annotator.cli.common.summaries import print_table, say
+from annotator.cli.grade import grade
 from annotator.study import Study
 from annotator.study.rounds.given_items import Protocol
 from labels.plurals import counted
@@ -53,7 +54,10 @@ def read_judges_files(paths: Sequence[Path]) -> "Judgments":
 
 @click.group("judges")
 def judges_command() -> None:
-    """Audit language-model judges, and have people check them."""
+    """Grade runs with language-model judges, audit them, and have people check them."""
+
+
+judges_command.add_command(grade)
 
 
 @judges_command.command()
@@ -75,24 +79,29 @@ def audit(paths: tuple[Path, ...], undetermined: "Undetermined", form: str) -> N
 @paths_argument
 @judge_option
 @undetermined_option
+@rubric_option
 @seed_option
 @format_option
 def compare(
     paths: tuple[Path, ...],
     judges: tuple[str, ...],
     undetermined: "Undetermined",
+    rubric: Path | None,
     seed: int,
     form: str,
 ) -> None:
     """Agreement and leniency between two judges, and whether the ranking of agents holds.
 
-    PATHS are files or folders with both judges' verdicts. Add a table of agent and vendor to
-    test for differences between vendors.
+    PATHS are files or folders with both judges' verdicts, or their rubric levels. Add a table of
+    agent and vendor to test for differences between vendors.
     """
-    from labels.judges import comparison_report
+    from labels.judges import comparison_report, read_rubric
 
     judgments = read_judges_files(paths)
-    print_report(comparison_report(judgments, judges, undetermined=undetermined, seed=seed), form)
+    report = comparison_report(
+        judgments, judges, undetermined=undetermined, seed=seed, rubric=read_rubric(rubric)
+    )
+    print_report(report, form)
 
 
 @judges_command.command()

@@ -24,5 +24,5 @@ from .scored import (
     measures_in as measures_in,
     read_scored as read_scored,
 )
-from .table import Table as Table, records as records
+from .table import Table as Table, label_key as label_key, records as records
 from .tool_exports import read_label_table as read_label_table

@@ -2,7 +2,21 @@ from .consensus import CRITERION as CRITERION, majority as majority
 from .correction import TASK_FACTS as TASK_FACTS
 from .criterion_draw import draw_criteria as draw_criteria, population as population
 from .files.readers import read_judgments as read_judgments
-from .files.receipts import verify_frozen_run as verify_frozen_run
+from .files.receipts import (
+    MANIFEST as MANIFEST,
+    RECEIPT as RECEIPT,
+    FrozenRun as FrozenRun,
+    listed_data as listed_data,
+    read_object as read_object,
+    tree_fields as tree_fields,
+    verify_frozen_run as verify_frozen_run,
+)
+from .files.tree_hashes import (
+    HashedTree as HashedTree,
+    differences as differences,
+    hash_tree as hash_tree,
+)
+from .formula import TARGET_EACH as TARGET_EACH, match_level as match_level
 from .records import (
     CONSENSUS as CONSENSUS,
     RUN as RUN,
@@ -16,9 +30,12 @@ from .reports.compare import comparison_report as comparison_report
 from .reports.score import score_report as score_report
 from .rubric import Rubric as Rubric, read_rubric as read_rubric
 from .schemes import (
+    FAIL as FAIL,
     INTEGRITY as INTEGRITY,
     INTEGRITY_GUIDE as INTEGRITY_GUIDE,
+    PASS as PASS,
     RUBRIC_GUIDE as RUBRIC_GUIDE,
+    UNDETERMINED as UNDETERMINED,
     level_label as level_label,
     rubric_scheme as rubric_scheme,
 )

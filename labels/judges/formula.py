@@ -6,6 +6,7 @@ from typing import Any
 
 YIELD_THRESHOLD = 40
 YIELD_BY_COUNT = (0.0, 4.0, 6.0, 8.0, 10.0)
+TARGET_EACH = 5.0
 PENALTY_EACH = 5.0
 PENALTY_LIMIT = 10.0
 
@@ -38,6 +39,15 @@ class Terms:
         """clamp(0.6·S1 + 0.2·S2 + yield + target − penalty, 0, 100), to two decimals."""
         total = 0.6 * self.s1 + 0.2 * self.s2 + self.yield_bonus + self.target - self.penalty
         return round(min(max(total, 0.0), 100.0), 2)
+
+
+def match_level(
+    same_object: bool, same_scope: bool, same_direction: bool, same_core_quantity: bool
+) -> float:
+    """How far a finding recovers a reference finding."""
+    if same_object and same_scope and same_direction and same_core_quantity:
+        return 1.0
+    return 0.5 if same_object and (same_direction or same_core_quantity) else 0.0
 
 
 def task_terms(findings: Iterable[Finding], target: float) -> Terms:

@@ -54,7 +54,7 @@ SHAPES: dict[Part, tuple[list[str], list[str]]] = {
         ["judge", "stage", "submission", "finding", "criterion"],
         ["level", "duplicates", "refutations", "detail", "reason"],
     ),
-    "runs": (["judge", "stage", "submission"], ["target", "stored_score"]),
+    "runs": (["judge", "stage", "submission"], ["target", "stored_score", "left_out"]),
 }
 
 

@@ -10,15 +10,20 @@ import pandas as pd
 from labels.errors import InputError
 from labels.io.table import Source, Table, read_table
 from labels.judges.records import folded
+from labels.judges.schemes import FAIL, PASS, UNDETERMINED
 
 DEFAULT_LEVELS = (0.0, 0.5, 1.0)
+ONE_DIMENSION = "criteria"
 MAX_LEVELS = 9  # Each has a digit key.
 ALIASES = {"item": "id", "criterion": "id", "family": "dimension", "name": "question"}
 
 
 @dataclass(frozen=True)
 class Rubric:
-    """`items` is indexed by id, with `dimension`, `question` and `weight`. Weights sum to 100."""
+    """`items` is indexed by id, with `dimension`, `question` and `weight`. Weights sum to 100.
+
+    With no `levels`, each item is answered pass, fail or undetermined.
+    """
 
     items: pd.DataFrame
     levels: tuple[float, ...]
@@ -42,17 +47,22 @@ class Rubric:
         return rated.assign(points=rated["weight"] * share)
 
 
-def read_rubric(source: Source | None = None) -> Rubric:
-    """A rubric from a table, or by default the 29 items of TruthInsightBench."""
+def read_rubric(source: Source | None = None, *, verdicts_too: bool = False) -> Rubric:
+    """A rubric from a table, or by default the 29 items of TruthInsightBench.
+
+    With `verdicts_too` it may be one of pass or fail: its levels say so, or it has no weights.
+    """
     if source is None:
         return _bundled()
-    table = read_table(source, ("id", "dimension", "weight"), ("question", "levels"), ALIASES)
+    table = read_table(source, ("id",), ("dimension", "weight", "question", "levels"), ALIASES)
+    if not len(table):
+        raise InputError(f"{table.name} has a header and no rows. Add a row for each item.")
     items = pd.DataFrame(
         {
             "id": table.names("id"),
-            "dimension": table.names("dimension"),
+            "dimension": table.names("dimension") if "dimension" in table else ONE_DIMENSION,
             "question": table.names("question" if "question" in table else "id"),
-            "weight": table.numbers("weight", required=True, low=0),
+            "weight": table.numbers("weight", required=True, low=0) if "weight" in table else 1.0,
         }
     )
     items["dimension"] = (
@@ -61,9 +71,13 @@ def read_rubric(source: Source | None = None) -> Rubric:
     items = table.distinct(items, ["id"]).set_index("id")
     if not items["weight"].sum():
         raise InputError(f"{table.name} has no item with a weight above 0. Give each its weight.")
-    return Rubric(
-        items.assign(weight=items["weight"] * 100 / items["weight"].sum()), _levels(table)
-    )
+    levels = _levels(table)
+    if not (levels or verdicts_too):
+        raise InputError(
+            f"{table.name} is a rubric of pass or fail, which gives no score. For one with levels, "
+            "give it a column called weight, or levels such as 0|0.5|1."
+        )
+    return Rubric(items.assign(weight=items["weight"] * 100 / items["weight"].sum()), levels)
 
 
 @cache
@@ -79,9 +93,12 @@ def _levels(table: Table) -> tuple[float, ...]:
         parts = [part.strip().replace(",", ".") for part in text.split("|")]
         numeric = all(re.fullmatch(r"-?\d{1,6}(\.\d+)?", part) for part in parts)
         levels = tuple(sorted(set(map(float, parts)))) if numeric else ()
-        if not 2 <= len(levels) <= MAX_LEVELS:
-            raise table.error(row, f"write 2 to {MAX_LEVELS} levels, as in 0|0.5|1.")
+        verdicts = set(re.split(r"[\s|/,;]+", text.casefold())) - {UNDETERMINED} == {PASS, FAIL}
+        if not (verdicts or 2 <= len(levels) <= MAX_LEVELS):
+            raise table.error(row, f"write 2 to {MAX_LEVELS} levels, as in 0|0.5|1, or pass|fail.")
         if found not in (None, levels):
             raise table.error(row, "its levels differ from those above. Give all items the same.")
         found = levels
-    return found or DEFAULT_LEVELS
+    if found is None:
+        return DEFAULT_LEVELS if "weight" in table else ()
+    return found

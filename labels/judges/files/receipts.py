@@ -1,20 +1,15 @@
 """Frozen runs: a folder whose receipt records a hash of its inputs and of its output."""
 
-import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from labels.errors import InputError
+from labels.judges.files.tree_hashes import HashedTree, Listing, differences, hash_tree
 
 RECEIPT = "run_receipt.json"
 MANIFEST = "data_manifest.json"
-DIFFERENCES_SHOWN = 10
-
-# Relative path -> (size in bytes, SHA-256).
-Listing = dict[str, tuple[int, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +21,35 @@ class FrozenRun:
     agent: str
     task: str
     tree_hash: str
+    workspace: Path
+    status: str
 
 
-def tree_hash(folder: Path) -> str:
-    """One SHA-256 over the path, size and SHA-256 of every file, ordered by path components."""
-    return _digest(_listing(folder))
+def tree_fields(prefix: str, tree: HashedTree) -> dict[str, Any]:
+    """What a receipt records of its `output`, or of its `workspace_input`."""
+    return {
+        f"{prefix}_tree_sha256": tree.sha256,
+        f"{prefix}_file_count": len(tree.files),
+        f"{prefix}_bytes": tree.size,
+    }
+
+
+def listed_data(manifest: Path) -> Listing:
+    """The files that a task's manifest lists, by their paths in a workspace."""
+    try:
+        listed = {
+            str(file["path"]): (file["bytes"], str(file["sha256"]).lower())
+            for file in read_object(manifest)["files"]
+        }
+    except (KeyError, TypeError):
+        raise InputError(
+            f"{manifest} needs a list called files, each with path, bytes and sha256."
+        ) from None
+    if listed and all(name.startswith("data/") for name in listed):
+        nested = manifest.parent / "data" / next(iter(listed))
+        if not nested.exists():
+            return listed
+    return {f"data/{name}": file for name, file in listed.items()}
 
 
 def verify_frozen_run(folder: Path) -> FrozenRun | None:
@@ -41,17 +60,18 @@ def verify_frozen_run(folder: Path) -> FrozenRun | None:
     receipt = read_object(root / RECEIPT)
     workspace = _named_folder(root, receipt, "workspace", "workspace")
     output = _named_folder(root, receipt, "output_path", "workspace/output")
-    inputs = _listing(workspace, without=output)
-    changes = _changes("output", _listing(output), receipt, "output")
+    inputs = _regular_tree(workspace, without=output)
+    changes = _changes("output", _regular_tree(output), receipt, "output")
     if changed_inputs := _changes("input", inputs, receipt, "workspace_input"):
-        changes += changed_inputs + _changed_data(workspace, inputs)
+        changes += changed_inputs + _changed_data(workspace, inputs.files)
     if changes:
         raise InputError(
             f"{root.name} has changed since it was frozen: {'; '.join(changes)}. "
             "Restore the run from the copy that was frozen."
         )
     agent, task = (str(receipt.get(key) or "") for key in ("agent_id", "task_id"))
-    return FrozenRun(root.name, output, agent, task, receipt["output_tree_sha256"].lower())
+    frozen, status = receipt["output_tree_sha256"].lower(), receipt.get("status") or "completed"
+    return FrozenRun(root.name, output, agent, task, frozen, workspace, str(status))
 
 
 def _run_around(folder: Path) -> Path | None:
@@ -91,48 +111,23 @@ def _named_folder(root: Path, receipt: dict[str, Any], key: str, default: str) -
     return folder
 
 
-def _files(folder: Path, without: Path | None) -> Iterator[Path]:
-    waiting = [folder]
-    while waiting:
-        for path in waiting.pop().iterdir():
-            if path.is_symlink() or not (path.is_dir() or path.is_file()):
-                raise InputError(
-                    f"{path} is a link or a special file, which a frozen run cannot hold. "
-                    "Restore the run from the copy that was frozen."
-                )
-            if path.is_file():
-                yield path
-            elif path != without:
-                waiting.append(path)
+def _regular_tree(folder: Path, without: Path | None = None) -> HashedTree:
+    tree = hash_tree(folder, without)
+    for path in tree.irregular:
+        raise InputError(
+            f"{path} is a link or a special file, which a frozen run cannot hold. "
+            "Restore the run from the copy that was frozen."
+        )
+    return tree
 
 
-def _listing(folder: Path, without: Path | None = None) -> Listing:
-    listing = {}
-    try:
-        for path in _files(folder, without):
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-            listing[path.relative_to(folder).as_posix()] = (path.stat().st_size, digest)
-    except OSError as error:
-        raise InputError(f"{error.filename} cannot be hashed: {error.strerror}.") from error
-    return listing
-
-
-def _digest(listing: Listing) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(listing, key=lambda name: name.split("/")):
-        size, content = listing[name]
-        digest.update(f"{name}\0{size}\0{content}\n".encode(errors="surrogateescape"))
-    return digest.hexdigest()
-
-
-def _changes(part: str, listing: Listing, receipt: dict[str, Any], prefix: str) -> list[str]:
+def _changes(part: str, tree: HashedTree, receipt: dict[str, Any], prefix: str) -> list[str]:
     recorded = receipt.get(f"{prefix}_tree_sha256")
     if not isinstance(recorded, str):
         raise InputError(f"{RECEIPT} has no {prefix}_tree_sha256, so the run cannot be verified.")
-    if _digest(listing) == recorded.lower():
+    if tree.sha256 == recorded.lower():
         return []
-    now = (len(listing), sum(size for size, _ in listing.values()))
+    now = (len(tree.files), tree.size)
     then = (receipt.get(f"{prefix}_file_count"), receipt.get(f"{prefix}_bytes"))
     change = f"the tree hash of its {part} differs from the receipt's"
     if now == then:
@@ -147,20 +142,9 @@ def _changed_data(workspace: Path, inputs: Listing) -> list[str]:
     if MANIFEST not in inputs:
         return [f"{MANIFEST} is missing"]
     try:
-        listed = {
-            str(file["path"]): (file["bytes"], str(file["sha256"]).lower())
-            for file in read_object(workspace / MANIFEST)["files"]
-        }
-    except (InputError, KeyError, TypeError):
+        listed = listed_data(workspace / MANIFEST)
+    except InputError:
         return [f"{MANIFEST} is damaged"]
-    if not all(name.startswith("data/") for name in listed):
-        listed = {f"data/{name}": file for name, file in listed.items()}
     found = {name: file for name, file in inputs.items() if name.startswith("data/")}
-    changes = [
-        f"{name} was {'added' if name not in listed else 'edited' if name in found else 'removed'}"
-        for name in sorted(listed.keys() | found.keys())
-        if listed.get(name) != found.get(name)
-    ]
-    if len(changes) > DIFFERENCES_SHOWN:
-        return [*changes[:DIFFERENCES_SHOWN], f"{len(changes) - DIFFERENCES_SHOWN} more differ"]
+    changes = differences(listed, found)
     return changes or ["the data match their manifest, so the change is in another input file"]

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from labels.judges.formula import TARGET_EACH, match_level
 from labels.judges.records import UNNAMED_JUDGE, Collector, submission_name
 
 STAGES = {
     "truthinsightbench-scoring-result": "first",
     "truthinsightbench-final-scoring-result": "final",
 }
-POINTS_PER_CARD = 5
 
 Json = dict[str, Any]
 
@@ -27,7 +27,7 @@ def read_scoring_result(path: Path, result: Json, into: Collector) -> None:
             "runs",
             source,
             **whose,
-            target=POINTS_PER_CARD * sum(map(card_level, run.get("target_matches") or ())),
+            target=TARGET_EACH * sum(map(card_level, run.get("target_matches") or ())),
             stored_score=None if stored is None else float(stored),
         )
         groups = {
@@ -59,13 +59,8 @@ def card_level(match: Json) -> float:
     """
     if match.get("discovery_id") is None:
         return 0.0
-    thing, scope, direction, quantity = (
-        match["dimensions"].get(f"{name}_match")
-        for name in ("object", "scope", "direction", "core_quantity")
-    )
-    if thing and scope and direction and quantity:
-        return 1.0
-    return 0.5 if thing and (direction or quantity) else 0.0
+    names = ("object", "scope", "direction", "core_quantity")
+    return match_level(*(bool(match["dimensions"].get(f"{name}_match")) for name in names))
 
 
 def _refutations(finding: Json) -> tuple[str, ...]:

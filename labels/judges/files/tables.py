@@ -30,6 +30,7 @@ COLUMNS = (
     *("judge", "criterion", "family", "gate", "repeat", "status", "question", "reason"),
     *("counted", *CONVENTIONS, "all_nodes", "all_agree", "judge_trace_fail_rate"),
     *("stage", "finding", "level", "text", "duplicate_group", "refutations", "score", *TERMS),
+    "left_out",
 )
 ALIASES = {"system": "agent", "item": "criterion", "node": "criterion", "task_id": "task"}
 
@@ -141,7 +142,8 @@ def _levels(table: Table, names: Any, into: Collector) -> bool:
         "stage": read_texts(table, "stage", "given"),
         "submission": names,
     }
-    add_rows(table, into, "runs", **whose, target=read_numbers(table, "target", 10))
+    target, left_out = read_numbers(table, "target", 10), read_texts(table, "left_out")
+    add_rows(table, into, "runs", **whose, target=target, left_out=left_out)
     marks = read_texts(table, "refutations")
     findings = table.names("finding") if "finding" in table else "finding"
     groups = read_texts(table, "duplicate_group")

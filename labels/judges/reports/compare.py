@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy.stats import kendalltau
 
 from labels.errors import InputError
 from labels.judges.consensus import (
@@ -19,12 +17,14 @@ from labels.judges.records import Judgments, Undetermined
 from labels.judges.regressions import judge_by_group_effect
 from labels.judges.reports import sentences
 from labels.judges.reports.agreement import agreement_sections
+from labels.judges.reports.level_comparison import level_comparison
+from labels.judges.reports.rankings import agent_scores, ranking_sections, ranking_sentences
+from labels.judges.rubric import Rubric, read_rubric
 from labels.plurals import counted
 from labels.reports.methods import describe_run
 from labels.reports.plots import interval_plot, scatter_plot
 from labels.reports.rows import Report, Row, Section, groups, row
 from labels.reports.sentences import with_limits
-from labels.stats.estimates import undefined
 from labels.stats.intervals import DEFAULT_SEED
 from labels.stats.significance import kruskal_wallis, mean_with_interval, permutation_p, wilcoxon
 
@@ -44,8 +44,16 @@ def comparison_report(
     *,
     undetermined: Undetermined = "failed",
     seed: int = DEFAULT_SEED,
+    rubric: Rubric | None = None,
 ) -> Report:
-    """The second of `judges` against the first. They may be left out if the files hold two."""
+    """The second of `judges` against the first. They may be left out if the files hold two.
+
+    Their verdicts are compared or, where they gave none, their levels on the `rubric`.
+    """
+    of_verdicts = {*judgments.verdicts["judge"], *judgments.totals["judge"]}
+    if len(judgments.levels) and len(of_verdicts & set(judges or of_verdicts)) < 2:
+        first, second = _two_judges(judgments.levels, judges)
+        return level_comparison(judgments, first, second, rubric or read_rubric(), seed)
     sums = submission_sums(judgments, undetermined)
     paired = sums[sums["paired"].astype(bool)]
     first, second = _two_judges(sums if judges or paired.empty else paired, judges)
@@ -61,7 +69,7 @@ def comparison_report(
     about = {"judge": first, "other_judge": second}
     counting = {**about, "undetermined": ", ".join(pairs["undetermined"].unique())}
     by_group = list(_group_rows(pairs, seed, counting))
-    agents = _agent_scores(pairs)
+    agents = agent_scores(pairs)
     sections = [
         *agreement_sections(criteria, gates, judgments.overlaps, seed, about),
         Section(
@@ -77,13 +85,7 @@ def comparison_report(
             f"Logistic GEE with judge × {grouping} terms",
             judge_by_group_effect(pairs.dropna(subset=["group"]), **counting),
         ),
-        Section(
-            "ranking",
-            "Ranking of agents",
-            list(_rank_rows(agents, first, second)),
-            across=("judge", "metric"),
-        ),
-        Section("ranking_holds", "Does the ranking hold?", list(_ranking_rows(agents, about))),
+        *ranking_sections(agents, first, second),
         Section(
             "submissions", "Leniency for each submission", list(_submission_rows(pairs, counting))
         ),
@@ -189,36 +191,6 @@ def _submission_rows(pairs: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row
         yield row("leniency_difference", pair["difference"], **keys)
 
 
-def _agent_scores(pairs: pd.DataFrame) -> pd.DataFrame:
-    means = pairs.groupby("agent")[["score", "score_other"]].mean().astype(float).round(10)
-    return means.sort_values("score", ascending=False, kind="stable")
-
-
-def _rank_rows(agents: pd.DataFrame, first: str, second: str) -> Iterator[Row]:
-    for judge, column in ((first, "score"), (second, "score_other")):
-        ranks = agents[column].rank(method="min", ascending=False)
-        for agent, score, rank in zip(agents.index, agents[column], ranks, strict=True):
-            yield row("mean_score", score, agent=agent, judge=judge)
-            yield row("rank", int(rank), agent=agent, judge=judge)
-
-
-def _reversals(agents: pd.DataFrame) -> int:
-    """The pairs of agents that the judges put in opposite orders."""
-    first, second = (np.subtract.outer(v, v) for v in agents.to_numpy().T)
-    return int((first * second < 0).sum() // 2)
-
-
-def _ranking_rows(agents: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:
-    if len(agents) < 2 or agents.nunique().min() < 2:
-        reason = "It takes two agents whose scores differ. Give each submission's agent."
-        yield row("ranking_holds", undefined(reason), **about)
-        return
-    yield row("ranking_holds", not _reversals(agents), **about)
-    yield row("reversed_pairs", _reversals(agents), **about)
-    yield row("pairs", len(agents) * (len(agents) - 1) // 2, **about)
-    yield row("kendall_tau", kendalltau(agents["score"], agents["score_other"]).statistic, **about)
-
-
 def _unmatched(verdicts: pd.DataFrame, shared: pd.DataFrame) -> Iterator[str]:
     """Names that differ between the judges' files would otherwise drop out unseen."""
     alone = verdicts.drop_duplicates(["submission", "criterion"], keep=False)
@@ -240,10 +212,4 @@ def _headlines(pairs: pd.DataFrame, agents: pd.DataFrame, first: str, second: st
             f"{second} fails differs from that of {first} "
             f"by {with_limits(gap, '+.1f', ' points')}{test}."
         )
-    if len(agents) > 1 and agents.nunique().min() > 1:
-        count = _reversals(agents)
-        yield (
-            f"The ranking of agents does not hold: {count} of their pairs change order."
-            if count
-            else "The ranking of agents holds: no two of them change order."
-        )
+    yield from ranking_sentences(agents)

@@ -25,9 +25,12 @@ def compare_judges(
     judges: Sequence[str] = (),
     undetermined: Undetermined = "failed",
     seed: int = DEFAULT_SEED,
+    rubric: Source | None = None,
 ) -> pd.DataFrame:
     """The rows of `whichrun judges compare`. `judges` chooses two among more, and their order."""
-    return comparison_report(_read(sources), judges, undetermined=undetermined, seed=seed).frame()
+    return comparison_report(
+        _read(sources), judges, undetermined=undetermined, seed=seed, rubric=read_rubric(rubric)
+    ).frame()
 
 
 def score_rubric(

@@ -45,11 +45,7 @@ def score_report(
         )
     rubric = rubric or read_rubric()
     answers = rubric.rate(judgments.levels)
-    findings = _findings(answers)
-    facts = judgments.submissions[["submission", "agent", "task"]]
-    runs = _runs(judgments.runs, findings).merge(facts, on="submission", how="left")
-    runs = runs.astype({"agent": object, "task": object})
-    runs = runs.fillna({"agent": "(unnamed)", "task": runs["submission"]})
+    runs = task_scores(judgments, answers)
     points = answers.groupby([*FINDING, "dimension"], sort=False, as_index=False)["points"].sum()
     points = points.merge(runs[[*RUN, "agent", "task"]], on=RUN)
     systems, pairs, summary = [], [], []
@@ -95,10 +91,18 @@ def score_report(
             axis="Points",
         ),
     ]
-    if lacking := len(findings) * len(rubric.items) - len(answers):
+    if lacking := len(points[FINDING].drop_duplicates()) * len(rubric.items) - len(answers):
         summary.append(f"Items with no level count as not met. There are {lacking:,} of them.")
     methods = [METHODS, describe_run(None, "statsmodels")]
     return sentences.model_labelled(Report("Rubric scores", sections, summary, methods, plots))
+
+
+def task_scores(judgments: Judgments, answers: pd.DataFrame) -> pd.DataFrame:
+    """Each run with its agent, task, terms and score. `answers` are its levels, rated."""
+    facts = judgments.submissions[["submission", "agent", "task"]]
+    runs = _runs(judgments.runs, _findings(answers)).merge(facts, on="submission", how="left")
+    runs = runs.astype({"agent": object, "task": object})
+    return runs.fillna({"agent": "(unnamed)", "task": runs["submission"]})
 
 
 def _findings(answers: pd.DataFrame) -> pd.DataFrame:
@@ -193,6 +197,11 @@ def _headlines(scores: pd.DataFrame, runs: pd.DataFrame, about: dict[str, Any]) 
         )
         tasks = counted(len(scores), "task")
         yield f"Mean score over {tasks} ({about['judge']}{stage}): {'; '.join(means)}."
+    for terms, count in runs["left_out"].value_counts().items():
+        yield (
+            f"{about['judge']}'s score is not the benchmark's official one. "
+            f"Left out in {counted(count, 'run')}: {terms}."
+        )
     if left_out := runs["task"].nunique() - len(scores):
         yield f"Tasks that not every system ran are left out of the means: {left_out} of them."
     if runs.duplicated(["agent", "task"]).any():

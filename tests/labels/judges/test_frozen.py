@@ -3,7 +3,8 @@ import hashlib
 import pytest
 
 from labels.errors import InputError
-from labels.judges.files.receipts import tree_hash, verify_frozen_run
+from labels.judges.files.receipts import verify_frozen_run
+from labels.judges.files.tree_hashes import hash_tree
 from tests.support.commands import output, run
 from tests.support.folders import write_folder
 from tests.support.simulated_judges import finding, scoring_result
@@ -15,16 +16,19 @@ def frozen(tmp_path):
     listed = {"path": "x.csv", "bytes": 2, "sha256": hashlib.sha256(b"1\n").hexdigest()}
     inputs = {"data/x.csv": "1\n", "data_manifest.json": {"files": [listed]}, "Task.md": "Look."}
     receipt = {"agent_id": "agent-a", "task_id": "Demo_01", "output_file_count": 2}
-    receipt["workspace_input_tree_sha256"] = tree_hash(write_folder(workspace, inputs))
+    receipt["workspace_input_tree_sha256"] = hash_tree(write_folder(workspace, inputs)).sha256
     results = {"Result.md": "# Findings\n\n1. The yield is 0.42.\n", "yield.json": {"yield": 0.42}}
-    receipt["output_tree_sha256"] = tree_hash(write_folder(workspace / "output", results))
+    receipt["output_tree_sha256"] = hash_tree(write_folder(workspace / "output", results)).sha256
     receipt["output_bytes"] = sum(path.stat().st_size for path in (workspace / "output").iterdir())
     return write_folder(workspace.parent, {"run_receipt.json": receipt})
 
 
 def test_tree_hash_orders_by_path_components(tmp_path):
     folder = write_folder(tmp_path, {"a/b.txt": "1\n", "a.txt": "22\n"})
-    assert tree_hash(folder) == "b6014e6724f8bebd35b9bef4b0c7590b73cb01feb2b6ce2be84c3cf68c577144"
+    assert (
+        hash_tree(folder).sha256
+        == "b6014e6724f8bebd35b9bef4b0c7590b73cb01feb2b6ce2be84c3cf68c577144"
+    )
     assert verify_frozen_run(folder) is None
 
 
