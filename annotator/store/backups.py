@@ -1,8 +1,6 @@
 """A whole study as one SQLite file, whichever database it lives in."""
 
-import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +9,11 @@ from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from annotator.errors import Missing, StudyError, Unavailable
 from annotator.store import upgrades
-from annotator.store.database import DATABASE_FILE, Study, open_study
+from annotator.store.database import Study, open_study
 from annotator.store.faults import DAMAGED, explained
 from annotator.store.models import Base, Event, Guide, Setting
+from annotator.store.sqlite_files import DATABASE_FILE
+from checker.whole_files import scratch_folder, whole_file
 
 SQLITE_HEADER = b"SQLite format 3\0"
 ROWS_AT_ONCE = 1000
@@ -30,15 +30,10 @@ def is_backup(path: Path) -> bool:
 
 def write_backup(study: Study, path: Path) -> None:
     """Copy one consistent state while others go on writing. The file appears only when whole."""
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
-        partial = Path(scratch, DATABASE_FILE)
-        with explained():
-            upgrades.copy_study(study.engine, partial, upgrades.REVISIONS[-1])
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
+    with whole_file(path) as draft, explained():
+        upgrades.copy_study(study.engine, draft, upgrades.REVISIONS[-1])
         # It holds the key that signs cookies.
-        partial.chmod(0o600)
-        partial.replace(path)
+        draft.chmod(0o600)
 
 
 @contextmanager
@@ -53,10 +48,10 @@ def opened_backup(path: Path) -> Iterator[Study]:
             f"{path} is the database of a study in use, and may lack its newest labels. "
             "Make a copy with `whichrun backup`, and restore that."
         )
-    with tempfile.TemporaryDirectory() as scratch:
-        shutil.copyfile(path, Path(scratch, DATABASE_FILE))
+    with scratch_folder() as scratch:
+        shutil.copyfile(path, scratch / DATABASE_FILE)
         try:
-            with open_study(Path(scratch), create=False) as copy:
+            with open_study(scratch, create=False) as copy:
                 with copy.reading() as session:
                     run = session.connection().exec_driver_sql
                     if run("PRAGMA integrity_check(1)").scalar() != "ok":

@@ -11,11 +11,10 @@ from sqlalchemy import Engine, Executable
 from sqlalchemy.orm import Session
 
 from annotator.errors import Missing, StudyError, Unavailable
-from annotator.store import engines, upgrades
+from annotator.store import engines, sqlite_files, upgrades
 from annotator.store.faults import BUSY, explained
 from annotator.store.models import Setting
-
-DATABASE_FILE = "study.sqlite"
+from annotator.store.sqlite_files import DATABASE_FILE
 
 
 class Study:
@@ -28,6 +27,7 @@ class Study:
         self._thread = threading.local()
         # SQLite's waiting writers poll and can starve; threads queue here instead.
         self._turn = threading.Lock()
+        self._files = sqlite_files.identity(folder) if engine.name == "sqlite" else None
 
     def __enter__(self) -> Self:
         return self
@@ -37,6 +37,8 @@ class Study:
 
     def close(self) -> None:
         self.engine.dispose()
+        # The log goes with the last connection.
+        self._files = None
 
     @cached_property
     def secret_key(self) -> str:
@@ -72,15 +74,16 @@ class Study:
                 engines.begin_writing(session.connection())
                 yield session
                 session.commit()
+                self._require_file()
         finally:
             self._turn.release()
 
     def _require_file(self) -> None:
         # An open connection would go on writing to a deleted file, and report success.
-        if self.engine.name == "sqlite" and not (self.folder / DATABASE_FILE).is_file():
+        if self._files and sqlite_files.identity(self.folder) != self._files:
             raise Unavailable(
-                "The study's database file has been moved or deleted. Put it back or restore a "
-                "backup, then start whichrun again."
+                "The study's database file has been moved or deleted, or another has taken its "
+                "place. Put it back or restore a backup, then start whichrun again."
             )
 
     @contextmanager
@@ -110,7 +113,10 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
     try:
         if not database_url:
             _make_folder(folder)
+            sqlite_files.refuse_emptied(folder)
         with explained():
+            if not database_url:
+                sqlite_files.create_if_missing(folder)
             with engine.connect() as connection:
                 engines.begin_reading(connection)
                 revision = upgrades.stored_revision(connection)

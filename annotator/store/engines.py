@@ -9,15 +9,18 @@ import time
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy import URL, Connection, Engine, ExceptionContext, create_engine, event
+from sqlalchemy.exc import OperationalError
 
 from annotator.errors import StudyError
+from annotator.store.addresses import postgres_settings
 
 LOCK_WAIT_SECONDS = 60
+# One for each of the server's threads. They are opened only as needed.
+KEPT_CONNECTIONS = 20
 # Advisory locks belong to one database, so studies on one server do not wait for each other.
 WRITE_LOCK = int.from_bytes(b"whichrun")
-POSTGRES_DEFAULTS = {
+POSTGRES_DEFAULTS: dict[str, Any] = {
     "connect_timeout": "10",
     "tcp_user_timeout": "30000",
     "keepalives_idle": "30",
@@ -29,6 +32,7 @@ def sqlite_engine(path: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+        pool_size=KEPT_CONNECTIONS,
         max_overflow=-1,
         hide_parameters=True,
     )
@@ -55,6 +59,8 @@ def use_write_ahead_log(engine: Engine) -> None:
         while True:
             try:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                # The first read makes the log.
+                connection.exec_driver_sql("PRAGMA schema_version").all()
                 return
             except OperationalError as error:
                 # Of two processes that switch at once, SQLite turns one away without waiting.
@@ -66,25 +72,16 @@ def use_write_ahead_log(engine: Engine) -> None:
 
 def postgres_engine(address: str) -> Engine:
     try:
-        url = make_url(address)
-    except (ArgumentError, ValueError):
-        url = None
-    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-        raise StudyError(
-            "WHICHRUN_DATABASE_URL must look like postgresql://user:password@host/database. "
-            "Unset it to keep the study in its folder."
-        )
-    url = url.set(drivername="postgresql+psycopg", query={**POSTGRES_DEFAULTS, **url.query})
-    try:
+        settings = POSTGRES_DEFAULTS | postgres_settings(address)
         return create_engine(
-            url,
+            URL.create("postgresql+psycopg", database=settings.get("dbname")),
             # A plan prepared while the tables were small would be kept as they grow.
-            connect_args={"prepare_threshold": None},
+            connect_args=settings | {"prepare_threshold": None},
             # As on SQLite, transactions are begun below. That saves a round trip for each.
             isolation_level="AUTOCOMMIT",
             pool_pre_ping=True,
-            pool_size=10,
-            max_overflow=10,
+            pool_size=KEPT_CONNECTIONS,
+            max_overflow=4,
             hide_parameters=True,
         )
     except ImportError as error:

@@ -1,31 +1,45 @@
 """Creates a study's tables, and brings those of an earlier release up to date."""
 
+import errno
+import os
 import secrets
+import sqlite3
 from itertools import count
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, MetaData, insert, inspect, select, text
+from sqlalchemy.exc import OperationalError
 
 from annotator.errors import StudyError
 from annotator.store.columns import now
 from annotator.store.engines import begin_reading, begin_writing, sqlite_engine
 from annotator.store.faults import explained
 from annotator.store.models import Base, Setting
+from annotator.store.sqlite_files import DATABASE_FILE
+from checker.whole_files import whole_file
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Oldest first. Listed here so that opening an up-to-date study need not import Alembic.
 REVISIONS: tuple[str, ...] = ("0001", "0002")
+# Every format has these, which tells a study from another program that uses Alembic.
+FIRST_TABLES = {"settings", "raters", "rounds", "items", "labels", "rulings"}
+WRITE_FAULTS = {
+    sqlite3.SQLITE_FULL: errno.ENOSPC,
+    sqlite3.SQLITE_IOERR_WRITE: errno.EIO,
+    sqlite3.SQLITE_IOERR_FSYNC: errno.EIO,
+}
 
 
 def stored_revision(connection: Connection) -> str | None:
     """The revision of the study's tables, or None where there is no study yet."""
     tables = set(inspect(connection).get_table_names())
-    if "alembic_version" not in tables:
-        if taken := tables & set(Base.metadata.tables):
+    if "alembic_version" not in tables or not tables >= FIRST_TABLES:
+        if taken := tables & {"alembic_version", *Base.metadata.tables}:
             raise StudyError(
-                f"The database is not a study, but has a table called {min(taken)!r}. "
-                "Give whichrun a database of its own."
+                f"The database {connection.engine.url.database or ''} is not a study, but has "
+                f"another program's table {min(taken)!r}. Give whichrun a database of its own."
             )
+        _require_unicode(connection)
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if revision is not None and revision not in REVISIONS:
@@ -34,6 +48,17 @@ def stored_revision(connection: Connection) -> str | None:
             f"{REVISIONS[-1]}). It has not been touched. Upgrade whichrun to open it."
         )
     return revision
+
+
+def _require_unicode(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        query = text("SELECT current_database(), current_setting('server_encoding')")
+        name, encoding = connection.execute(query).one()
+        if encoding != "UTF8":
+            raise StudyError(
+                f"The database {name} has the encoding {encoding}, and papers need UTF-8. "
+                "Make another with `createdb --encoding UTF8 --template template0 NAME`."
+            )
 
 
 def upgrade(engine: Engine, backups: Path) -> None:
@@ -72,20 +97,27 @@ def _back_up(engine: Engine, backups: Path, revision: str) -> Path:
     """Copy the study into a new study folder on SQLite, which its own release can open."""
     names = (backups / f"format-{revision}-{now():%Y%m%d}-{n}" for n in count(1))
     folder = next(name for name in names if not name.exists())
-    folder.mkdir(mode=0o700, parents=True)
-    copy_study(engine, folder / "partial", revision)
-    (folder / "partial").replace(folder / "study.sqlite")
+    backups.mkdir(exist_ok=True)
+    with whole_file(folder) as draft:
+        draft.mkdir(mode=0o700)
+        copy_study(engine, draft / DATABASE_FILE, revision)
     return folder
 
 
 def copy_study(engine: Engine, path: Path, revision: str) -> None:
-    """Write one consistent state of the study to a new SQLite file."""
-    with engine.connect() as source:
-        if engine.name == "sqlite":
-            source.execute(text("VACUUM INTO :path"), {"path": str(path)})
-        else:
-            begin_reading(source)
-            _copy_to_sqlite(source, path, revision)
+    """Write one consistent state of the study to a new SQLite file, whose faults are `OSError`."""
+    try:
+        with engine.connect() as source:
+            if engine.name == "sqlite":
+                source.execute(text("VACUUM INTO :path"), {"path": str(path)})
+            else:
+                begin_reading(source)
+                _copy_to_sqlite(source, path, revision)
+    except OperationalError as error:
+        # The study is only read, so a write that failed was to the copy's disk.
+        if code := WRITE_FAULTS.get(getattr(error.orig, "sqlite_errorcode", 0)):
+            raise OSError(code, os.strerror(code), str(path)) from error
+        raise
 
 
 def _copy_to_sqlite(source: Connection, path: Path, revision: str) -> None:

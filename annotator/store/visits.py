@@ -1,6 +1,5 @@
 """Opens a study for a reader who must leave it as it is, but for the audit log."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,9 +8,11 @@ from sqlalchemy import Engine, func, insert, select
 
 from annotator.errors import Missing
 from annotator.store import engines, upgrades
-from annotator.store.database import DATABASE_FILE, Study, open_study
+from annotator.store.database import Study, open_study
 from annotator.store.faults import explained
 from annotator.store.models import Event
+from annotator.store.sqlite_files import DATABASE_FILE, refuse_emptied
+from checker.whole_files import scratch_folder
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def visit_study(folder: Path, database_url: str | None = None) -> Iterator[Study
         if revision is None or revision == upgrades.REVISIONS[-1]:
             yield stack.enter_context(open_study(folder, database_url, create=False))
             return
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="whichrun-")))
+        scratch = stack.enter_context(scratch_folder())
         with explained():
             upgrades.copy_study(engine, scratch / DATABASE_FILE, revision)
         copy = stack.enter_context(open_study(scratch, create=False))
@@ -43,6 +44,7 @@ def _engine(folder: Path, database_url: str | None) -> Engine:
         return engines.postgres_engine(database_url)
     if not (folder / DATABASE_FILE).is_file():
         raise Missing(f"There is no study in {folder}. Give the folder that holds {DATABASE_FILE}.")
+    refuse_emptied(folder)
     return engines.sqlite_engine(folder / DATABASE_FILE)
 
 

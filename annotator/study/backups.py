@@ -7,7 +7,8 @@ from pathlib import Path
 from annotator.errors import StudyError
 from annotator.store.backups import fill_study, is_backup, opened_backup, write_backup
 from annotator.store.columns import now
-from annotator.store.database import DATABASE_FILE, Study, open_study
+from annotator.store.database import Study, open_study
+from annotator.store.sqlite_files import DATABASE_FILE
 from annotator.study.events import record
 from annotator.study.lookups import free_name
 from annotator.study.raters.roles import Person
@@ -20,7 +21,7 @@ def back_up(study: Study, path: Path | None = None, *, by: Person | None = None)
     path = path or _dated_path(study.folder / "backups")
     if path.exists():
         raise StudyError(f"{path} exists, and a backup never overwrites. Name a new file.")
-    with _file_errors(f"Cannot write {path}"):
+    with _file_errors(f"Cannot write {path}, on the disk that holds {path.absolute().parent}"):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_backup(study, path)
     with study.writing() as session:

@@ -45,6 +45,8 @@ def protect(app: Flask, secret_key: str, url: str | None) -> None:
         MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST,
         # The token lasts as long as the sign-in: a page left open over lunch must still save.
         WTF_CSRF_TIME_LIMIT=None,
+        # It would demand a Referer over https, which some browsers never send.
+        WTF_CSRF_SSL_STRICT=False,
     )
     CSRFProtect(app)
     app.add_template_global(csrf_field)

@@ -1,19 +1,26 @@
 """A database that fills up, goes away or is the wrong one gives a clear error and loses nothing."""
 
 import os
+import resource
+import shutil
 import socket
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
-from sqlalchemy import event, text, update
+from click.testing import CliRunner
+from sqlalchemy import event, make_url, text, update
 from sqlalchemy.exc import IntegrityError
 
+from annotator.cli import main
 from annotator.errors import Missing, StudyError, Unavailable
 from annotator.store import engines
+from annotator.store.addresses import postgres_settings
 from annotator.store.database import DATABASE_FILE, open_study
 from annotator.store.models import Item
+from annotator.study.backups import back_up, restore
 from annotator.study.blinding.screens import next_items
+from tests.support.databases import new_postgres_database
 from tests.support.factories import give, make_person, make_round
 from tests.support.stored import everything, stored_labels
 
@@ -79,6 +86,101 @@ def test_no_label_is_acknowledged_into_a_file_that_is_gone(sqlite_study, tmp_pat
     sqlite_study.folder.rename(tmp_path / "elsewhere")
     with pytest.raises(Unavailable, match="moved or deleted"):
         give(sqlite_study, person, screen)
+
+
+@pytest.mark.parametrize("removed", ["*", DATABASE_FILE])
+def test_nor_into_one_whose_place_a_restored_study_has_taken(sqlite_study, tmp_path, removed):
+    person, screen = first_item(sqlite_study)
+    backup = back_up(sqlite_study, tmp_path / "copy.whichrun")
+    for path in sqlite_study.folder.glob(removed):
+        path.unlink()
+    restore(backup, sqlite_study.folder)
+    with pytest.raises(Unavailable, match="taken its place"):
+        give(sqlite_study, person, screen, key="k")
+    with open_study(sqlite_study.folder) as restarted:
+        give(restarted, person, screen, key="k")
+        sqlite_study.close()
+    with open_study(sqlite_study.folder) as later:
+        assert len(stored_labels(later)) == 1
+
+
+def test_nor_when_the_study_goes_during_the_save(sqlite_study):
+    person, screen = first_item(sqlite_study)
+    with pytest.raises(Unavailable, match="moved or deleted"), sqlite_study.writing():
+        give(sqlite_study, person, screen)
+        shutil.rmtree(sqlite_study.folder)
+
+
+@pytest.mark.parametrize("command", ["add .", "invite one", "start --no-browser", "status"])
+def test_no_new_study_is_made_over_a_database_of_zero_bytes(tmp_path, command, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / DATABASE_FILE).touch()
+    result = CliRunner().invoke(main, [*command.split(), "--study", str(tmp_path)])
+    assert result.exit_code == 2 and str(tmp_path / "backups") in result.stderr
+    assert [path.stat().st_size for path in tmp_path.iterdir()] == [0]
+
+
+@contextmanager
+def files_of_at_most(size):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_a_backup_that_does_not_fit_blames_its_own_disk(study, tmp_path):
+    with pytest.raises(StudyError) as caught, files_of_at_most(20_000):
+        back_up(study, tmp_path / "stick" / "copy.whichrun")
+    assert f"the disk that holds {tmp_path / 'stick'}" in str(caught.value)
+    assert list((tmp_path / "stick").iterdir()) == []
+
+
+def test_a_database_that_cannot_hold_every_character_is_refused(tmp_path):
+    with (
+        new_postgres_database("ENCODING LATIN1 LOCALE 'C' TEMPLATE template0") as url,
+        pytest.raises(StudyError, match=f"{make_url(url).database} has the encoding LATIN1"),
+    ):
+        open_study(tmp_path, url)
+
+
+def test_another_programs_migrations_are_not_taken_for_ours(tmp_path, postgres_url):
+    engine = engines.postgres_engine(postgres_url)
+    with engine.connect() as other:
+        other.exec_driver_sql("CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
+    engine.dispose()
+    with pytest.raises(StudyError, match="another program's table 'alembic_version'"):
+        open_study(tmp_path, postgres_url)
+
+
+def test_a_database_is_named_in_any_way_that_psql_takes(postgres_url):
+    url = make_url(postgres_url)
+    place, user = f"{url.host}:{url.port or 5432}", f"{url.username}:{url.password or 'a%2Fb'}"
+    for address in (
+        f"postgres://{user}@{place},{place}/{url.database}?target_session_attrs=read-write",
+        f"postgresql://{user}@/?host={url.host}&port={url.port or 5432}&dbname={url.database}",
+        f"host={url.host} port={url.port or 5432} user={url.username} dbname={url.database} "
+        f"password='{url.password or ''}'",
+        f"postgresql+psycopg2://{user}@{place}/{url.database}",
+    ):
+        engine = engines.postgres_engine(address)
+        with engine.connect() as connection:
+            assert connection.scalar(text("SELECT current_database()")) == url.database
+        engine.dispose()
+
+
+@pytest.mark.parametrize(
+    ("address", "name", "value"),
+    [
+        ("postgresql://%2Frun%2Fpostgresql/lab", "host", "/run/postgresql"),
+        ("postgresql://[::1]:5433/lab", "host", "::1"),
+        ("postgresql://lab:12/b?c@db.example/lab", "password", "12/b?c"),
+    ],
+)
+def test_sockets_ipv6_and_unescaped_passwords_are_read(address, name, value):
+    pytest.importorskip("psycopg", reason="needs the postgres extra")
+    assert postgres_settings(address)[name] == value
 
 
 def test_a_connection_lost_before_the_commit_stores_nothing(tmp_path, postgres_url):
