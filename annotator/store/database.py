@@ -15,6 +15,7 @@ from annotator.store import engines, sqlite_files, upgrades
 from annotator.store.faults import BUSY, explained
 from annotator.store.models import Setting
 from annotator.store.sqlite_files import DATABASE_FILE
+from checker.whole_files import clear_leftovers
 
 
 class Study:
@@ -136,6 +137,8 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
                 "Name another with --study."
             ) from error
         raise
+    for place in (folder, *folder.glob("*/")):
+        clear_leftovers(place)
     return Study(folder, engine, database_url)
 
 

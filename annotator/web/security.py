@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, request
-from flask_wtf.csrf import CSRFProtect, generate_csrf
+from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
 from markupsafe import Markup
 
 from annotator.errors import StudyError
@@ -49,14 +49,28 @@ def protect(app: Flask, secret_key: str, url: str | None) -> None:
         WTF_CSRF_SSL_STRICT=False,
     )
     CSRFProtect(app)
+    app.before_request(refuse_foreign_forms)
+    app.response_class = Page
     app.add_template_global(csrf_field)
     app.after_request(add_headers)
     if public:
         app.wsgi_app = served_under(public, app.wsgi_app)  # type: ignore[method-assign, assignment]
 
 
+def refuse_foreign_forms() -> None:
+    sent_from = request.is_secure and request.method == "POST" and request.referrer
+    if sent_from and not f"{sent_from}/".startswith(request.host_url):
+        raise CSRFError("The form was sent from another site.")
+
+
 def csrf_field() -> Markup:
     return Markup('<input type="hidden" name="csrf_token" value="{}">').format(generate_csrf())
+
+
+class Page(Response):
+    def set_data(self, value: bytes | str) -> None:
+        # A file's name need not be UTF-8, and Python then keeps its bytes as lone surrogates.
+        super().set_data(value.encode(errors="replace") if isinstance(value, str) else value)
 
 
 def add_headers(response: Response) -> Response:

@@ -42,3 +42,9 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> Generator[tuple[Job, Ou
                 raise CheckError(
                     f"The scheduler at {address} went away. Run the same command again to resume."
                 ) from None
+            except Exception as error:  # A job never raises, so it could not be loaded.
+                raise CheckError(
+                    f"The cluster at {address} cannot run whichrun's jobs. Install this version of "
+                    "whichrun, with its `cluster` extra, for the scheduler and every worker. "
+                    f"It said: {str(error).partition(chr(10))[0]}"
+                ) from None

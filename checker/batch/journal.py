@@ -11,6 +11,7 @@ from pathlib import Path
 
 from checker.batch.jobs import Job, Outcome
 from checker.records import load_record
+from checker.whole_files import write_whole
 
 
 class Journal:
@@ -24,13 +25,13 @@ class Journal:
         self._states[job] = _digest([version("whichrun"), sorted(file_states(job.folder))])
         try:
             state, outcome = json.loads(self._path(job).read_bytes())
-        except (OSError, ValueError):  # Not there, or cut off by the stop.
+        except (OSError, ValueError):
             return None
         return load_record(Outcome, outcome) if state == self._states[job] else None
 
     def keep(self, job: Job, outcome: Outcome) -> None:
         self._directory.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self._path(job).write_text(json.dumps([self._states[job], asdict(outcome)]), "utf-8")
+        write_whole(self._path(job), json.dumps([self._states[job], asdict(outcome)]).encode())
 
     def clear(self) -> None:
         for job in self._states:

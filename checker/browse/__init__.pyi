@@ -1,3 +1,4 @@
+from .checksums import is_intact as is_intact
 from .excerpts import Excerpts as Excerpts, number_text as number_text
 from .index import LAYOUT as LAYOUT, Index as Index, IndexedFile as IndexedFile
 from .index_writer import build_index as build_index

@@ -1,10 +1,8 @@
 """Writes a submission's index: a folder of flat arrays and one SQLite file. See `index`."""
 
 import json
-import shutil
 import sqlite3
 import string
-import tempfile
 import zlib
 from array import array
 from collections import defaultdict
@@ -17,11 +15,13 @@ from pathlib import Path
 
 import numpy as np
 
+from checker.browse.checksums import write_checksums
 from checker.browse.index import COLUMNS, DATABASE, LINE_LENGTH, PAGE_LINES, WORD_BYTES, has_lines
 from checker.browse.words import indexed_words, natural_order, words
 from checker.evidence import Batch, SurveyedFile, read_batches, read_lines
 from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
+from checker.whole_files import whole_file
 
 Clean = Callable[[str], str]
 
@@ -46,19 +46,18 @@ def build_index(
     # Hits come in the index's order, and summaries are smaller than the logs they sum up.
     shown.sort(key=lambda file: (len(str(file.size // 10_000 * 10)), natural_order(file.path)))
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix="draft-", dir=target.parent))
     try:
-        with ExitStack() as stack:
-            writer = _Writer(draft, stack, clean)
-            for number, file in enumerate(shown):
-                writer.add_file(number, folder, file)
-            writer.finish()
-        draft.rename(target)
+        with whole_file(target) as draft:
+            draft.mkdir()
+            with ExitStack() as stack:
+                writer = _Writer(draft, stack, clean)
+                for number, file in enumerate(shown):
+                    writer.add_file(number, folder, file)
+                writer.finish()
+            write_checksums(draft)
     except OSError:
         if not target.is_dir():
             raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 class _Writer:

@@ -1,4 +1,6 @@
 import json
+import resource
+from contextlib import contextmanager
 
 
 def write_folder(folder, files):
@@ -10,3 +12,14 @@ def write_folder(folder, files):
             content = json.dumps(content)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+@contextmanager
+def files_of_at_most(size):
+    """Writes past this size fail, as on a disk that fills up."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

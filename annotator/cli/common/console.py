@@ -1,5 +1,6 @@
 """Messages and progress on standard error, where they stay out of a command's results."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,13 @@ from annotator.render.cells import one_line
 
 def tell(message: str) -> None:
     click.echo(one_line(message), err=True)
+
+
+def print_file(content: bytes) -> None:
+    """A result in UTF-8, whatever the code page. A terminal gets no control characters."""
+    if sys.stdout.isatty():
+        content = "".join(f"{one_line(line)}\n" for line in content.decode().splitlines()).encode()
+    click.echo(content, nl=False)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import click
 
+from annotator.cli.common.console import print_file
 from annotator.render.reports import RENDERERS, render
 from labels.reports import Report
 
@@ -28,5 +29,4 @@ target_option = click.option(
 
 
 def print_report(report: Report, form: str) -> None:
-    # As bytes, so that a redirected report is UTF-8 whatever the system's code page.
-    click.echo(render(report, form).encode(errors="replace"), nl=False)
+    print_file(render(report, form).encode(errors="replace"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotator.cli.common.console import tell
+from annotator.cli.common.console import print_file, tell
 from annotator.cli.common.options import database_url, pass_study, study_option
 from annotator.cli.common.summaries import say
 from annotator.cli.judges import read_judges_files, rubric_option
@@ -16,6 +16,7 @@ from annotator.render.exports import WRITERS
 from annotator.study import Study, open_study
 from annotator.study.backups import back_up, is_backup, restore
 from annotator.study.exchange.exports import COLUMNS, export_table
+from checker.whole_files import write_whole
 from labels.plurals import counted
 
 if TYPE_CHECKING:
@@ -167,10 +168,10 @@ def export_command(
     export = export_table(study, table, round_name=round_name, scores=scores)
     content = WRITERS[form](export)
     if file is None:
-        click.echo(content, nl=False)
+        print_file(content)
         return
     try:
-        file.write_bytes(content)
+        write_whole(file, content)
     except OSError as error:
         raise StudyError(f"{file} cannot be written: {error.strerror}. Name another.") from None
     tell(f"Wrote {counted(len(export.rows), 'row')} to {file}.")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotator.render.check import phrases
@@ -35,6 +34,7 @@ from checker.report import (
     summary_rows,
 )
 from checker.scoring import OperatingPoint, Score
+from checker.whole_files import scratch_folder
 
 Json = dict[str, Any]
 
@@ -95,9 +95,9 @@ def _result_view(result: SubmissionReport, point: OperatingPoint, prefix: str) -
     if not (paper := result.outcome.paper):
         return None
     files, whole = _smallest(result.outcome.files)
-    with TemporaryDirectory(prefix="whichrun-", ignore_cleanup_errors=True) as scratch:
-        build_index(result.job.folder, files, Path(scratch, "index"))
-        with closing(Index(Path(scratch, "index"))) as index:
+    with scratch_folder() as scratch:
+        build_index(result.job.folder, files, scratch / "index")
+        with closing(Index(scratch / "index")) as index:
             evidence = _Evidence(index, result.job.folder, whole)
             return _view(paper, result.outcome.scores, point, evidence, prefix)
 

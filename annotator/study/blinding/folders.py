@@ -22,6 +22,7 @@ from checker.browse import (
     build_index,
     find_entries,
     find_notes,
+    is_intact,
     natural_order,
     parse_query,
     read_page,
@@ -97,11 +98,13 @@ class SubmissionFolder:
             raise FolderUnavailable
         target = self._index_dir / self._digest
         with _building[target]:
-            try:
-                return _open_index(target, target.stat().st_mtime_ns)
-            except (OSError, ValueError, sqlite3.Error):  # Not built yet, or damaged.
+            index = _open_index(target, _file_states(target))
+            if index is None:
                 self._build(target)
-            return _open_index(target, target.stat().st_mtime_ns)
+                index = _open_index(target, _file_states(target))
+        if index is None:
+            raise FolderUnavailable("cannot be indexed, as the study's disk is failing")
+        return index
 
     @cached_property
     def excerpts(self) -> Excerpts:
@@ -184,8 +187,17 @@ def _may_be_shown(file: Json) -> bool:
 
 
 @lru_cache(16)
-def _open_index(directory: Path, built: int) -> Index:
-    return Index(directory)
+def _open_index(directory: Path, states: object) -> Index | None:
+    """None if it is not built yet, or is damaged. It is checked again whenever a file changes."""
+    return Index(directory) if is_intact(directory) else None
+
+
+def _file_states(directory: Path) -> frozenset[tuple[int, int, int]]:
+    try:
+        states = [path.stat() for path in directory.iterdir()]
+    except OSError:
+        return frozenset()
+    return frozenset((state.st_ino, state.st_size, state.st_ctime_ns) for state in states)
 
 
 def _hash(folder: Path, name: str) -> str | None:

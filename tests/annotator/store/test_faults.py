@@ -1,11 +1,10 @@
 """A database that fills up, goes away or is the wrong one gives a clear error and loses nothing."""
 
 import os
-import resource
 import shutil
 import socket
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -22,6 +21,7 @@ from annotator.study.backups import back_up, restore
 from annotator.study.blinding.screens import next_items
 from tests.support.databases import new_postgres_database
 from tests.support.factories import give, make_person, make_round
+from tests.support.folders import files_of_at_most
 from tests.support.stored import everything, stored_labels
 
 
@@ -118,16 +118,6 @@ def test_no_new_study_is_made_over_a_database_of_zero_bytes(tmp_path, command, m
     result = CliRunner().invoke(main, [*command.split(), "--study", str(tmp_path)])
     assert result.exit_code == 2 and str(tmp_path / "backups") in result.stderr
     assert [path.stat().st_size for path in tmp_path.iterdir()] == [0]
-
-
-@contextmanager
-def files_of_at_most(size):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_a_backup_that_does_not_fit_blames_its_own_disk(study, tmp_path):

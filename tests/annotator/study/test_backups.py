@@ -70,7 +70,7 @@ def test_a_backup_taken_during_labelling_is_one_consistent_state(study, tmp_path
     labelling.join()
     for n in range(3):
         with sqlite3.connect(tmp_path / f"copy-{n}") as copy:
-            counts = "SELECT count(*), (SELECT coalesce(sum(done), 0) FROM workloads) FROM labels"
+            counts = "SELECT count(*), (SELECT coalesce(sum(done), 0) FROM seats) FROM labels"
             labels, progress = copy.execute(counts).fetchone()
         assert labels == progress
 

@@ -93,12 +93,13 @@ def test_cookies_and_headers_are_strict(make_app, sqlite_study, url, flags):
     assert headers["Cache-Control"] == "no-store"
 
 
-def test_sign_in_works_where_a_proxy_ends_tls_and_drops_the_host(make_app, sqlite_study):
+@pytest.mark.parametrize("headers", [{}, {"Referer": "https://example.org/lab/"}])
+def test_sign_in_works_where_a_proxy_ends_tls_and_drops_the_host(make_app, sqlite_study, headers):
     client = visitor(make_app(sqlite_study, "https://example.org:443/lab"))
     link = f"/lab/sign-in/{invite(sqlite_study, 'rater-1').token}"
     form = {"csrf_token": client.csrf_token(link)}
     assert client.post(link, data=form, headers={"Referer": "https://a.test/"}).status_code == 400
-    reply = client.post(link, data=form, headers={"Referer": f"https://example.org{link}"})
+    reply = client.post(link, data=form, headers=headers)
     assert reply.location == "/lab/"
 
 

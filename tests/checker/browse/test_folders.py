@@ -148,11 +148,20 @@ def test_a_moved_folder_can_be_pointed_to_again(submission, tmp_path):
     assert folder.search("0.853") == before
 
 
-def test_a_damaged_index_is_built_again(submission):
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(b"\xff" * path.stat().st_size),
+    ],
+)
+def test_a_damaged_index_is_built_again(submission, spoil):
     held = submission({"r.json": {"accuracy": 0.853}})
     held.folder.prepare()
-    next(held.indexes.glob("*/text.sqlite")).unlink()
-    assert held.hits("accuracy") == [("r.json", "0.853")]
+    for path in list(held.indexes.glob("*/*")):
+        spoil(path)
+        assert held.hits("accuracy 0.853") == [("r.json", "0.853")], path.name
 
 
 def test_a_very_long_line_is_cut_openly_and_its_entries_are_still_found(submission):

@@ -61,6 +61,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(dask, check, make,
     assert remote.stdout == check(*folders, "--format", "json").stdout
 
 
+def test_a_scheduler_without_whichrun_is_named(dask, check, make, tmp_path, monkeypatch):
+    # The scheduler starts in this folder, so this hides the package from it.
+    (tmp_path / "checker.py").write_text("raise ModuleNotFoundError('checker')")
+    monkeypatch.setattr(distributed.Client, "wait_for_workers", lambda *_, **__: None)
+    found = tmp_path / "scheduler.json"
+    dask("scheduler", "--port", "0", "--scheduler-file", found)
+    address = json.loads(wait_for(lambda: found.exists() and found.read_text()))["address"]
+    assert "Install this version" in check(make(), "--scheduler", address, status=2).stderr
+
+
 def test_an_address_where_no_scheduler_listens_is_named(check, make, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
