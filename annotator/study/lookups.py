@@ -72,7 +72,7 @@ def free_name(stem: str, taken: Iterable[str]) -> str:
     """
     used = {name.casefold() for name in taken}
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if name not in used)
+    return next(name for name in names if name.casefold() not in used)
 
 
 def require_short(**texts: str) -> None:

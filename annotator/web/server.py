@@ -12,6 +12,7 @@ from waitress.server import create_server
 from annotator.errors import StudyError
 from annotator.study.workers import MOST_WAITING
 from annotator.web.security import LARGEST_REQUEST
+from annotator.web.upload_limit import upload_channel
 
 # Eight are always left for annotators, however many pages wait for slow work.
 THREADS = 8 + MOST_WAITING
@@ -50,7 +51,7 @@ def serve(app: Flask, listener: socket.socket, *, behind_proxy: bool = False) ->
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The visitor's address, which the proxy adds last, serves only the rate limit on sign-in.
     proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
-    create_server(
+    server: Any = create_server(
         app,
         sockets=[listener],
         threads=THREADS,
@@ -61,4 +62,6 @@ def serve(app: Flask, listener: socket.socket, *, behind_proxy: bool = False) ->
         max_request_body_size=16 * LARGEST_REQUEST,
         ident="whichrun",
         **(proxy if behind_proxy else {}),
-    ).run()
+    )
+    server.channel_class = upload_channel(app)
+    server.run()

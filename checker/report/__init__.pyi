@@ -2,6 +2,7 @@ from .checked_claims import (
     CheckedClaim as CheckedClaim,
     apply_point as apply_point,
     entry_place as entry_place,
+    verdict_at as verdict_at,
 )
 from .rows import (
     Row as Row,

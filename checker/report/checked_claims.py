@@ -68,12 +68,13 @@ def apply_point(
     point: OperatingPoint, claims: Sequence[Claim], scores: Sequence[Score]
 ) -> tuple[CheckedClaim, ...]:
     return tuple(
-        CheckedClaim(claim, score, _verdict(point, score), point.verdict(score.decoy))
+        CheckedClaim(claim, score, verdict_at(point, score), point.verdict(score.decoy))
         for claim, score in zip(claims, scores, strict=True)
     )
 
 
-def _verdict(point: OperatingPoint, score: Score) -> Verdict:
+def verdict_at(point: OperatingPoint, score: Score) -> Verdict:
+    """A claim with a discrepancy is never certified."""
     verdict = point.verdict(score.claimed)
     return "unattributed" if score.discrepancy and verdict == "certified" else verdict
 

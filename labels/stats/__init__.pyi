@@ -1,6 +1,6 @@
 from .estimates import Estimate as Estimate
 from .forecasts import expected_intervals as expected_intervals
-from .intervals import DEFAULT_SEED as DEFAULT_SEED
+from .intervals import DEFAULT_SEED as DEFAULT_SEED, clopper_pearson as clopper_pearson
 from .metrics import (
     cohen_kappa as cohen_kappa,
     krippendorff_alpha as krippendorff_alpha,

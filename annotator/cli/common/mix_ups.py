@@ -1,4 +1,4 @@
-"""Two mistakes of a first `add` or `start`. They matter since a submission cannot be removed."""
+"""Two mistakes of a first `add` or `start`. A submission cannot be removed once drawn from."""
 
 from collections.abc import Iterable
 from pathlib import Path

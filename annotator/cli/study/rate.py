@@ -1,4 +1,4 @@
-"""`whichrun rate` and `whichrun triage`: a model's labels, and a review of what is uncertified."""
+"""`whichrun rate`: a language model's labels."""
 
 import click
 
@@ -11,8 +11,6 @@ from annotator.study import Study
 from annotator.study.raters.models.calls import Pace
 from annotator.study.raters.models.endpoint import Endpoint
 from annotator.study.raters.models.runs import rate_round
-from annotator.study.rounds.triage import draw_triage
-from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 
 
 @click.command("rate")
@@ -42,29 +40,3 @@ def rate_command(
         raise StudyError("No reply was usable, for the reasons above.")
     if tally.failures:
         tell("Run the same command again to retry them.")
-
-
-@click.command("triage")
-@click.argument("round_name", metavar="ROUND")
-@click.option(
-    "--scorer",
-    type=click.Choice(list(SCORERS)),
-    default=DEFAULT_SCORER,
-    show_default=True,
-    help="The scorer that says which claims are uncertified.",
-)
-@click.option("--point", default=DEFAULT_POINT, show_default=True, help="Its operating point.")
-@click.option("--limit", type=click.IntRange(1), help="Take only the first so many claims.")
-@click.option("--raters", type=int, default=1, show_default=True, help="People for each item.")
-@pass_study()
-def triage_command(
-    study: Study, round_name: str, scorer: str, point: str, limit: int | None, raters: int
-) -> None:
-    """Make a round to review the uncertified claims, suspected misattributions first.
-
-    The rest follow in the order of a model's answers, where there are any. The round is no
-    probability sample and enters no estimate.
-    """
-    size = draw_triage(study, round_name, scorer=scorer, point=point, limit=limit, raters=raters)
-    click.echo(one_line(f"Triage round {round_name!r} has {size:,} claims."))
-    tell("To sort them by a model's answer, run `whichrun rate` on it before anyone labels.")

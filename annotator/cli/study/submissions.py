@@ -1,4 +1,4 @@
-"""`whichrun add` and `whichrun rescore`."""
+"""`whichrun add`, `rescore` and `remove`."""
 
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from annotator.study import Study
 from annotator.study.submissions.catalogue import list_submissions, record_metadata
 from annotator.study.submissions.intake import FolderOptions, add_each
 from annotator.study.submissions.metadata import read_metadata
+from annotator.study.submissions.removal import plan_removal, remove_submission
 from annotator.study.submissions.scores import rescore
 from checker.scoring import SCORERS
 from labels.plurals import counted
@@ -102,3 +103,18 @@ def rescore_command(study: Study, names: tuple[str, ...], scorers: tuple[str, ..
             say(f"{name}: scored with {', '.join(ran)}" if ran else f"{name}: up to date")
     if failed:
         raise StudyError(f"{counted(failed, 'submission')} could not be scored; see above.")
+
+
+@click.command("remove")
+@click.argument("names", metavar="SUBMISSION...", nargs=-1, required=True)
+@click.option("--preview", is_flag=True, help="Say what would be deleted, and delete nothing.")
+@pass_study()
+def remove_command(study: Study, names: tuple[str, ...], preview: bool) -> None:
+    """Take out submissions that no round has used and that are not locked in the reserve."""
+    # All are checked before the first is removed.
+    for removal in dict.fromkeys(plan_removal(study, name) for name in names):
+        if not preview:
+            remove_submission(study, removal.name)
+        say(
+            f"{removal.name}: {'if removed' if preview else 'removed'}. {' '.join(removal.effects)}"
+        )

@@ -1,7 +1,7 @@
 """Stores judges as raters, with one verdict for each criterion."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,7 +42,12 @@ class ImportedJudges:
 
 
 def import_judges(
-    study: Study, judgments: Judgments, rubric: Rubric | None = None, *, by: Person | None = None
+    study: Study,
+    judgments: Judgments,
+    rubric: Rubric | None = None,
+    *,
+    leave_out: Collection[str] = (),
+    by: Person | None = None,
 ) -> ImportedJudges:
     """Store every verdict or none. One that is stored already is skipped, and never replaced."""
     verdicts = [*_statuses(judgments.verdicts), *_levels(judgments, rubric or read_rubric())]
@@ -51,6 +56,9 @@ def import_judges(
             "These files hold only sums, and people label single criteria. Import grade files, "
             "scoring results, or a table with the columns submission, criterion, judge and status."
         )
+    verdicts = [verdict for verdict in verdicts if verdict["submission"] not in leave_out]
+    if not verdicts:
+        raise StudyError("None of these submissions is in the study. Add them first.")
     judged = judgments.submissions["submission"].isin({row["submission"] for row in verdicts})
     with study.writing() as session:
         submissions = _submissions(session, judgments.submissions[judged])
@@ -84,6 +92,12 @@ def import_judges(
             record(session, "import", by, judges=list(names), verdicts=len(fresh))
         lacking = sorted(found.name for found in submissions.values() if found.folder is None)
         return ImportedJudges(dict(counts), tuple(lacking))
+
+
+def unknown_submissions(study: Study, judgments: Judgments) -> list[str]:
+    """Those that an import would add, without a folder."""
+    with study.reading() as session:
+        return [name for name, known in _known(session, judgments.submissions).items() if not known]
 
 
 def _records(frame: pd.DataFrame) -> list[Json]:
@@ -130,8 +144,8 @@ def _levels(judgments: Judgments, rubric: Rubric) -> Iterator[Json]:
         }
 
 
-def _submissions(session: Session, described: pd.DataFrame) -> dict[str, Submission]:
-    """Find each submission by its name, or else by its agent and task, or add it."""
+def _known(session: Session, described: pd.DataFrame) -> dict[str, Submission | None]:
+    """Find each submission by its name, or else by its agent and task."""
     known = list(session.scalars(select(Submission).order_by(Submission.id)))
     by_name = {submission.name: submission for submission in known}
     by_run: dict[tuple[Any, Any], list[Submission]] = {}
@@ -144,7 +158,16 @@ def _submissions(session: Session, described: pd.DataFrame) -> dict[str, Submiss
         name, run = row["submission"], (row["agent"], row["task"])
         same_run = by_run.get(run, [])
         alone = same_run[0] if len(same_run) == runs[run] == 1 else None
-        submission = found[name] = by_name.get(name) or alone or Submission(name=name, facts={})
+        found[name] = by_name.get(name) or alone
+    return found
+
+
+def _submissions(session: Session, described: pd.DataFrame) -> dict[str, Submission]:
+    """Adds those that are not known."""
+    known, found = _known(session, described), {}
+    for row in _records(described):
+        name = row["submission"]
+        submission = found[name] = known[name] or Submission(name=name, facts={})
         submission.agent = submission.agent or row["agent"]
         facts = {key: row[key] for key in ("task", "vendor", "hours") if row[key] is not None}
         submission.facts = facts | submission.facts

@@ -107,7 +107,7 @@ def preview_round(
         names = [submission.name for submission in chosen]
         warnings = (
             _reference_warning(session, round_),
-            used_up_warning(session, names) if protocol.kind == "development" else None,
+            used_up_warning(study, names) if protocol.kind == "development" else None,
             None if version else outdated_warning(papers),
         )
     with concerning("practice"):

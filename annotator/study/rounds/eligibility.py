@@ -73,21 +73,23 @@ def undrawn_submissions(study: Study) -> list[str]:
         return sorted(session.scalars(query))
 
 
-def used_up_warning(session: Session, names: Collection[str]) -> str | None:
+def used_up_warning(study: Study, names: Collection[str]) -> str | None:
     """For a round that would take the last submissions on which a point could be confirmed."""
-    unused = set(session.scalars(select(Submission.name).where(HAS_CLAIMS, ~IS_USED)))
+    with study.reading() as session:
+        unused = set(session.scalars(select(Submission.name).where(HAS_CLAIMS, ~IS_USED)))
     if not unused or unused - set(names):
         return None
-    remedy = "choose fewer" if is_reserve_locked(session) else "reserve some first"
+    remedy = "choose fewer" if is_reserve_locked(study) else "reserve some first"
     return (
         "This round uses every submission that is left, and a confirmation round needs unused "
         f"ones. Unless you will add new ones later, {remedy}."
     )
 
 
-def is_reserve_locked(session: Session) -> bool:
-    own_labels = select(Assignment.id).join(Round, Round.id == Assignment.round_id)
-    return bool(session.scalar(own_labels.where(~Round.imported, Assignment.revision > 0).limit(1)))
+def is_reserve_locked(study: Study) -> bool:
+    labels = select(Assignment.id).join(Round, Round.id == Assignment.round_id)
+    with study.reading() as session:
+        return bool(session.scalar(labels.where(~Round.imported, Assignment.revision > 0).limit(1)))
 
 
 def reserve(
@@ -104,7 +106,7 @@ def reserve(
     show must have no say in it.
     """
     with study.writing() as session:
-        if is_reserve_locked(session):
+        if is_reserve_locked(study):
             raise StudyError(
                 "Submissions can be reserved only before any labelling. A confirmation round can "
                 "still draw from submissions that no round has used."

@@ -1,7 +1,8 @@
 """A review round of the uncertified claims, the likeliest errors first. It is no sample."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -16,15 +17,16 @@ from annotator.store.models import (
     Label,
     Rater,
     Round,
-    StoredClaim,
     Submission,
 )
+from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.claim_items import claim_items
-from annotator.study.rounds.eligibility import eligible_submissions
+from annotator.study.rounds.eligibility import eligible_submissions, undrawn_submissions
 from annotator.study.rounds.given_items import NewItem, Protocol, create_round, plan_round
-from annotator.study.submissions.scores import load_scores
-from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, OperatingPoint, find_scorer
+from annotator.study.submissions.verdicts import PaperVerdicts, outdated_warning, stored_verdicts
+from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, find_scorer
+from labels.plurals import counted
 from labels.schemes import NOT_A_CLAIM, NOT_FOUND, TRACEABLE, WRONG_SOURCE
 
 # None stands for a claim that no model has labelled.
@@ -32,42 +34,82 @@ URGENCY = (WRONG_SOURCE, NOT_FOUND, None, NOT_A_CLAIM, TRACEABLE)
 
 
 @dataclass(frozen=True, slots=True)
+class TriageScope:
+    scorer: str = DEFAULT_SCORER
+    point: str = DEFAULT_POINT
+    limit: int | None = None
+    # Only these; with none, all that are not reserved.
+    submissions: tuple[str, ...] = ()
+    discrepancies_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
-    submission: Submission
+    submission: str
     number: int
     claim_id: int
-    suspected: bool
+    discrepancy: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TriagePlan:
+    claims: tuple[Candidate, ...]
+    # How many there were before the limit.
+    candidates: int
+    # The submissions that could still have confirmed a point.
+    uses_up: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def papers(self) -> dict[str, tuple[int, int]]:
+        """Each submission's number of claims, and of discrepancies among them."""
+        claims = Counter(claim.submission for claim in self.claims)
+        flagged = Counter(claim.submission for claim in self.claims if claim.discrepancy)
+        return {name: (count, flagged[name]) for name, count in sorted(claims.items())}
+
+
+def preview_triage(study: Study, scope: TriageScope) -> TriagePlan:
+    """It leaves out non-results, the claims of open rounds, and those already triaged."""
+    if scope.limit is not None and scope.limit < 1:
+        raise StudyError("A triage round needs room for at least 1 claim.", "limit")
+    point = find_scorer(scope.scorer).point(scope.point)
+    with study.reading() as session:
+        chosen = eligible_submissions(session, "triage", scope.submissions, None, 0)
+        papers = {each.name: stored_verdicts(session, each, point) for each in chosen}
+        found = _candidates(papers, _taken_claims(session), scope.discrepancies_only)
+        answers = _model_answers(session)
+        unused = undrawn_submissions(study)
+    found.sort(key=lambda claim: _rank(claim.discrepancy, claim.claim_id, answers))
+    claims = tuple(found[: scope.limit])
+    uses_up = tuple(sorted({claim.submission for claim in claims}.intersection(unused)))
+    warnings = [outdated_warning(list(papers.values()))]
+    if uses_up:
+        warnings.append(
+            f"It takes {len(uses_up):,} of the {counted(len(unused), 'unreserved submission')} "
+            "that no round has used. No confirmation round can draw from those afterwards."
+        )
+    return TriagePlan(claims, len(found), uses_up, tuple(filter(None, warnings)))
 
 
 def draw_triage(
     study: Study,
     name: str,
+    scope: TriageScope | None = None,
     *,
-    scorer: str = DEFAULT_SCORER,
-    point: str = DEFAULT_POINT,
-    limit: int | None = None,
     raters: int = 1,
     by: Person | None = None,
-) -> int:
-    """Store the round and return its size.
-
-    It leaves out reserved submissions, the claims of open rounds, and those already triaged.
-    """
-    operating_point, protocol = find_scorer(scorer).point(point), Protocol("triage", raters)
-    if limit is not None and limit < 1:
-        raise StudyError("A triage round needs room for at least 1 claim.")
+) -> TriagePlan:
+    scope, protocol = scope or TriageScope(), Protocol("triage", raters)
     with study.reading() as session:
         plan_round(session, name, protocol, 0)
-        answers = _model_answers(session)
-        found = _candidates(session, operating_point)
-        found.sort(key=lambda claim: _rank(claim.suspected, claim.claim_id, answers))
-        items = _items(study, session, found[:limit])
-    design = {"scorer": scorer, "point": point, "limit": limit, "candidates": len(found)}
+        plan = preview_triage(study, scope)
+        items = _items(study, session, plan.claims)
+    design = {**asdict(scope), "candidates": plan.candidates}
     with study.writing() as session:
         if _taken_claims(session) & {item.claim_id for item in items}:
             raise Conflict("Another round took some of these claims meanwhile. Try again.")
         create_round(study, name, items, protocol, design=design, shuffle=False, by=by)
-    return len(items)
+    return plan
 
 
 def reorder(session: Session, round_: Round) -> None:
@@ -88,8 +130,8 @@ def reorder(session: Session, round_: Round) -> None:
     session.execute(update(Item), [{"id": r.id, "position": n} for n, r in enumerate(ordered, 1)])
 
 
-def _rank(suspected: bool, claim_id: int, answers: Mapping[int | None, str]) -> tuple[bool, int]:
-    return not suspected, URGENCY.index(answers.get(claim_id))
+def _rank(flagged: bool, claim_id: int, answers: Mapping[int | None, str]) -> tuple[bool, int]:
+    return not flagged, URGENCY.index(answers.get(claim_id))
 
 
 def _model_answers(session: Session) -> dict[int | None, str]:
@@ -111,33 +153,35 @@ def _taken_claims(session: Session) -> set[int | None]:
     return set(session.scalars(select(Item.claim_id).join(Round).where(barred)))
 
 
-def _candidates(session: Session, point: OperatingPoint) -> list[Candidate]:
-    taken, found = _taken_claims(session), []
-    for submission in eligible_submissions(session, "triage", (), None, 0):
-        scores = load_scores(session, submission.id, point.scorer)
-        if not scores:
-            raise StudyError(
-                f"{submission.name!r} has no scores from {point.scorer}. "
-                f"Run `whichrun rescore --scorer {point.scorer}` first."
-            )
-        claims = select(StoredClaim.number, StoredClaim.id).filter_by(submission_id=submission.id)
-        ids = dict(session.execute(claims).all())
-        found += [
-            Candidate(submission, number, ids[number], score.rival is not None)
-            for number, score in sorted(scores.items())
-            if ids[number] not in taken and point.verdict(score.claimed) != "certified"
-        ]
+def _candidates(
+    papers: Mapping[str, PaperVerdicts], taken: set[int | None], discrepancies_only: bool
+) -> list[Candidate]:
+    found = [
+        Candidate(name, number, claim.claim_id, bool(claim.discrepancy))
+        for name, paper in papers.items()
+        for number, claim in paper.claims.items()
+        if claim.is_result and claim.verdict != "certified" and claim.claim_id not in taken
+        if claim.discrepancy or not discrepancies_only
+    ]
     if not found:
+        kind = "discrepancy" if discrepancies_only else "uncertified claim"
         raise StudyError(
-            "No uncertified claim is left to review: each is in an open round or has been "
-            "triaged. Close the open rounds, or add submissions."
+            f"No {kind} is left to review here, outside open rounds and earlier triage. Choose "
+            "other submissions or claims, close the open rounds, or add submissions.",
+            "submissions",
         )
     return found
 
 
-def _items(study: Study, session: Session, chosen: list[Candidate]) -> list[NewItem]:
-    numbers: dict[Submission, list[int]] = {}
+def _items(study: Study, session: Session, chosen: Sequence[Candidate]) -> list[NewItem]:
+    numbers = defaultdict(list)
     for claim in chosen:
-        numbers.setdefault(claim.submission, []).append(claim.number)
-    made = {s: claim_items(study, session, s, wanted) for s, wanted in numbers.items()}
-    return [replace(made[c.submission][c.number], facts={"suspected": c.suspected}) for c in chosen]
+        numbers[claim.submission].append(claim.number)
+    made = {
+        name: claim_items(study, session, named(session, Submission, name), wanted)
+        for name, wanted in numbers.items()
+    }
+    return [
+        replace(made[claim.submission][claim.number], facts={"suspected": claim.discrepancy})
+        for claim in chosen
+    ]

@@ -46,6 +46,11 @@ def list_submissions(study: Study, *, verify: bool = False) -> list[SubmissionRo
         return rows
 
 
+def uploads_folder(study: Study) -> Path:
+    """Holds a folder for each submission that was uploaded."""
+    return study.folder / "uploaded-submissions"
+
+
 def rounds_using(session: Session) -> dict[int | None, list[str]]:
     """The names of the rounds that have items from each submission, by its id."""
     used: dict[int | None, list[str]] = {}

@@ -17,7 +17,8 @@ from annotator.study.lookups import MAX_INTEGER, find_round, scheme_of
 from annotator.study.raters.roles import Person, acting, takes_part
 from annotator.study.submissions.points import built_in_point, list_points
 from annotator.study.submissions.scores import load_scores, stored_versions
-from annotator.study.submissions.stored_papers import load_paper
+from annotator.study.submissions.stored_papers import load_caveats, load_paper
+from checker.caveats import Caveat
 from checker.paper import Paper
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS, OperatingPoint, Score
 from labels.schemes import Scheme
@@ -57,6 +58,7 @@ class InspectedPaper:
     # The title of `point`, and those of all the points that it has scores for.
     title: str
     titles: tuple[str, ...]
+    caveats: tuple[Caveat, ...]
 
 
 def item_ids(study: Study, round_name: str, names: Iterable[str]) -> dict[str, str]:
@@ -135,6 +137,7 @@ def inspect_paper(
             folder_of(study, submission),
             title,
             tuple(points),
+            load_caveats(submission.caveats),
         )
 
 

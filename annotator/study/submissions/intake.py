@@ -14,12 +14,13 @@ from annotator.errors import Conflict, StudyError, Unavailable
 from annotator.store.columns import storable
 from annotator.store.database import Study
 from annotator.store.models import Item, StoredClaim, StoredScore, Submission
-from annotator.study.blinding.folders import fingerprint
+from annotator.study.blinding.folders import SubmissionFolder, fingerprint
 from annotator.study.events import record
 from annotator.study.raters.roles import Person
 from annotator.study.submissions import scores
 from annotator.study.submissions.catalogue import problem_at, relocate
-from annotator.study.submissions.stored_papers import load_paper, store_paper
+from annotator.study.submissions.removal import recall_readers
+from annotator.study.submissions.stored_papers import load_paper, store_caveats, store_paper
 from checker import CheckError
 from checker.submission import Checked, check_submission, survey_submission
 from labels import InputError
@@ -124,7 +125,7 @@ def _add(
         if known and known.paper and known.files is not None:
             claims = len(known.paper["claims"])
             moved = known.folder != str(source.path)
-            same = moved or (options == known.options and _is_unchanged(source, known))
+            same = moved or (options == known.options and holds_same_files(source.path, known))
             drawn = _is_drawn(session, known)
         else:
             known = None
@@ -209,13 +210,14 @@ def _options(
     }
 
 
-def _is_unchanged(source: IncomingFolder, known: Submission) -> bool:
-    def hashes(files: Iterable[Mapping[str, Any]]) -> dict[str, str]:
-        return {file["path"]: file["sha256"] for file in files if file["sha256"]}
-
+def holds_same_files(folder: Path, known: Submission) -> bool:
+    """By the files alone: a later release may read more or fewer of them as evidence."""
     paper, options = load_paper(known.paper or {}), known.options
-    files = survey_submission(source.path, paper, options["include"], options["exclude"])
-    return hashes(fingerprint(source.path, files)) == hashes(known.files or [])
+    files = survey_submission(folder, paper, options["include"], options["exclude"])
+    stored = {file["path"]: file for file in known.files or []}
+    if any(file.path not in stored and file.role != "ignored" for file in files):
+        return False
+    return SubmissionFolder(folder, list(stored.values()), folder).problem() is None
 
 
 def _is_drawn(session: Session, submission: Submission) -> bool:
@@ -232,6 +234,7 @@ def _store(
     by: Person | None,
 ) -> None:
     files, paper = fingerprint(source.path, checked.files), store_paper(checked.paper)
+    results = scores.score_rows(checked.scores)
     with study.writing() as session:
         submission = session.scalar(select(Submission).filter_by(name=name))
         if submission is None:
@@ -245,8 +248,11 @@ def _store(
         submission.agent = submission.agent or source.agent or None
         submission.facts = {**submission.facts, **source.facts}
         submission.warnings = list(checked.warnings)
+        submission.caveats = store_caveats(checked.caveats)
         session.flush()
+        recall_readers(session, submission)
         _store_claims(session, submission, checked)
+        scores.store_scores(session, submission, results)
         record(session, "add", by, submission=name, claims=len(checked.paper.claims))
 
 
@@ -274,5 +280,3 @@ def _store_claims(session: Session, submission: Submission, checked: Checked) ->
     ]
     if rows:
         session.connection().execute(insert(StoredClaim), rows)
-    for scorer, results in checked.scores.items():
-        scores.store_scores(session, submission, scorer, results)

@@ -1,6 +1,6 @@
 """Scorers' results in the store. Each version of each scorer is kept beside the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import insert, select
@@ -13,12 +13,20 @@ from annotator.study.blinding.materials import folder_of
 from annotator.study.events import record
 from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
-from annotator.study.submissions.stored_papers import load_entry, load_paper, store_entry
+from annotator.study.submissions.stored_papers import (
+    load_entry,
+    load_paper,
+    store_caveats,
+    store_entry,
+)
+from checker.caveats import find_caveats
 from checker.evidence import SurveyedFile
 from checker.records import load_record
 from checker.scoring import DEFAULT_SCORER, SCORERS, Score, SurveyedSubmission, Trial, find_scorer
 from checker.submission import score_submission
 
+# By scorer, in the order of the paper's claims.
+ScoreRows = dict[str, list[dict[str, Any]]]
 # The baseline and its challenger, so that one sample of labels judges both.
 STORED_SCORERS = tuple(n for n in SCORERS if n in ("published", "rival", DEFAULT_SCORER))
 
@@ -27,16 +35,21 @@ def with_stored_scorers(more: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(find_scorer(name).name for name in (*STORED_SCORERS, *more)))
 
 
-def store_scores(
-    session: Session, submission: Submission, scorer: str, scores: Sequence[Score]
-) -> None:
-    """Store the current version's scores, given in the order of the paper's claims."""
+def score_rows(scores: Mapping[str, Sequence[Score]]) -> ScoreRows:
+    """Made before the write lock is taken, since it is the slow part of storing."""
+    return {
+        name: [{"scorer": name, "version": find_scorer(name).version, **_columns(s)} for s in given]
+        for name, given in scores.items()
+    }
+
+
+def store_scores(session: Session, submission: Submission, results: ScoreRows) -> None:
     own = (StoredClaim.submission_id == submission.id) & StoredClaim.number.is_not(None)
-    claim_ids = session.scalars(select(StoredClaim.id).where(own).order_by(StoredClaim.number))
-    origin = {"scorer": scorer, "version": find_scorer(scorer).version}
+    ids = session.scalars(select(StoredClaim.id).where(own).order_by(StoredClaim.number)).all()
     rows = [
-        {"claim_id": claim_id, **origin, **_columns(score)}
-        for claim_id, score in zip(claim_ids, scores, strict=True)
+        {"claim_id": claim_id, **row}
+        for given in results.values()
+        for claim_id, row in zip(ids, given, strict=True)
     ]
     if rows:
         session.connection().execute(insert(StoredScore), rows)
@@ -85,14 +98,26 @@ def rescore(
     if problem := folder.problem():
         raise StudyError(problem)
     surveyed = tuple(load_record(SurveyedFile, file) for file in files)
-    scores, _ = score_submission(SurveyedSubmission(folder.path, paper, surveyed), missing)
+    inputs = SurveyedSubmission(folder.path, paper, surveyed)
+    results, caveats = score_rows(score_submission(inputs, missing)[0]), find_caveats(inputs)
     with study.writing() as session:
-        if session.get_one(Submission, submission.id).files != files:
+        current = named(session, Submission, name)
+        if (current.id, current.files) != (submission.id, files):
             raise StudyError(f"{name!r} was added again while it was being scored. Try again.")
-        for scorer in (missing := _missing(session, submission, missing)):
-            store_scores(session, submission, scorer, scores[scorer])
+        missing = _missing(session, submission, missing)
+        current.caveats = store_caveats(caveats)
+        store_scores(session, submission, {scorer: results[scorer] for scorer in missing})
         record(session, "rescore", by, submission=submission.name, scorers=missing)
     return missing
+
+
+def outdated_submissions(study: Study, scorers: Iterable[str] = ()) -> list[str]:
+    """The names of those that `rescore` would score."""
+    wanted = with_stored_scorers(scorers)
+    with study.reading() as session:
+        scored = select(Submission).join(StoredClaim).where(StoredClaim.number == 0)
+        submissions = session.scalars(scored.order_by(Submission.name)).all()
+        return [each.name for each in submissions if _missing(session, each, wanted)]
 
 
 def _missing(session: Session, submission: Submission, scorers: Iterable[str]) -> list[str]:
@@ -106,7 +131,7 @@ def _columns(score: Score) -> dict[str, Any]:
         "entry": score.entry and store_entry(score.entry),
         "rival": score.rival and store_entry(score.rival),
         "described": score.described and store_entry(score.described),
-        "discrepancy": score.discrepancy,
+        "discrepancy": score.discrepancy or ("misattributed" if score.rival else ""),
         "cause": score.cause,
     }
     for prefix, trial in ("", score.claimed), ("decoy_", score.decoy):

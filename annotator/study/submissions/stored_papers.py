@@ -1,9 +1,11 @@
-"""Papers and entries as JSON, so that a study stays whole without its folders."""
+"""Papers, entries and caveats as JSON, so that a study stays whole without its folders."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from annotator.study.blinding.redaction import AGENTS, paper_secrets
+from checker.caveats import Caveat
 from checker.evidence import Entry
 from checker.paper import Paper
 from checker.records import load_record
@@ -23,6 +25,14 @@ def store_entry(entry: Entry) -> dict[str, Any]:
 
 def load_entry(stored: dict[str, Any]) -> Entry:
     return load_record(Entry, stored)
+
+
+def store_caveats(caveats: Iterable[Caveat]) -> list[dict[str, Any]]:
+    return [asdict(caveat) for caveat in caveats]
+
+
+def load_caveats(stored: list[dict[str, Any]] | None) -> tuple[Caveat, ...]:
+    return tuple(load_record(Caveat, caveat) for caveat in stored or ())
 
 
 def is_topic_word(name: str, stored: dict[str, Any] | None) -> bool:

@@ -11,7 +11,8 @@ from annotator.errors import StudyError
 from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study.submissions.points import built_in_point
 from annotator.study.submissions.scores import stored_versions
-from checker.scoring import SCORERS, OperatingPoint, Trial
+from checker.report import verdict_at
+from checker.scoring import SCORERS, OperatingPoint, Score, Trial
 
 
 class ClaimVerdict(NamedTuple):
@@ -50,12 +51,10 @@ def stored_verdicts(
         .where(StoredScore.scorer == point.scorer, StoredScore.version == version)
         .order_by(StoredClaim.number)
     )
-    claims = {
-        number: ClaimVerdict(
-            claim_id, point.verdict(Trial(*values)), discrepancy, role in (None, "result")
-        )
-        for number, claim_id, role, discrepancy, *values in rows
-    }
+    claims = {}
+    for number, claim_id, role, discrepancy, *values in rows:
+        verdict = verdict_at(point, Score(Trial(*values), Trial(), discrepancy=discrepancy))
+        claims[number] = ClaimVerdict(claim_id, verdict, discrepancy, role in (None, "result"))
     return PaperVerdicts(version, point, claims)
 
 

@@ -1,23 +1,22 @@
-"""New rounds with their preview, triage rounds, and frozen points."""
+"""New rounds with their preview, and frozen points."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.study.blinding import seals
+from annotator.study import Study
 from annotator.study.raters.people import list_people
 from annotator.study.rounds.draw import Plan, draw_round, preview_round, require_stated
 from annotator.study.rounds.given_items import free_round_name
 from annotator.study.rounds.halves import AUTOMATIC
-from annotator.study.rounds.triage import draw_triage
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.points import PointPlan, freeze_point, list_points, plan_point
-from annotator.web.access import current_person, current_study
+from annotator.study.submissions.tallies import countable_with_sums
+from annotator.web.access import current_person, current_study, current_workers
 from annotator.web.lead.feedback import ask, done, may_draw, refusal_shown, should_ask
-from annotator.web.lead.forms import FROZEN, FreezeForm, RoundForm, TriageForm
+from annotator.web.lead.forms import FROZEN, FreezeForm, RoundForm
 
 blueprint = Blueprint("drawing", __name__)
 
@@ -37,29 +36,16 @@ def draw() -> ResponseReturnValue:
             sampling, protocol = form.design()
             if "draw" in request.form:
                 require_stated(protocol)
-            plan = preview_round(study, sampling, protocol)
+            plan = current_workers().run(preview_round, sampling, protocol)
             # The target is typed, and has no effect to preview.
             if may_draw(sampling, replace(protocol, target=None), plan.submissions, plan.warnings):
-                draw_round(study, form.name.data, sampling, protocol, by=current_person())
+                current_workers().run(
+                    draw_round, form.name.data, sampling, protocol, by=current_person()
+                )
                 return _drawn(form.name.data)
             preview = _preview(plan)
     page = render_template("lead/draw.html", form=form, preview=preview)
     return page, 400 if sent and not preview else 200
-
-
-@blueprint.route("/triage", methods=["GET", "POST"])
-def triage() -> ResponseReturnValue:
-    study, sent = current_study(), request.method == "POST"
-    form = TriageForm(request.form, name=free_round_name(study, "triage"))
-    if sent and form.validate():
-        scorer, _, point = form.point.data.partition(":")
-        size = {"limit": form.limit.data, "raters": form.raters.data}
-        with refusal_shown():
-            draw_triage(
-                study, form.name.data, scorer=scorer, point=point, by=current_person(), **size
-            )
-            return _drawn(form.name.data)
-    return render_template("lead/triage.html", form=form), 400 if sent else 200
 
 
 @blueprint.route("/freeze", methods=["GET", "POST"])
@@ -88,20 +74,15 @@ def ask_to_freeze(plan: PointPlan, back: str) -> str:
 
 
 def _preview(plan: Plan) -> dict[str, Any]:
-    from labels.stats import expected_intervals
-
     # The sizes of the strata are counts of verdicts.
-    countable = _countable(plan.submissions)
+    countable = countable_with_sums(current_study(), current_person(), plan.submissions)
     if countable is None:
         return {"plan": plan, "sealed": True}
-    outlooks = expected_intervals(plan.strata, plan.seed)
+    outlooks = current_workers().run(_outlooks, plan)
     return {"plan": plan, "outlooks": outlooks, "countable": countable}
 
 
-def _countable(names: Sequence[str]) -> set[str] | None:
-    """The papers whose own counts a preview may show. None if even their sums tell too much."""
-    study, person = current_study(), current_person()
-    if seals.sealed_submissions(study, person) & set(names):
-        return None
-    countable = seals.countable(study, person, names)
-    return None if len(set(names) - countable) == 1 else countable
+def _outlooks(_: Study, plan: Plan) -> Any:
+    from labels.stats import expected_intervals
+
+    return expected_intervals(plan.strata, plan.seed)

@@ -48,13 +48,13 @@ def ask(
     return render_template("lead/question.html", values=values, back=back, **words)
 
 
-def may_draw(*effect: object) -> bool:
+def may_draw(*effect: object, pressed: bool | None = None) -> bool:
     """Whether Draw was pressed under a preview of this very effect.
 
     The page sends back a digest of the preview that it showed. A script sends none.
     """
     g.previewed = hashlib.sha256(ascii(effect).encode()).hexdigest()[:16]
-    if "draw" not in request.form:
+    if not ("draw" in request.form if pressed is None else pressed):
         return False
     if request.form.get("previewed", g.previewed) == g.previewed:
         return True

@@ -147,13 +147,6 @@ class RoundForm(Form):  # type: ignore[misc]
         return sampling, protocol
 
 
-class TriageForm(Form):  # type: ignore[misc]
-    name = StringField("Name", [InputRequired()], default="triage")
-    point = SelectField("Uncertified at", choices=BUILT_IN_POINTS, default=USUAL_POINT)
-    limit = whole("Claims at most", 1, hint="Empty takes all.")
-    raters = whole("People per item", 1, 1)
-
-
 class TeamForm(Form):  # type: ignore[misc]
     team = SelectMultipleField(
         "Who labels", description="None ticked: every annotator, also one invited later."

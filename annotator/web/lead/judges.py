@@ -1,22 +1,26 @@
 """The lead's page for judges: import their verdicts, and draw a round of criteria."""
 
-import tempfile
+import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.utils import secure_filename
 from wtforms import Form, SelectChoice, SelectField, StringField
 from wtforms.validators import InputRequired
 
 from annotator.errors import StudyError
+from annotator.study import Study
 from annotator.study.blinding import seals
+from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import Protocol
-from annotator.web.access import area, current_person, current_study
-from annotator.web.lead.feedback import done, refusal_shown
+from annotator.web.access import area, current_person, current_study, current_workers
+from annotator.web.lead.feedback import done, may_draw, refusal_shown, should_ask
 from annotator.web.lead.forms import share, whole
+from annotator.web.lead.staging import find_stage, stage, staged, without_folders
 from labels import InputError
+from labels.plurals import counted
 
 GRADE_FILES = ("grade.json", "consensus.json", "index.json")
 
@@ -59,8 +63,9 @@ def overview() -> ResponseReturnValue:
     form.offer(list(dict.fromkeys(judge.name for judge in judges)))
     if sent and form.validate():
         with refusal_shown():
-            draw = _draw(form, preview="draw" not in request.form)
-            if "draw" in request.form:
+            drawing = may_draw({**form.data, "name": None})
+            draw = _draw(form, preview=not drawing)
+            if drawing:
                 for warning in draw.warnings:
                     flash(warning, "warn")
                 name = form.name.data.strip()
@@ -75,41 +80,47 @@ def overview() -> ResponseReturnValue:
 
 @blueprint.post("/import")
 def upload() -> ResponseReturnValue:
-    from annotator.study.judges.judgments import import_judges
-    from labels.judges import read_judgments, read_rubric
-
-    with refusal_shown(), tempfile.TemporaryDirectory() as folder:
-        paths, rubrics = (_saved(field, Path(folder)) for field in ("files", "rubric"))
-        if not paths:
-            raise StudyError("Choose a file of verdicts first.")
-        try:
-            judgments, rubric = read_judgments(*paths), read_rubric(*rubrics[:1])
-            imported = import_judges(current_study(), judgments, rubric, by=current_person())
-        except InputError as error:
-            raise InputError(_without_folders(str(error), [*paths, *rubrics])) from None
-        count = sum(imported.verdicts.values())
-        flash(f"Imported {count:,} new verdicts of {', '.join(imported.verdicts)}.", "good")
+    """A form that has been asked about unknown submissions names its files by `staged`."""
+    with refusal_shown("files"), ExitStack() as cleanup:
+        token = request.form.get("staged")
+        folder = find_stage(token) if token else stage("files", "rubric")
+        cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        paths, rubrics = staged(folder, "files"), staged(folder, "rubric")
+        unknown = "ask" if should_ask() else "leave out" if "known_only" in request.form else "add"
+        imported = current_workers().run(_import, paths, rubrics, unknown, current_person())
+        if isinstance(imported, list):
+            cleanup.pop_all()
+            return render_template("judges/unknown.html", unknown=imported, token=folder.name)
+        verdicts, lacking = imported
+        flash(f"Imported {sum(verdicts.values()):,} new verdicts of {', '.join(verdicts)}.", "good")
+        if lacking:
+            message = f"The study has no files for {counted(lacking, 'submission')} of these."
+            flash(f"{message} Upload each under its name, so that people can check it.", "warn")
     return redirect(url_for(".overview"), 303)
 
 
-def _saved(field: str, folder: Path) -> list[Path]:
-    paths = []
-    for number, file in enumerate(filter(None, request.files.getlist(field))):
-        name = secure_filename(file.filename or "")[-100:] or "upload"
-        paths.append(folder / f"{field}-{number}" / name)
-        paths[-1].parent.mkdir()
-        file.save(paths[-1])
-        if name in GRADE_FILES:
-            raise StudyError(
-                f"Only its folder says whose {name} it is. Use `whichrun import FOLDER` for these."
-            )
-    return paths
+def _import(
+    study: Study, paths: list[Path], rubrics: list[Path], unknown: str, by: Person
+) -> tuple[dict[str, int], int] | list[str]:
+    """The new verdicts and the submissions without files; or the names to ask the lead about."""
+    from annotator.study.judges.judgments import import_judges, unknown_submissions
+    from labels.judges import read_judgments, read_rubric
 
-
-def _without_folders(message: str, paths: list[Path]) -> str:
-    for path in paths:
-        message = message.replace(str(path), path.name)
-    return message
+    if not paths:
+        raise StudyError("Choose a file of verdicts first.")
+    if name := next((path.name for path in paths if path.name in GRADE_FILES), None):
+        raise StudyError(
+            f"Only its folder says whose {name} it is. Use `whichrun import FOLDER` for these."
+        )
+    try:
+        judgments, rubric = read_judgments(*paths), read_rubric(*rubrics[:1])
+        names = [] if unknown == "add" else unknown_submissions(study, judgments)
+        if names and unknown == "ask":
+            return names
+        imported = import_judges(study, judgments, rubric, leave_out=names, by=by)
+    except InputError as error:
+        raise InputError(without_folders(str(error), [*paths, *rubrics])) from None
+    return imported.verdicts, len(imported.without_folder)
 
 
 def _draw(form: CriteriaForm, *, preview: bool) -> Any:

@@ -8,7 +8,7 @@ from annotator.study.raters.models.endpoint import Endpoint
 from annotator.study.raters.models.runs import rate_round
 from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.rounds.oversight import close_round
-from annotator.study.rounds.triage import draw_triage
+from annotator.study.rounds.triage import TriageScope, draw_triage
 from tests.support.chat_server import answer, chat_server
 from tests.support.factories import label_next, make_person
 
@@ -37,7 +37,7 @@ def rate_triage(study):
 
 
 def test_suspected_misattributions_come_first_and_then_what_the_model_doubts(examples):
-    draw_triage(examples, "triage", scorer="rival")
+    draw_triage(examples, "triage")
     scores, before = rival_scores(examples), list(items_of(examples, "triage"))
     suspects = sum(score.rival is not None for score in scores.values())
     assert 0 < suspects < len(before) < len(scores)
@@ -49,7 +49,7 @@ def test_suspected_misattributions_come_first_and_then_what_the_model_doubts(exa
 
 
 def test_the_order_stays_once_a_person_has_begun(examples):
-    draw_triage(examples, "triage", scorer="rival")
+    draw_triage(examples, "triage")
     before = list(items_of(examples, "triage"))
     next_items(examples, make_person(examples))
     rate_triage(examples)
@@ -63,14 +63,14 @@ def test_it_holds_no_claim_of_an_open_round_or_an_earlier_triage(examples):
     with pytest.raises(StudyError, match="No uncertified claim is left"):
         draw_triage(examples, "more")
     close_round(examples, "first", force=True)
-    assert draw_triage(examples, "more", limit=2) == 2
+    assert len(draw_triage(examples, "more", TriageScope(limit=2)).claims) == 2
     assert items_of(examples, "more").keys() <= items_of(examples, "first").keys()
 
 
 def test_no_sample_is_drawn_beside_it_and_closing_frees_what_nobody_reviewed(examples):
-    size = draw_triage(examples, "triage")
+    size = len(draw_triage(examples, "triage").claims)
     label_next(examples, make_person(examples), "AB")
     with pytest.raises(StudyError, match="Close it before you draw"):
         draw_round(examples, "sample")
     close_round(examples, "triage", force=True)
-    assert draw_triage(examples, "more") == size - 2
+    assert len(draw_triage(examples, "more").claims) == size - 2

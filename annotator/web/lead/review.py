@@ -1,0 +1,109 @@
+"""Triage with its preview, the errors that it confirms, and each annotator's quality."""
+
+from io import BytesIO
+
+from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import Form, SelectChoice, SelectField, StringField
+from wtforms.validators import InputRequired
+
+from annotator.study.raters.quality import round_quality
+from annotator.study.rounds.dashboard import dashboard
+from annotator.study.rounds.given_items import free_round_name
+from annotator.study.rounds.triage import TriageScope, draw_triage, preview_triage
+from annotator.study.submissions.catalogue import SubmissionRow, list_submissions
+from annotator.study.submissions.inspection import item_ids
+from annotator.study.submissions.tallies import countable_with_sums
+from annotator.web.access import current_person, current_study, current_workers
+from annotator.web.lead.feedback import done, may_draw, refusal_shown
+from annotator.web.lead.forms import BUILT_IN_POINTS, USUAL_POINT, options, whole
+
+USUAL_LIMIT = 100
+USED, PAPER = "used", "paper:"
+
+blueprint = Blueprint("review", __name__)
+
+
+class TriageForm(Form):  # type: ignore[misc]
+    name = StringField("Name", [InputRequired()], default="triage")
+    submissions = SelectField("Submissions", default="")
+    claims = SelectField(
+        "Claims",
+        choices=options(none="All uncertified", discrepancies="Only discrepancies"),
+        default="",
+    )
+    point = SelectField("Uncertified at", choices=BUILT_IN_POINTS, default=USUAL_POINT)
+    limit = whole("Claims at most", 1, hint="Empty takes all.")
+    raters = whole("People per item", 1, 1)
+
+    def offer(self, rows: list[SubmissionRow]) -> None:
+        papers = [row for row in rows if row.folder and row.claims and not row.reserved]
+        self.used = tuple(row.name for row in papers if row.rounds)
+        self.submissions.choices = [
+            *(options(used="Those that a round has used") if self.used else ()),
+            *options(none="All that are not reserved"),
+            *(SelectChoice(PAPER + row.name, row.name) for row in papers),
+        ]
+        if self.submissions.data == USED and not self.used:
+            self.submissions.data = ""
+
+    def scope(self) -> TriageScope:
+        scorer, _, point = self.point.data.partition(":")
+        choice = self.submissions.data
+        names = {"": (), USED: self.used}.get(choice, (choice.removeprefix(PAPER),))
+        return TriageScope(scorer, point, self.limit.data, names, bool(self.claims.data))
+
+
+@blueprint.route("/triage", methods=["GET", "POST"])
+def triage() -> ResponseReturnValue:
+    study, lead, sent = current_study(), current_person(), request.method == "POST"
+    paper = request.args.get("submission")
+    usual = {} if sent else {"limit": USUAL_LIMIT, "submissions": PAPER + paper if paper else USED}
+    form = TriageForm(
+        request.form if sent else None, name=free_round_name(study, "triage"), **usual
+    )
+    form.offer(list_submissions(study))
+    plan = countable = None
+    if not sent or form.validate():
+        with refusal_shown():
+            found = current_workers().run(preview_triage, scope := form.scope())
+            pressed = sent and "preview" not in request.form
+            if may_draw(scope, form.raters.data, found.warnings, pressed=pressed):
+                name = form.name.data.strip()
+                current_workers().run(draw_triage, name, scope, raters=form.raters.data, by=lead)
+                return done("The round is drawn.", "lead.rounds.show", round_name=name)
+            plan, countable = found, countable_with_sums(study, lead, found.papers)
+    page = render_template("lead/triage.html", form=form, plan=plan, countable=countable)
+    return page, 400 if sent and not plan else 200
+
+
+@blueprint.get("/rounds/<round_name>/errors")
+def errors(round_name: str) -> ResponseReturnValue:
+    from annotator.render.exports import WRITERS
+    from annotator.study.rounds.findings import confirmed_errors
+
+    study, lead, form = current_study(), current_person(), request.args.get("format")
+    if form not in (None, *WRITERS):
+        abort(404)
+    [status] = dashboard(study, lead, round_name)
+    if status.subject != "claim":
+        return redirect(url_for("results.overview", round=round_name))
+    found = confirmed_errors(study, lead, round_name)
+    if form:
+        content = BytesIO(WRITERS[form](found.export()))
+        return send_file(content, as_attachment=True, download_name=f"confirmed-errors.{form}")
+    return render_template(
+        "lead/errors.html",
+        round=status,
+        found=found,
+        ids=item_ids(study, round_name, [error.item for error in found.errors]),
+        formats=WRITERS,
+    )
+
+
+@blueprint.get("/rounds/<round_name>/quality")
+def quality(round_name: str) -> str:
+    study, lead = current_study(), current_person()
+    found = current_workers().run(round_quality, lead, round_name)
+    [status] = dashboard(study, lead, round_name)
+    return render_template("lead/quality.html", round=status, found=found)
