@@ -6,8 +6,7 @@ from pathlib import Path
 
 from checker.caveats import Caveat, find_caveats
 from checker.errors import CheckError
-from checker.evidence import PaperFiles, SurveyedFile, survey
-from checker.evidence.classify.file_roles import UNREADABLE
+from checker.evidence import PaperFiles, SurveyedFile, survey, unread_warnings
 from checker.evidence.classify.folder_survey import matches_glob
 from checker.paper import read_paper
 from checker.paper.claims import Paper
@@ -38,7 +37,7 @@ def survey_submission(
 
 
 def _survey_warnings(files: Sequence[SurveyedFile], globs: Sequence[str]) -> list[str]:
-    warnings = [f"{f.path}: {f.reason}." for f in files if f.reason.startswith(UNREADABLE)]
+    warnings = unread_warnings(files)
     for glob in globs:
         if not any(matches_glob(file.path, [glob]) for file in files):
             warnings.append(f"No file matches {glob!r}. Give paths relative to the submission.")

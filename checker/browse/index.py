@@ -21,7 +21,7 @@ from checker.evidence import SurveyedFile
 from checker.evidence.entries import Context
 
 # Part of an index's name. Raise it when the layout changes, and old indexes are not used.
-LAYOUT = 2
+LAYOUT = 3
 DATABASE = "text.sqlite"
 PAGE_LINES = 200
 # A browser stalls on a line of megabytes, so only its start is kept. Its entries all are.
@@ -51,7 +51,7 @@ COLUMNS = {
 
 
 def has_lines(file: SurveyedFile) -> bool:
-    return file.format not in ("npy", "npz") and (
+    return file.format not in ("npy", "npz", "database", "tensorboard", "inspect") and (
         file.role == "context" or file.format not in ("json", "yaml")
     )
 

@@ -99,10 +99,12 @@ def find_position(index: Index, folder: Path, entry: Entry) -> int | None:
     if (file := index.by_path.get(entry.file)) is None:
         return None
     same = index.values[file.start : file.end] == entry.value
-    if entry.locator.line and file.lines:
+    # A workbook's locators count the rows of one sheet.
+    by_line = file.lines and file.surveyed.format != "excel"
+    if entry.locator.line and by_line:
         same &= index.lines[file.start : file.end] == entry.locator.line
     positions: list[int] = (np.flatnonzero(same) + file.start).tolist()
-    if len(positions) < 2 or file.lines:
+    if len(positions) < 2 or by_line:
         alike = (at for at in positions if index.context_at(at).keys == entry.context.keys)
         return next(alike, positions[0] if positions else None)
     # The index keeps no list indices, so only the file can tell equal values apart.

@@ -6,7 +6,10 @@ from typing import Literal
 # evidence: read for entries. context: notes and code, which people may read but which prove
 # nothing. withheld: would unblind an annotator. ignored: neither read nor shown.
 Role = Literal["evidence", "context", "withheld", "ignored"]
-Format = Literal["json", "jsonl", "csv", "log", "yaml", "npy", "npz", "transcript", "text", ""]
+Format = Literal[
+    "json", "jsonl", "csv", "log", "yaml", "npy", "npz", "transcript", "text", "",
+    "parquet", "excel", "mlflow", "database", "tensorboard", "inspect",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

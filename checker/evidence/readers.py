@@ -4,29 +4,40 @@ import csv
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 from checker.evidence.batches import Batch, Warn
 from checker.evidence.files import Format, SurveyedFile
-from checker.evidence.formats.arrays import read_npy, read_npz
-from checker.evidence.formats.csv_tables import read_table
-from checker.evidence.formats.documents import read_json, read_yaml
-from checker.evidence.formats.jsonl import read_jsonl
-from checker.evidence.formats.logs import read_log
-from checker.evidence.formats.transcripts import output_blocks, read_transcript
+from checker.evidence.formats.transcripts import output_blocks
 from checker.evidence.limits import UnreadableError
 from checker.evidence.streams import WHOLE, Span, decode, is_packed, read_blocks, split_spans
 from checker.evidence.text.passages import clean
 
-_READERS: dict[Format, Callable[[Path, str, Warn, Span], Iterator[Batch]]] = {
-    "json": read_json,
-    "jsonl": read_jsonl,
-    "csv": read_table,
-    "log": read_log,
-    "yaml": read_yaml,
-    "npy": read_npy,
-    "npz": read_npz,
-    "transcript": read_transcript,
+Reader = Callable[[Path, str, Warn, Span], Iterator[Batch]]
+
+# Each is imported when a file needs it.
+_READERS: dict[Format, str] = {
+    "json": "formats.json_documents:read_json",
+    "jsonl": "formats.jsonl:read_jsonl",
+    "csv": "formats.csv_tables:read_table",
+    "log": "formats.logs:read_log",
+    "yaml": "formats.yaml_documents:read_yaml",
+    "npy": "formats.arrays:read_npy",
+    "npz": "formats.arrays:read_npz",
+    "transcript": "formats.transcripts:read_transcript",
+    "parquet": "formats.parquet:read_parquet",
+    "excel": "formats.excel:read_excel",
+    "mlflow": "trackers.mlflow_files:read_mlflow_file",
+    "database": "trackers.databases:read_database",
+    "tensorboard": "trackers.tensorboard:read_events",
+    "inspect": "trackers.inspect_logs:read_inspect_log",
+}
+_AS_LINES: dict[Format, str] = {
+    "parquet": "formats.parquet:parquet_lines",
+    "excel": "formats.excel:excel_lines",
 }
 # zipfile raises RuntimeError for an encrypted member and for an unknown compression.
 FAILURES = (
@@ -38,6 +49,11 @@ FAILURES = (
     zipfile.BadZipFile,
     csv.Error,
 )
+
+
+@cache
+def _load(name: str) -> Any:
+    return resolve_name(f"checker.evidence.{name}")
 
 
 def explain(error: Exception) -> str:
@@ -56,11 +72,10 @@ def read_batches(
             reported.add(problem)
             warn(f"{file.path}: {problem}.")
 
+    read: Reader = _load(_READERS.get(file.format, _READERS["log"]))
     started = False
     try:
-        for batch in _READERS.get(file.format, read_log)(
-            folder / file.path, file.path, report, span
-        ):
+        for batch in read(folder / file.path, file.path, report, span):
             started = True
             if len(batch):
                 yield batch
@@ -69,9 +84,12 @@ def read_batches(
 
 
 def read_lines(folder: Path, file: SurveyedFile) -> Iterator[str]:
-    """A text file as its locators count it: unpacked, uncoloured, a transcript's output only."""
+    """A file as its records count it: unpacked, uncoloured, a transcript's output only."""
     read = output_blocks if file.format == "transcript" else read_blocks
     try:
+        if file.format in _AS_LINES:
+            yield from _load(_AS_LINES[file.format])(folder / file.path)
+            return
         for block in read(folder / file.path, lambda _: None):
             yield from decode(clean(block.data)).removesuffix("\n").split("\n")
     except FAILURES as error:

@@ -39,10 +39,21 @@ class LineBlock:
 
     data: bytes
     line: int
+    is_whole_file: bool = False
 
 
 def is_packed(path: Path | str) -> bool:
     return os.fspath(path).lower().endswith(".gz")
+
+
+def unpacked_size(path: Path) -> int:
+    """A gzip file ends with the size of its content, or of its last part."""
+    size = path.stat().st_size
+    if not is_packed(path) or size < 4:
+        return size
+    with path.open("rb") as stream:
+        stream.seek(-4, os.SEEK_END)
+        return max(size, int.from_bytes(stream.read(4), "little"))
 
 
 @contextmanager
@@ -142,6 +153,14 @@ def read_blocks(
     line, held, overlong = span.line, bytearray(), False
     unfinished = 0  # The length of the last line in `held`.
     for chunk in _unified(read_chunks(path, warn, span)):
+        # A short last chunk joins the block before it, so that its rows are seen among others.
+        enough = BLOCK_BYTES // 2 if len(chunk) > BLOCK_BYTES // 4 else 5 * BLOCK_BYTES // 4
+        if not overlong and len(held) - unfinished >= enough:
+            data = bytes(held[: len(held) - unfinished])
+            del held[: len(data)]
+            check_encoding(data, warn)
+            yield LineBlock(data, line)
+            line += count_bytes(data, b"\n")
         end = chunk.find(b"\n")
         if not overlong and unfinished + (len(chunk) if end < 0 else end) > longest:
             del held[len(held) - unfinished :]
@@ -156,17 +175,11 @@ def read_blocks(
             continue
         held += chunk[end:] if overlong else chunk
         overlong, unfinished = False, len(chunk) - chunk.rfind(b"\n") - 1
-        if len(held) >= BLOCK_BYTES // 2:
-            data = bytes(held[: len(held) - unfinished])
-            del held[: len(data)]
-            check_encoding(data, warn)
-            yield LineBlock(data, line)
-            line += count_bytes(data, b"\n")
     if held.endswith(b"\0"):
         del held[held.rfind(b"\n") + 1 :]
     if held:
         check_encoding(bytes(held), warn)
-        yield LineBlock(bytes(held), line)
+        yield LineBlock(bytes(held), line, line == 1 and span.end is None)
 
 
 def has_more_rows(path: Path, most: int) -> bool:

@@ -39,7 +39,7 @@ class ScorerSpec:
 _SPECS = [
     ScorerSpec(
         "published",
-        "1",
+        "2",
         "checker.scoring.published:PublishedScorer",
         {"strict": (0.12, 0.1), "balanced": (0.0, 0.1), "broad": (0.0, 0.2)},
     ),
@@ -52,7 +52,7 @@ _SPECS = [
     # The two thresholds are those that Alfaqeeh et al. tuned, with and without the decoy test.
     ScorerSpec(
         "embedding",
-        "1",
+        "2",
         "checker.scoring.embedding:EmbeddingScorer",
         {
             "strict": (0.45, 0.1),

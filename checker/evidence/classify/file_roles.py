@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from checker.evidence.classify import contents, names, program_signs
+from checker.evidence.classify.unread import NOT_READ, why_unread
 from checker.evidence.files import Format, Role
 from checker.evidence.formats.transcripts import output_lines
 from checker.evidence.limits import UnreadableError
@@ -13,7 +14,7 @@ from checker.evidence.streams import is_packed, read_head, read_tail
 
 SAMPLE_BYTES = 1 << 13
 DOCUMENT_SAMPLE_BYTES = 1 << 18
-UNREADABLE = "cannot be read"
+_INSPECT_LOG = re.compile(rb'\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":\s*\{')
 Decision = tuple[Role, Format, str]
 
 
@@ -48,10 +49,32 @@ def _as_context(file: Path, paper: PaperFiles, reason: str) -> Decision:
     return "context", "text", reason
 
 
-def _as_transcript(file: Path) -> Decision:
+def _as_transcript(file: Path, path: str) -> Decision:
     if any(re.search(rb"\d", line) for line in output_lines(file, lambda _: None)):
         return "evidence", "transcript", "a transcript: only its program output is read"
-    return "withheld", "transcript", "a model's words, with no program output marked"
+    reason = "a model's words, with no program output marked"
+    if names.names_results(path):
+        reason = f"{NOT_READ}: {reason}; use --include if a program wrote its numbers"
+    return "withheld", "transcript", reason
+
+
+def _as_recorded(file: Path, path: str, kind: Format) -> Decision:
+    """Raises an error for a file that is sure not to be read. Readers are imported on demand."""
+    if kind == "parquet":
+        from checker.evidence.formats.parquet import check_installed
+
+        check_installed()
+    elif kind == "database":
+        from checker.evidence.trackers.databases import check_database
+
+        check_database(file)
+    elif kind == "mlflow":
+        from checker.evidence.trackers.mlflow_files import is_deleted
+
+        if is_deleted(file, path):
+            return "ignored", kind, "a run that was deleted in MLflow"
+    scores = "an evaluation's log: only its scores are read"
+    return "evidence", kind, scores if kind == "inspect" else "a result file"
 
 
 def _is_transcript(path: str, size: int, kind: Format, samples: list[bytes]) -> bool:
@@ -81,12 +104,20 @@ def _rule_by_name(folder: Path, path: str) -> names.Ruling | None:
 
 def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision:
     kind, named = names.format_of(path), _rule_by_name(folder, path)
+    file = folder / path
+    if (
+        named
+        and (named[1] == names.NO_FORMAT or path.endswith(".toml"))
+        and (why := why_unread(path))
+    ):
+        return "ignored", kind, why
     if named and named[0] != "context":
         return named[0], kind, named[1]
-    if kind in ("npy", "npz"):
-        return "evidence", kind, "a result file"
-    file = folder / path
+    if kind in names.RECORDED:
+        return _as_recorded(file, path, kind)
     head = _head(file)
+    if kind == "json" and _INSPECT_LOG.match(head):
+        return _as_recorded(file, path, "inspect")
     if (kind != "text" or names.is_document(path)) and (why := contents.why_withheld(head)):
         return "withheld", kind, why
     if names.names_metadata(path) and contents.has_agent_field(head):
@@ -98,7 +129,7 @@ def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision
         samples.append(read_tail(file, SAMPLE_BYTES // 2))
     text = b"\n".join(samples)
     if _is_transcript(path, size, kind, samples) and not _prints_samples(kind, text):
-        return _as_transcript(file)
+        return _as_transcript(file, path)
     written = contents.is_written(text, kind, names.split_name(path)[1])
     if written and not _prints_samples(kind, text):
         return _as_context(file, paper, "written for people")

@@ -11,7 +11,9 @@ from pathlib import Path
 from checker.errors import CheckError
 from checker.evidence import limits
 from checker.evidence.classify import names
-from checker.evidence.classify.file_roles import UNREADABLE, Decision, PaperFiles, recognise
+from checker.evidence.classify.file_roles import Decision, PaperFiles, recognise
+from checker.evidence.classify.input_data import INPUT_DATA, input_data
+from checker.evidence.classify.unread import UNREADABLE
 from checker.evidence.files import SurveyedFile
 from checker.evidence.readers import FAILURES, explain
 
@@ -42,10 +44,13 @@ class _Survey:
     ) -> None:
         self.folder, self.paper = folder.resolve(), paper
         self.include, self.exclude = include, exclude
+        self._inputs: set[str] = set()
 
     def files(self) -> list[SurveyedFile]:
         found = list(self._walk())
-        self._check_count([item[0] for item in found if isinstance(item, tuple)])
+        sizes = {item[0]: _size(item[1]) for item in found if isinstance(item, tuple)}
+        self._inputs = {path for path in input_data(sizes) if not matches_glob(path, self.include)}
+        self._check_count([path for path in sizes if path not in self._inputs])
         return [self._file(*item) if isinstance(item, tuple) else item for item in found]
 
     def _check_count(self, paths: list[str]) -> None:
@@ -122,6 +127,8 @@ class _Survey:
             return "withheld", kind, "the paper"
         if matches_glob(path, self.exclude):
             return "ignored", kind, "left out by --exclude"
+        if path in self._inputs:
+            return "ignored", kind, INPUT_DATA
         role, found, reason = recognise(self.folder, path, size, self.paper)
         if role != "evidence" and matches_glob(path, self.include):
             plain = kind in ("", "text", "transcript")
@@ -131,6 +138,13 @@ class _Survey:
 
 def _unreadable(path: str, why: str) -> SurveyedFile:
     return SurveyedFile(path, 0, "ignored", "", f"{UNREADABLE}: {why}")
+
+
+def _size(item: os.DirEntry[str]) -> int:
+    try:
+        return item.stat(follow_symlinks=False).st_size
+    except OSError:
+        return 0  # Looking at it will fail too, and say why.
 
 
 def _is_link(item: os.DirEntry[str]) -> bool:

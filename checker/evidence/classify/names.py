@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from checker.evidence.files import Format, Role
 
 Ruling = tuple[Role, str]
+
+NO_FORMAT = "not a result file or a text"
 
 FORMATS: dict[str, Format] = {
     ".json": "json",
@@ -25,14 +28,30 @@ FORMATS: dict[str, Format] = {
     ".npy": "npy",
     ".npz": "npz",
     ".ipynb": "transcript",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".xlsx": "excel",
+    ".xlsm": "excel",
+    ".db": "database",
+    ".sqlite": "database",
+    ".sqlite3": "database",
+    ".eval": "inspect",
 }
+# Whatever is in these formats was written by a program, so their content is not looked at.
+RECORDED: set[Format] = {
+    "npy", "npz", "parquet", "excel", "database", "inspect", "tensorboard", "mlflow",
+}  # fmt: skip
+MLFLOW_RUN = re.compile(r"(?:.*?/)??[0-9a-f]{32}/(?P<part>metrics|params)/(?P<name>.+)")
+_MLFLOW_BOOKKEEPING = re.compile(
+    r"(?:.*/)?(?:(?:m-)?[0-9a-f]{32}/(?:meta\.yaml|(?:tags|inputs|outputs)/.+)"
+    r"|m-[0-9a-f]{32}/(?:metrics|params)/.+"
+    r"|mlruns/\d+/(?:meta\.yaml|(?:tags|datasets|traces)/.+))"
+)
 _DOCUMENTS = {".md", ".markdown", ".rst", ".org", ".rmd", ".qmd"}
 _CODE = {".py", ".sh", ".bash", ".r", ".jl", ".m", ".c", ".cc", ".cpp", ".h", ".cu", ".rs", ".go"}
 _CODE |= {".java", ".js", ".ts", ".sql", ".slurm", ".sbatch", ".toml", ".ini", ".cfg", ".gin"}
 _TYPESET = {".tex", ".pdf", ".bib", ".bbl", ".blg", ".aux", ".toc", ".fls", ".fdb_latexmk"}
 _TYPESET |= {".synctex", ".sty", ".cls", ".bst", ".docx", ".html", ".htm"}
-_UNREAD_RESULTS = {".pkl", ".pickle", ".pt", ".pth", ".joblib", ".parquet", ".h5", ".xlsx", ".mat"}
-_UNREAD_RESULTS |= {".xls", ".ods", ".rds", ".rdata", ".feather", ".arrow", ".hdf5", ".wandb"}
 _LEFT_OUT_FOLDERS = {
     **dict.fromkeys(("venv", "site-packages", "node_modules"), "installed packages"),
     **dict.fromkeys(("__pycache__", "__macosx", "hf_cache", "cache"), "a cache"),
@@ -69,6 +88,7 @@ _PLAIN_NAME = re.compile(r"(?:(?:experiment|research|lab|my|final|peer|meta)[\W_
 _REVIEW_DATA = _words(r"amazon|yelp|imdb|movie|product|hotel|restaurant|app")
 
 
+@lru_cache(maxsize=64)
 def split_name(path: str) -> tuple[str, str]:
     """A file's name in lower case, as stem and extension. `.gz` and a rotated log's number go."""
     name = re.sub(r"(?<=\.log)\.\d+$", "", path.rpartition("/")[2].lower().removesuffix(".gz"))
@@ -76,8 +96,13 @@ def split_name(path: str) -> tuple[str, str]:
     return (stem, dot + extension) if stem else (name, "")
 
 
+@lru_cache(maxsize=64)
 def format_of(path: str) -> Format:
     stem, extension = split_name(path)
+    if ("/metrics/" in path or "/params/" in path) and MLFLOW_RUN.fullmatch(path):
+        return "mlflow"
+    if ".tfevents." in f"{stem}." and extension != ".profile-empty":
+        return "tensorboard"
     if extension in _DOCUMENTS or extension in _CODE:
         return "text"
     # PBS and Grid Engine name a job's output train.o123456.
@@ -149,6 +174,12 @@ def rule_by_name(path: str) -> Ruling | None:
     folders, kind = path.lower().split("/")[:-1], format_of(path)
     if any(part.startswith(".") for part in (*folders, stem)):
         return "withheld", "a hidden file"
+    if kind in ("mlflow", "tensorboard"):
+        return None
+    if _MLFLOW_BOOKKEEPING.fullmatch(path):
+        return "ignored", "MLflow's bookkeeping, which names the run's metrics"
+    if stem.startswith("~$") or stem + extension == "thumbs.db":
+        return "ignored", "a cache"
     if extension in _TYPESET or "rendered" in folders:
         return "withheld", "a paper, or part of its build"
     if (stem, extension) == ("whichrun", ".toml"):
@@ -156,15 +187,15 @@ def rule_by_name(path: str) -> Ruling | None:
         return "withheld", "the author's settings for whichrun"
     if _CREDITS.fullmatch(stem):
         return "withheld", "names the authors"
-    if extension in _UNREAD_RESULTS:
-        return "ignored", f"{extension} files are not read; save results as JSON, CSV or .npz"
     if not kind:
-        return "ignored", "not a result file or a text"
+        return "ignored", NO_FORMAT
     if extension in _CODE:
         return "context", "code or configuration"
     # A table of reviews or prompts is an experiment's data, unless its content says otherwise.
-    measured = kind in ("npy", "npz") or (kind != "text" and bool(_MEASURED.search(stem)))
-    measured |= kind == "csv" and not _JUDGE.search(stem)
+    measured = kind in ("npy", "npz", "inspect") or (
+        kind != "text" and bool(_MEASURED.search(stem))
+    )
+    measured |= kind in ("csv", "parquet", "excel") and not _JUDGE.search(stem)
     if reason := _withheld(stem, kind, folders, measured):
         return "withheld", reason
     reason = _context(stem, kind, folders, measured)

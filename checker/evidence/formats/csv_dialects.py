@@ -6,17 +6,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, pairwise, takewhile, zip_longest
 from statistics import mode
 
 from checker.columns import MISSING
 from checker.evidence import limits
+from checker.evidence.formats.records import identifies
+from checker.evidence.formats.series import is_step
 
 _NUMBER = r"[-+−]?(?:\d[\d,.]*+|\.\d+)(?:[eE][-+]?\d+)?"
 _UNITS = r"[mµun]?s|secs?|seconds|min|minutes|h|hours|x|×|[KMG]i?B|[GMT]FLOPs|pp|dB|[a-z]+/s"
 _MEASURE = rf"{_NUMBER}(?: ?(?:%|{_UNITS}))?"
 NUMERIC = re.compile(
-    rf"(?:[\[(<>~≈$€£*= ]|(?:np\.)?(?:float\d\d|tensor|array)\()*{_MEASURE}"
+    rf"(?:[\[(<>~≈$€£*= ]|(?:np\.|tf\.)?(?:float\d\d|[tT]ensor|[aA]rray)\()*{_MEASURE}"
     rf"(?:(?:[\[\](),;/±–* ]|\+/?-)+{_MEASURE})*+[\])*†% ]*",
     re.ASCII,
 )
@@ -26,7 +29,7 @@ _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _SAMPLE_ROWS = 2 * limits.BULK_ROWS
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dialect:
     delimiter: str
     decimal_comma: bool
@@ -35,6 +38,16 @@ class Dialect:
     # The lines up to the end of the header.
     header_lines: int
     doubt: str = ""
+
+    @cached_property
+    def identifying(self) -> list[int]:
+        """The columns of seeds, runs and folds."""
+        return [n for n, names in enumerate(self.headers) if identifies(" ".join(names))]
+
+    @cached_property
+    def steps(self) -> list[int]:
+        """The columns of steps and epochs, which make a table a log."""
+        return [n for n, names in enumerate(self.headers) if names and is_step(names[-1])]
 
 
 def is_numeric(cell: str) -> bool:

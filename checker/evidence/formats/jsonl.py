@@ -15,10 +15,18 @@ from checker.evidence.classify.prose import is_prose
 from checker.evidence.entries import Locator
 from checker.evidence.formats.large_json import large_json_batches
 from checker.evidence.formats.leaves import Leaves, may_hold_numbers
+from checker.evidence.formats.series import long_records, parts
 from checker.evidence.formats.syntax import parse_json
 from checker.evidence.formats.trees import Scalars
 from checker.evidence.limits import UnreadableError
-from checker.evidence.streams import BLOCK_BYTES, LineBlock, Span, has_more_rows, read_blocks
+from checker.evidence.streams import (
+    BLOCK_BYTES,
+    LineBlock,
+    Span,
+    has_more_rows,
+    read_blocks,
+    unpacked_size,
+)
 from checker.evidence.text.long_lines import LinePart, set_apart
 
 
@@ -79,15 +87,19 @@ def _leaves(records: list[Any]) -> tuple[Leaves, Indices]:
 
 
 class LinesBatch(Batch):
-    def __init__(self, file: str, records: list[Any], line: int, bulk: bool) -> None:
+    """The records are one of `parts` parts of a file, which is `long` if it has many rows."""
+
+    def __init__(self, file: str, records: list[Any], line: int, long: bool, parts: float) -> None:
         self._records = records
         leaves, self._firsts = _leaves(records)
         self._leaves = leaves
         self._rows = np.repeat(np.arange(len(records)), np.diff(self._firsts))
-        flags = np.ones(len(leaves.values), bool)
-        if not bulk:
-            scalars, walked = self._walk(leaves.owners)
-            flags = scalars.bulk()[walked] | leaves.bulk
+        flags = np.zeros(len(leaves.values), bool)
+        if long:
+            flags = long_records(records, parts)[self._rows[leaves.owners]]
+        if len(short := np.flatnonzero(~flags)):
+            scalars, walked = self._walk(leaves.owners[short])
+            flags[short] = scalars.bulk()[walked] | leaves.bulk[short]
         super().__init__(file, leaves.values, flags, self._rows[leaves.owners] + line)
 
     def _walk(self, owners: Indices) -> tuple[Scalars, Indices]:
@@ -144,12 +156,13 @@ def _long_line(file: str, block: LineBlock, bulk: bool, bad: list[int]) -> Itera
 
 def read_jsonl(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
     bulk = has_more_rows(path, limits.BULK_ROWS)
+    size = unpacked_size(path)
     bad: list[int] = []
     for block, long in set_apart(read_blocks(path, warn, span)):
         if long:
             yield from _long_line(file, block, bulk, bad)
         else:
-            yield LinesBatch(file, _parse_lines(block, bad), block.line, bulk)
+            yield LinesBatch(file, _parse_lines(block, bad), block.line, bulk, parts(size, block))
     if bad:
         more = f" and {len(bad) - 1} more are" if len(bad) > 1 else " is"
         warn(f"line {bad[0]}{more} not valid JSON and left out, but for what comes before a cut")

@@ -12,9 +12,9 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
-from checker.evidence.formats.records import MOST_FIELDS
+from checker.evidence.formats.records import MOST_FIELDS, own_fields
 from checker.evidence.formats.syntax import parse_json
-from checker.evidence.formats.trees import Resumed, Scalars, TreeBatch, own_fields
+from checker.evidence.formats.trees import Resumed, Scalars, TreeBatch
 from checker.evidence.limits import MIB, UnreadableError
 
 CUT_OFF = "the JSON is cut off; it was read up to the cut, without the last number"

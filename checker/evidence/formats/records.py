@@ -1,14 +1,18 @@
 """Which fields of a record say what its numbers are about."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
+from checker.columns import MISSING
 from checker.evidence.entries import Context
 
 Fields = tuple[tuple[str, str], ...]
 
 FIELD_LENGTH = 120
 MOST_FIELDS = 24
+_SETTINGS = {"config", "cfg", "args", "params", "hparams", "hyperparameters", "settings", "meta"}
 _IDENTITY = re.compile(
     r"(?:^|[^a-z])(?:seed|run|fold|trial|split|rep|repeat|replicate|random.state)"
     r"(?:.?(?:id|idx|index|no|num|number))?$"
@@ -21,6 +25,22 @@ def identifies(name: str) -> bool:
     """Whether a whole number under this name tells runs apart, as a seed does."""
     name = name.lower()
     return bool(_IDENTITY.search(name)) and not _COUNT.search(name)
+
+
+def own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, value in record.items():
+        kind = type(value)
+        if kind is str:
+            if (
+                0 < len(value) <= FIELD_LENGTH
+                and value.lstrip("0123456789.-+eE%± ")
+                and value.lower() not in MISSING
+            ):
+                yield name, value
+        elif kind is bool or (kind is int and identifies(name) and abs(value) < 1e18):
+            yield name, str(value).lower()
+        elif kind is dict and name in _SETTINGS:
+            yield from own_fields(value)
 
 
 @lru_cache(maxsize=1 << 14)

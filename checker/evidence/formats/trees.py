@@ -1,19 +1,20 @@
 """The numbers in parsed JSON or YAML."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from math import nan
 from typing import Any
 
 import numpy as np
 
-from checker.columns import MISSING
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Flags, Indices, intern
 from checker.evidence.classify.prose import is_prose
 from checker.evidence.entries import Context, Locator
+from checker.evidence.formats import frames
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
+from checker.evidence.formats.records import MOST_FIELDS, Fields, own_fields
+from checker.evidence.formats.series import long_records
 
 KeyPath = tuple[str | int, ...]
 # For each container that an earlier part of the file left open, its items so far and its fields.
@@ -24,28 +25,11 @@ Resumed = tuple[tuple[int, Fields], ...]
 Holder = tuple[Any, int, str | int, Fields]
 
 _NUMBERS = frozenset((int, float))
-_SETTINGS = {"config", "cfg", "args", "params", "hparams", "hyperparameters", "settings", "meta"}
 
 
 @lru_cache(maxsize=1 << 14)
 def _context(keys: tuple[str, ...], fields: Fields) -> Context:
     return Context(keys, fields, " ".join(keys))
-
-
-def own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    for name, value in record.items():
-        kind = type(value)
-        if kind is str:
-            if (
-                0 < len(value) <= FIELD_LENGTH
-                and value.lstrip("0123456789.-+eE%± ")
-                and value.lower() not in MISSING
-            ):
-                yield name, value
-        elif kind is bool or (kind is int and identifies(name) and abs(value) < 1e18):
-            yield name, str(value).lower()
-        elif kind is dict and name in _SETTINGS:
-            yield from own_fields(value)
 
 
 def _is_bulk(items: list[Any], start: int) -> bool:
@@ -72,6 +56,7 @@ class Scalars:
         self._bulk: list[bool] = []
         self.records: list[int] = []
         self._about: dict[int, tuple[tuple[str, ...], Fields]] = {-1: ((), ())}
+        self._parallel: dict[int, dict[str, list[Any]]] = {}
 
     def add(self, tree: Any, resumed: Resumed = ()) -> None:
         self._walk(tree if type(tree) in (dict, list) else [tree], -1, 0, False, 0, resumed)
@@ -82,9 +67,12 @@ class Scalars:
         holder = len(self.holders)
         start, earlier = resumed[0] if resumed else (0, ())
         items: Iterable[tuple[str | int, Any]]
+        long = None
         if type(node) is dict:
             record, items = holder, node.items()
         else:
+            if not bulk and start + len(node) > limits.BULK_ROWS and node and type(node[0]) is dict:
+                long = iter(long_records(node, 1 + start / len(node)).tolist())
             bulk, items = bulk or _is_bulk(node, start), enumerate(node, start)
         self.holders.append((node, parent, place, earlier))
         self._bulk.append(bulk)
@@ -96,9 +84,9 @@ class Scalars:
             return
         resumed = resumed[1:]
         for step, value in items:
-            kind = type(value)
+            kind, inner = type(value), next(long) if long else bulk
             if kind is dict or kind is list:
-                self._walk(value, holder, step, bulk, record, resumed)
+                self._walk(value, holder, step, inner, record, resumed)
                 resumed = ()
                 continue
             if kind is str and not is_prose(value):
@@ -119,33 +107,57 @@ class Scalars:
             keys, fields = self._keys_and_fields(parent)
             if type(node) is dict:
                 fields = (*fields, *earlier, *own_fields(node))[-MOST_FIELDS:]
+            if parent >= 0 and type(place) is int:
+                fields += frames.parallel_row(self._labels(parent), place)
+                if type(node) is list:
+                    fields += frames.listed_row(node, self._header(holder))
             self._about[holder] = (*keys, place) if type(place) is str else keys, fields
         return self._about[holder]
 
-    def _row_labels(self, column: int, row: str) -> Fields:
-        """The text cells of a row, where an object holds a data frame by columns as pandas does."""
-        above = self.holders[column][1]
-        frame = self.holders[above][0] if above >= 0 else None
-        if type(frame) is not dict or len(frame) > limits.BULK_ROWS:
-            return ()
-        cells = {name: own.get(row) for name, own in frame.items() if type(own) is dict}
-        return tuple(own_fields(cells))[:MOST_FIELDS] if len(cells) == len(frame) else ()
+    def _above(self, holder: int) -> Any:
+        parent = self.holders[holder][1]
+        return self.holders[parent][0] if parent >= 0 else None
+
+    def _labels(self, column: int) -> dict[str, list[Any]]:
+        if column not in self._parallel:
+            node = self.holders[column][0]
+            self._parallel[column] = frames.parallel_labels(self._above(column), node)
+        return self._parallel[column]
+
+    def _header(self, row: int) -> list[str]:
+        node, rows, place, _ = self.holders[row]
+        if rows < 0 or type(place) is str:
+            return []
+        return frames.header_of(self._above(rows), self.holders[rows][2], node)
+
+    def _is_table(self, holder: int) -> bool:
+        """Whether the items of a list have contexts of their own."""
+        return type(self.holders[holder][0]) is list and bool(
+            self._labels(holder) or self._header(holder)
+        )
+
+    def _context(self, holder: int, step: str | int | None) -> Context:
+        keys, fields = self._keys_and_fields(holder)
+        if type(step) is str:
+            row = frames.keyed_row(self._above(holder), step) if step.isdigit() else ()
+            return _context((*keys, step), fields + row)
+        if type(step) is int and (header := self._header(holder)):
+            return _context((*keys[:-1], *header[step : step + 1]), fields)
+        if type(step) is int:
+            fields += frames.parallel_row(self._labels(holder), step)
+        return _context(keys, fields)
 
     def describe(self, scalars: Indices) -> Described:
-        steps, parents = self.steps, self.parents
+        steps, listed = self.steps, scalars.tolist()
+        parents = list(map(self.parents.__getitem__, listed))
+        tables = set(filter(self._is_table, set(parents)))
         ids, places = intern(
             [
-                (parents[i], step if type(step := steps[i]) is str else None)
-                for i in scalars.tolist()
+                (parent, step if type(step := steps[i]) is str or parent in tables else None)
+                for i, parent in zip(listed, parents, strict=True)
             ]
         )
-        contexts = []
-        for parent, key in places:
-            keys, fields = self._keys_and_fields(parent)
-            if key and key.isdigit():
-                fields += self._row_labels(parent, key)
-            contexts.append(_context(keys if key is None else (*keys, key), fields))
-        context_ids, distinct = intern(contexts)
+        context_ids, distinct = intern([self._context(*place) for place in places])
         return context_ids[ids], distinct
 
     def bulk(self) -> Flags:

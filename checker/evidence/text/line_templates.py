@@ -18,12 +18,16 @@ from checker.evidence.text.numbers import Found
 NUMBER, NOISE = "\x01", "\x02"
 TEXT_LENGTH = 300
 SPREAD = re.compile(r"±|\+/?-|\\pm")
-UNIT = re.compile(r" ?%|[A-Za-zµ]{1,4}(?:/s)?\b| (?:m?s|sec|seconds|min|[KMG]i?B)\b(?! ?[:=])")
+UNIT = re.compile(
+    r" ?%|[A-Za-zµ]{1,4}(?:/(?:s|step|it|epoch))?\b| (?:m?s|sec|seconds|min|[KMG]i?B)\b(?! ?[:=])"
+)
 
 _HEX_AS_ZERO = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
 _SERIAL = re.compile(rb"00000+")
 _WRAPPER = re.compile(
-    r"\b(?:np\.|numpy\.)?(?:float\d*|int\d*|tensor|array)\(|, (?:device|dtype|grad_fn)=[^,)]*\)?"
+    r"\b(?:np\.|numpy\.|tf\.)?(?:float\d*|int\d*|[tT]ensor|(?:Device)?[aA]rray)\(\[*"
+    r"|<tf\.Tensor: shape=\(\), dtype=\w+, numpy="
+    r"|, (?:(?:device|dtype|grad_fn|requires_grad|weak_type)=[^,)]*\)?|shape=\(\))"
 )
 _BREAK = re.compile(r"[,;|│{}\[\]\x02]|\s-+\s|[:=](?=.*\w)")
 _PAIR = re.compile(r"""([A-Za-z_]\w*)(?:=|['"]: ?(?=['"]))['"]?([A-Za-z][\w./+-]*)(?![\w(])""")
@@ -31,9 +35,12 @@ _EDGES = " \t:='\"()[]{}<>~≈*#/-+.,;|│%\x02"
 _LOGGER = re.compile(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
 _LETTER = re.compile(r"[^\W\d]")
 _COUNTER = re.compile(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
-_HEADING_HINT = re.compile(rb"==|--|\*\*|#|ing |Result|Method:|Model:|Dataset:|Experiment:")
+_HEADING_HINT = re.compile(
+    rb"==|--|\*\*|#|ing |Result|annotation type|Method:|Model:|Dataset:|Experiment:"
+)
 _HEADING = re.compile(
     r"(?:^|\s)(?:[=*#-]{2,}|#) *(?P<ruled>\w[^=*#]*?) *(?:[=*#-]{2,})?$"
+    r"|Evaluate annotation type \*(?P<task>\w+)\*$"
     r"|(?:^|\s- |[:\]] ?)(?P<said>(?:(?:Running|Evaluating|Training|Testing|Results? (?:for|of|on))"
     r" (?!(?:the )?(?:model|loop|complete|completed|finished|started|time)\W*$)"
     r"|(?:Method|Model|Dataset|Experiment): )[^:=]+):?$"
@@ -90,6 +97,7 @@ def _read_gap(gap: str) -> tuple[str, str, tuple[str, ...]]:
 
 
 def _fields(line: str, others: list[str]) -> Fields:
+    line = _WRAPPER.sub("", line) if "(" in line else line
     pairs = _PAIR.findall(line)[:MOST_FIELDS] if "=" in line or ":" in line else []
     paired = {word for pair in pairs for word in pair}
     words = " ".join(dict.fromkeys(part for part in others if part not in paired))

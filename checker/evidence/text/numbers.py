@@ -21,6 +21,8 @@ _SLICE_BYTES = 1 << 20
 _SEPARATORS = b" \n\t;|,/:"
 _DOT, _DASH, _PLUS, _COLON, _COMMA, _SLASH = b".-+:,/"
 _GROUPED = re.compile(rb"[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d+)?(?![\d_]|[,.]\d)")
+# The end of a device's name, as in cuda:0.
+_DEVICES = np.frombuffer(b"uda:mps:xla:xpu:npu:GPU:TPU:", "<u4")
 _POWERS = np.array([float(10**exponent) for exponent in range(23)])
 _DIGIT_MASKS = np.array([0x0F0F0F0F0F0F0F0F >> 8 * n << 8 * n for n in range(8, -1, -1)], np.uint64)
 
@@ -113,6 +115,10 @@ def _names(runs: _Runs) -> Flags:
     named |= (before == _PLUS) & (earlier | 32 == ord("e"))
     dotted = runs.joint == _DOT
     named |= dotted & _next(dotted)
+    numbered = np.flatnonzero((before == _COLON) & (runs.length == 1) & ~dotted)
+    if len(numbered):
+        words = np.ndarray(len(runs.data) - 3, "<u4", runs.data, strides=(1,))
+        named[numbered] |= np.isin(words[runs.start[numbered] - 4], _DEVICES)
     hyphenated = runs.joint == _DASH
     if (named & (hyphenated | (dotted & _next(hyphenated)))).any():
         order = np.arange(len(named))

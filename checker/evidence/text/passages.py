@@ -1,6 +1,7 @@
 """The numbers in lines of program output, and their contexts."""
 
 import re
+import string
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from checker.evidence import limits
 from checker.evidence.batches import Described, Flags, Indices, intern
 from checker.evidence.streams import decode
+from checker.evidence.text import coco_summary
 from checker.evidence.text.line_templates import (
     Form,
     is_heading,
@@ -19,7 +21,16 @@ from checker.evidence.text.line_templates import (
     without_serials,
 )
 from checker.evidence.text.numbers import scan
-from checker.evidence.text.printed_tables import HEADER, ROW, UNDERLINE, line_kind, read_row
+from checker.evidence.text.printed_tables import (
+    HEADER,
+    ROW,
+    UNDERLINE,
+    line_kind,
+    read_row,
+    series_header,
+)
+from checker.evidence.text.progress_bars import overwritten_lines
+from checker.evidence.text.row_labels import filled_in, may_repeat
 
 _COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
 _REPLACED = {
@@ -29,6 +40,7 @@ _REPLACED = {
     "\xa0".encode(): b" ",
     "\u202f".encode(): b" ",
 }
+_NAMES_A_NUMBER = np.isin(np.arange(256), list(f":={string.ascii_letters}".encode()))
 
 
 def clean(data: bytes) -> bytes:
@@ -61,8 +73,27 @@ class Passage:
         self.firsts = np.searchsorted(self._found.starts, self._line_starts)
         counts = np.diff(self.firsts)
         self.lines = np.repeat(np.arange(len(counts)), counts)
-        self.bulk = np.repeat(counts > limits.BULK_LINE, counts)
         self._forms: dict[int, Form] = {}
+        self._filled: dict[int, str] = {}
+        bulk = counts > limits.BULK_LINE
+        if bulk.any():
+            bulk &= self._unnamed(len(counts)) > limits.BULK_LINE
+        if 0 < np.count_nonzero(bulk) <= limits.BULK_ROWS:
+            self._spare_table_rows(bulk, counts)
+        bulk[overwritten_lines(data, self._found, self.lines, self._line_starts)] = True
+        self.bulk = np.repeat(bulk, counts)
+
+    def _unnamed(self, lines: int) -> Indices:
+        """How many numbers of each line follow no colon, equals sign or word."""
+        text, starts = np.frombuffer(self._data, np.uint8), self._found.starts
+        before = text[starts - 1]
+        before = np.where(before == ord(" "), text[np.maximum(starts - 2, 0)], before)
+        return np.bincount(self.lines[~_NAMES_A_NUMBER[before]], minlength=lines)
+
+    def _spare_table_rows(self, bulk: Flags, counts: Indices) -> None:
+        """In a wide table, it is the header that names the numbers."""
+        for line in np.flatnonzero(bulk & (counts <= limits.BULK_COLUMNS)).tolist():
+            bulk[line] = self._headers[line] < 0 or not self._table_row(line)
 
     def column(self, index: int) -> int:
         """How many characters of its line come before a number."""
@@ -83,14 +114,20 @@ class Passage:
 
     def _line_forms(self, wanted: Indices) -> tuple[Indices, list[Form]]:
         """The forms of some lines, and the id of each one's form by line number."""
-        template_ids = self._templates[0]
+        template_ids, templates = self._templates
         used = np.bincount(template_ids[wanted]) > 0
-        forms = [self._form(template) for template in np.flatnonzero(used).tolist()]
+        present = np.flatnonzero(used).tolist()
+        forms = list(map(self._form, present))
         form_ids = np.zeros(len(template_ids), np.intp)
         form_ids[wanted] = (np.cumsum(used) - 1)[template_ids[wanted]]
 
         # Only table rows and lines that name a seed or run are looked at one by one.
-        identifying = np.array([bool(form.identities) for form in forms])
+        identifying = np.array(
+            [
+                bool(form.identities) or coco_summary.HINT in templates[n]
+                for form, n in zip(forms, present, strict=True)
+            ]
+        )
         special = wanted[identifying[form_ids[wanted]] | (self._headers[wanted] >= 0)]
         pairs = zip(special.tolist(), form_ids[special].tolist(), strict=True)
         ids, own = intern([self._own_form(line, forms[n]) for line, n in pairs])
@@ -175,12 +212,39 @@ class Passage:
             first -= 1
         return [self._line(line) for line in range(first, last + 1)]
 
+    def _offsets(self, line: int) -> list[int]:
+        return [self.column(index) for index in range(self.firsts[line], self.firsts[line + 1])]
+
+    def _filled_row(self, line: int, header: int) -> str:
+        if line not in self._filled:
+            row = self._line(line)
+            rows = (n for n in range(line - 1, header, -1) if self._kinds[n] == ROW)
+            if may_repeat(row) and (above := next(rows, None)):
+                row = filled_in(row, self._filled_row(above, header), self._line(header))
+            self._filled[line] = row
+        return self._filled[line]
+
+    @cached_property
+    def _footers(self) -> Indices:
+        """For each line, the next one that is no row."""
+        others = np.flatnonzero(np.append(self._kinds != ROW, True))
+        below: Indices = others[np.searchsorted(others, np.arange(len(self._kinds)))]
+        return np.minimum(below, len(self._kinds) - 1)
+
+    def _table_row(self, line: int) -> Form | None:
+        header = int(self._headers[line])
+        row = self._filled_row(line, header)
+        shift = len(row) - len(self._line(line))
+        above = series_header(self._line(header), row, self._line(self._footers[line]))
+        offsets = [offset + shift for offset in self._offsets(line)]
+        return read_row(above or self._header_lines(header), row, offsets)
+
     def _own_form(self, line: int, form: Form) -> Form:
         first = int(self.firsts[line])
-        if (header := self._headers[line]) >= 0:
-            offsets = [self.column(index) for index in range(first, self.firsts[line + 1])]
-            if row := read_row(self._header_lines(header), self._line(line), offsets):
-                return row
+        if coco_summary.HINT in self._templates[1][self._templates[0][line]]:
+            return coco_summary.read_summary_line(self._line(line), self._offsets(line)) or form
+        if self._headers[line] >= 0 and (row := self._table_row(line)):
+            return row
         if not form.identities:
             return form
         values = ((name, self.values.item(first + slot)) for slot, name in form.identities)

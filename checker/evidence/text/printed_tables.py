@@ -31,6 +31,7 @@ _ROW = re.compile(
     rf"(?:[|│┃║┆&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
 )
 _DELIMITERS = (f"[{BARS}┆]", r"\t", r"&", r"(?<! ),(?! )")
+_SERIES = re.compile(r"Name: (.+?), (?:Length: \d+, )?dtype: ")
 _ZEROED = str.maketrans("123456789", "0" * 9)
 
 
@@ -77,8 +78,10 @@ def _levels(lines: list[str]) -> tuple[str, str]:
     """
     *above, last = lines
     levels = list(takewhile(lambda line: _indent(line) > len(last.rstrip()), reversed(above)))
-    header, upper, *_ = [*(levels or [last]), ""]
-    return header, upper
+    if not levels:
+        return last, ""
+    header, upper, *_ = [*levels, ""]
+    return last.rstrip() + header[len(last.rstrip()) :], upper
 
 
 def _spanning(upper: str, end: int) -> tuple[str, ...]:
@@ -102,6 +105,14 @@ def _split(line: str, delimiter: str) -> list[tuple[int, int]]:
     return between((start for start, _ in extents(delimiter, line)), len(line))
 
 
+def series_header(index: str, row: str, footer: str) -> list[str]:
+    """Header lines for a pandas series, which prints its name in a last line below the rows."""
+    name = _SERIES.match(footer)
+    if not name:
+        return []
+    return [" " * max(len(row.rstrip()) - len(name[1]), len(index.rstrip()) + 2) + name[1], index]
+
+
 def read_row(above: list[str], row: str, offsets: list[int]) -> Form | None:
     """The contexts of the numbers at `offsets`, or None if the row fits no header in `above`."""
     header, upper = _levels(above)
@@ -114,7 +125,7 @@ def read_row(above: list[str], row: str, offsets: list[int]) -> Form | None:
     fields = tuple(
         (name, text[:FIELD_LENGTH])
         for name, text in cells
-        if text
+        if any(map(str.isalnum, text))
         and (not NUMERIC.fullmatch(text) or (text.isdigit() and (not name or identifies(name))))
     )[:MOST_FIELDS]
     starts = [start for start, _, _ in columns]

@@ -48,16 +48,117 @@ def test_locators_lead_back_to_the_number(tmp_path, end, name):
     assert spots == ["0.41", "-0.85", "0.5"]
 
 
-def test_each_state_of_a_progress_bar_is_a_line(tmp_path):
-    bar = "".join(f"\r{n}0%|##| {n}/9 [00:0{n}<00:01, 4.5it/s, loss=0.{n}1]" for n in range(1, 9))
-    entries = entries_of(tmp_path, "a.log", bar + "\ntest accuracy 0.853\n")
-    assert not any(entry.bulk for entry in entries)
-    assert named(entries)[-2:] == [("loss", 0.81), ("test accuracy", 0.853)]
+def losses(entries):
+    return [e.value for e in entries if e.context.keys == ("loss",) and not e.bulk]
 
 
-def test_a_line_of_more_than_ten_numbers_is_bulk(tmp_path):
-    entries = entries_of(tmp_path, "a.log", "12:30:01 x" + " 0.5" * 10 + "\ny" + " 0.5" * 11)
-    assert [entry.bulk for entry in entries] == [False] * 10 + [True] * 11
+@pytest.mark.parametrize("end", ["\r", "\n", "\b\b\b\r"])
+@pytest.mark.parametrize(
+    "bar",
+    [
+        "Epoch: {n}0%|##| {n}/9 [00:0{n}<00:01, 4.5it/s, loss={loss}]",
+        " {n}/9 [===>.....] - ETA: 3s - loss: {loss}",
+        "\x1b[1m{n}/9\x1b[0m \x1b[32m━━━━\x1b[0m 4s 8ms/step - loss: {loss}",
+    ],
+)
+def test_only_the_last_state_of_a_progress_bar_counts(tmp_path, bar, end):
+    states = [(1, 0.91), (5, 0.81), (9, 0.71), (1, 0.61), (4, 0.51)]
+    entries = entries_of(tmp_path, "a.log", end.join(bar.format(n=n, loss=x) for n, x in states))
+    assert losses(entries) == [0.71, 0.51]
+    assert 0.81 in values(entries)
+
+
+def test_a_full_bar_counts_unless_the_same_bar_is_drawn_again(tmp_path):
+    bar = "{}: 100%|##| 9/9 [00:09<00:00, loss={}]\n"
+    log = bar.format("a", 0.9) + bar.format("a", 0.8) + bar.format("b", 0.7)
+    log += "9/9 [====] - loss: 0.6\n9/9 [====] - loss: 0.5\n"
+    assert losses(entries_of(tmp_path, "a.log", log)) == [0.8, 0.7, 0.6, 0.5]
+
+
+def test_a_line_of_more_than_ten_numbers_is_bulk_unless_they_have_names(tmp_path):
+    names = [f"m{letter}" for letter in "abcdefghijkl"]
+    log = "12:30:01" + " 0.5" * 10 + "\n[" + " 0.5" * 11 + "\n" + ": 0.5 ".join(names) + ": 0.5\n"
+    log += "\n" + "   ".join(names) + "\n" + "  ".join(["0.5"] * 12)
+    assert [e.bulk for e in entries_of(tmp_path, "a.log", log)] == (
+        [False] * 10 + [True] * 11 + [False] * 24
+    )
+
+
+@pytest.mark.parametrize("name", ["a.log", "a.csv"])
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "tensor(0.457, device='cuda:0')",
+        "tensor(0.457, device='mps:0', grad_fn=<NllLossBackward0>)",
+        "tensor([0.457], dtype=torch.float16)",
+        "tf.Tensor(0.457, shape=(), dtype=float32)",
+        "Array(0.457, dtype=float32)",
+    ],
+)
+def test_a_tensor_is_its_value(tmp_path, name, printed):
+    text = f"loss {printed}" if name == "a.log" else f'loss,note\n"{printed}",x'
+    (entry,) = entries_of(tmp_path, name, text)
+    assert (entry.context.keys, entry.value) == (("loss",), 0.457)
+
+
+def test_a_coco_summary_has_the_names_that_papers_use(tmp_path):
+    log = """Evaluate annotation type *segm*
+ Average Precision  (AP) @[ IoU=0.50:0.95 | area=   all | maxDets=100 ] = 0.364
+ Average Precision  (AP) @[ IoU=0.50      | area=   all | maxDets=100 ] = 0.553
+ Average Precision  (AP) @[ IoU=0.50:0.95 | area= small | maxDets=100 ] = 0.204
+ Average Recall     (AR) @[ IoU=0.50:0.95 | area=   all | maxDets= 10 ] = 0.507
+"""
+    results = [e for e in entries_of(tmp_path, "a.log", log) if "settings" not in e.context.keys]
+    assert named(results) == [("AP", 0.364), ("AP50", 0.553), ("AP small", 0.204), ("AR10", 0.507)]
+    assert results[0].context.fields == (("section", "segm"),)
+
+
+REPEATED = {
+    "pandas": """\
+                   acc
+task    method
+Birds   Baseline  0.61
+        Mixup     0.62
+Flowers Baseline  0.63
+        Mixup     0.64""",
+    "series": """\
+task     method
+Birds    Baseline    0.61
+         Mixup       0.62
+Flowers  Baseline    0.63
+         Mixup       0.64
+Name: acc, dtype: float64""",
+    "bars": """\
+| task  | method |   |acc |
+|-------|--------|---|---:|
+|Birds  |Baseline|↑  |0.61|
+|       |Mixup   |↑  |0.62|
+| Flowers | Baseline | ↑ | 0.63 |
+| | Mixup | ↑ | 0.64 |""",
+}
+
+
+@pytest.mark.parametrize("style", REPEATED)
+def test_a_blank_label_repeats_the_one_above(tmp_path, style):
+    entries = entries_of(tmp_path, "a.log", REPEATED[style])
+    assert named(entries) == [("acc", value) for value in (0.61, 0.62, 0.63, 0.64)]
+    assert [entry.context.fields for entry in entries] == [
+        (("task", task), ("method", method))
+        for task in ("Birds", "Flowers")
+        for method in ("Baseline", "Mixup")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "labels"),
+    [
+        ("    Method   acc\nLinear SVM  0.61\n       KNN  0.62", ["KNN"]),
+        ("| task | acc |\n| Birds | 0.61 |\n|  | 0.62 |", []),
+    ],
+)
+def test_a_short_label_or_a_total_repeats_nothing(tmp_path, table, labels):
+    last = entries_of(tmp_path, "a.log", table)[-1]
+    assert [text for _, text in last.context.fields] == labels
 
 
 TABLES = {

@@ -132,3 +132,9 @@ def test_an_open_quote_does_not_swallow_the_rest(tmp_path):
 def test_more_than_200_rows_are_bulk(tmp_path, rows, bulk):
     text = "name,acc\n" + '"a\nb",0.5\n\n' * rows
     assert {entry.bulk for entry in entries_of(tmp_path, "a.csv", text)} == {bulk}
+
+
+def test_a_blank_label_repeats_the_one_above_but_a_total_has_none(tmp_path):
+    text = "task,method,acc\nBirds,a,0.1\n,b,0.2\nFlowers,a,0.3\n"
+    assert entries_of(tmp_path, "a.csv", text)[1].context.text == "acc Birds b"
+    assert entries_of(tmp_path, "a.csv", "task,acc\nBirds,0.1\n,0.2\n")[1].context.text == "acc"

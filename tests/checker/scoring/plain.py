@@ -44,8 +44,9 @@ def file_entries(path):
     elif path.suffix == ".log":
         for line in lines:
             numbers = NUMBER.findall(line)
+            unnamed = len(numbers) - len(re.findall(r"[:=] ?-?\d", line))
             for text in numbers:
-                yield float(text), NUMBER.sub(" ", line), len(numbers) > 10
+                yield float(text), NUMBER.sub(" ", line), unnamed > 10
 
 
 def folder_entries(folder):

@@ -33,9 +33,8 @@ def random_files(rng):
 
     def log_line():
         size = rng.choice([1, 2, 3, 10, 11])
-        return word() + "".join(
-            f" {word()}{rng.choice(['=', ': '])}{number()}" for _ in range(size)
-        )
+        marks = rng.choice([["=", ": "], [" ~ "]])
+        return word() + "".join(f" {word()}{rng.choice(marks)}{number()}" for _ in range(size))
 
     def rows():
         return range(rng.choice([2, 20, 201]))

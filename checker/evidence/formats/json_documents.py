@@ -1,4 +1,4 @@
-"""JSON and YAML files."""
+"""JSON files."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -8,10 +8,10 @@ from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
 from checker.evidence.formats.large_json import CUT_OFF, large_json_batches
 from checker.evidence.formats.logs import read_log
-from checker.evidence.formats.syntax import TOO_DEEP, parse_json, parse_yaml
+from checker.evidence.formats.syntax import TOO_DEEP, parse_json
 from checker.evidence.formats.trees import tree_batch
 from checker.evidence.limits import UnreadableError
-from checker.evidence.streams import Span, check_encoding, read_chunks, read_document
+from checker.evidence.streams import Span, check_encoding, read_chunks
 
 
 def read_json(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
@@ -40,18 +40,3 @@ def _sliced(data: bytearray) -> Iterator[bytes]:
     while data:
         yield bytes(data[: limits.MIB // 2])
         del data[: limits.MIB // 2]
-
-
-def read_yaml(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
-    data = read_document(path, warn, limits.YAML_BYTES)
-    check_encoding(data, warn)
-    if b"numpy" in data and b"!!binary" in data:
-        warn(
-            "its NumPy values are pickled and were left out; convert them with float() to save them"
-        )
-    try:
-        documents = parse_yaml(data)
-    except ValueError as error:
-        warn(f"it is not valid YAML ({error}), so it was read as plain text")
-        return read_log(path, file, warn, span)
-    return iter([tree_batch(file, documents[0] if len(documents) == 1 else documents)])

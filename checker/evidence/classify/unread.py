@@ -1,0 +1,67 @@
+"""Files that look like results and are not read: why not, and the warnings that name them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from checker.evidence.classify import names
+from checker.evidence.files import SurveyedFile
+
+UNREADABLE = "cannot be read"
+NOT_READ = "not read"
+
+_NAMED = 3
+_SAVE = "save results as JSON, CSV or Parquet"
+# Results are all that a submission holds in these formats.
+_TABLES = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods"), "save the workbook as .xlsx"),
+    **dict.fromkeys((".rds", ".rdata", ".rda", ".mat", ".dta", ".sav"), _SAVE),
+    **dict.fromkeys((".feather", ".arrow", ".orc", ".avro", ".duckdb"), _SAVE),
+    **dict.fromkeys((".dat", ".tab"), "--include reads them as logs"),
+    ".wandb": "export the history as CSV; wandb-summary.json is read",
+}
+# These hold models, data or code too, so the name must speak of results.
+_MIXED = {
+    **dict.fromkeys(
+        (".pkl", ".pickle", ".pt", ".pth", ".joblib", ".dill"), f"they are pickles; {_SAVE}"
+    ),
+    **dict.fromkeys((".h5", ".hdf5", ".nc", ".msgpack", ".toml", ".xml"), _SAVE),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst"), "unpack them"),
+}
+_RESULTS = re.compile(
+    r"(?<![a-z])(?:results?|metrics?|scores?|history|stats|summary|eval(?:uation)?s?|logs?|acc"
+    r"|accuracy|loss(?:es)?|outputs?|benchmarks?|trials|study|experiment.data)(?![a-z])"
+)
+_WEIGHTS = re.compile(r"model|checkpoint|ckpt|weights|optimi[sz]er|scheduler|state|best|last|epoch")
+_MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".eps", ".webp", ".mp4", ".wav", ".tif"}
+_MEDIA |= {".tiff", ".bmp", ".pgf", ".ps", ".pyc", ".lock", ".safetensors", ".ckpt", ".bin"}
+
+
+def why_unread(path: str) -> str:
+    """The reason, if a file in a format that is not read looks like results."""
+    stem, extension = names.split_name(path)
+    if extension in _TABLES:
+        return f"{NOT_READ}: whichrun reads no {extension} files; {_TABLES[extension]}"
+    folder = "".join(path.lower().split("/")[-2:-1])
+    placed = folder in ("results", "metrics") and not _WEIGHTS.search(stem)
+    if extension in _MEDIA or not (_RESULTS.search(stem) or placed):
+        return ""
+    if extension in _MIXED:
+        return f"{NOT_READ}: whichrun reads no {extension} files; {_MIXED[extension]}"
+    return f"{NOT_READ}: the format is unknown; --include reads such a file as a log"
+
+
+def unread_warnings(files: Iterable[SurveyedFile]) -> list[str]:
+    """One warning for each reason."""
+    paths = defaultdict(list)
+    for file in files:
+        if file.reason.startswith((UNREADABLE, f"{NOT_READ}:")):
+            paths[file.reason].append(file.path)
+    warnings = []
+    for reason, own in paths.items():
+        if len(own) <= _NAMED:
+            warnings += [f"{path}: {reason}." for path in own]
+        else:
+            more = f"{len(own) - _NAMED:,} more, which --show files lists"
+            warnings.append(f"{', '.join(own[:_NAMED])} and {more}: {reason}.")
+    return sorted(warnings)

@@ -1,0 +1,1 @@
+"""The stores of experiment trackers, tuners and evaluation frameworks."""

@@ -1,0 +1,15 @@
+artifact_uri: file:///tmp/project/mlflow-files/mlruns/510230575069266807/08c3f80d5e004a6e9dfd918f01a39d1e/artifacts
+deleted_time: 1798279886009
+end_time: 1798279886007
+entry_point_name: ''
+experiment_id: '510230575069266807'
+lifecycle_stage: deleted
+run_id: 08c3f80d5e004a6e9dfd918f01a39d1e
+run_name: discarded
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798279885998
+status: 3
+tags: []
+user_id: unknown

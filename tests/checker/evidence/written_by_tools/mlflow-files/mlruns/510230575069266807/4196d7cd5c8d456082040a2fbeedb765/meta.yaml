@@ -1,0 +1,14 @@
+artifact_uri: file:///tmp/project/mlflow-files/mlruns/510230575069266807/4196d7cd5c8d456082040a2fbeedb765/artifacts
+end_time: 1798279885996
+entry_point_name: ''
+experiment_id: '510230575069266807'
+lifecycle_stage: active
+run_id: 4196d7cd5c8d456082040a2fbeedb765
+run_name: mixup
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798279885986
+status: 3
+tags: []
+user_id: unknown

@@ -1,0 +1,14 @@
+artifact_uri: file:///tmp/project/mlflow-files/mlruns/510230575069266807/8cbf45a4d57c4b91840db36ecbacd0f1/artifacts
+end_time: 1798279885985
+entry_point_name: ''
+experiment_id: '510230575069266807'
+lifecycle_stage: active
+run_id: 8cbf45a4d57c4b91840db36ecbacd0f1
+run_name: baseline
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798279885973
+status: 3
+tags: []
+user_id: unknown

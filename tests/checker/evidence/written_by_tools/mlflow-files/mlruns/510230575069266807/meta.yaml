@@ -1,0 +1,9 @@
+artifact_location: file:///tmp/project/mlflow-files/mlruns/510230575069266807
+creation_time: 1798279885973
+effective_trace_archival_retention: null
+experiment_id: '510230575069266807'
+last_update_time: 1798279885973
+lifecycle_stage: active
+name: augmentation
+trace_location: null
+workspace: default
