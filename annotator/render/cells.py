@@ -27,12 +27,3 @@ def one_line(text: str) -> str:
 
 def one_line_cells(row: dict[str, Any]) -> dict[str, Any]:
     return {name: one_line(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
-
-
-def latex_safe(text: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    line = unicodedata.normalize("NFC", one_line(text))
-    escaped: str = unicode_to_latex(line, unknown_char_policy="keep", unknown_char_warning=False)
-    # After a line's \\, a bracket or a star would be read as its argument.
-    return re.sub(r"^([\[*])", r"{\1}", escaped).replace("|", r"\textbar{}")

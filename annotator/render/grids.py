@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from labels.reports import RESULT_COLUMNS, Row, Section
+from annotator.render.names import in_words
+from labels.reports import RESULT_COLUMNS, Report, Row, Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,14 @@ class ReportTable:
     notes: list[str]
 
 
+def tables(report: Report) -> list[ReportTable]:
+    return [lay_out(section) for section in report.sections if section.rows]
+
+
+def front_tables(report: Report) -> list[ReportTable]:
+    return [lay_out(section) for section in report.front if section.rows]
+
+
 def lay_out(section: Section) -> ReportTable:
     rows = section.rows
     down = _line_columns(section)
@@ -44,7 +53,7 @@ def lay_out(section: Section) -> ReportTable:
         section.title,
         section.explanation,
         _common(section, down, varying),
-        [_words(name) for name in varying],
+        [in_words(name) for name in varying],
         [_heading(section.across, head) for head in heads],
         [
             (list(key), [line.get(head, ShownFigure()) for head in heads])
@@ -74,30 +83,31 @@ def _line_columns(section: Section) -> list[str]:
 def _common(section: Section, down: list[str], varying: list[str]) -> str:
     first = section.rows[0] if section.rows else {}
     parts = [
-        f"{_words(name)}: {_key(first, [name])[0]}"
+        f"{in_words(name)}: {_key(first, [name])[0]}"
         for name in down
         if name not in varying and first.get(name) not in (None, "")
     ]
     methods = dict.fromkeys(row["interval"] for row in section.rows if row["interval"])
     if methods and "interval" not in {*down, *section.across}:
-        parts.append(f"95% intervals: {', '.join(methods)}")
+        parts.append(f"95% intervals: {', '.join(map(in_words, methods))}")
     return "; ".join(parts)
 
 
 def _key(row: Row, columns: Sequence[str]) -> tuple[str, ...]:
     values = ((name, row.get(name)) for name in columns)
     return tuple(
-        "" if value is None else _words(value) if name == "metric" else str(value)
+        "" if value is None else in_words(value) if _is_ours(name, value) else str(value)
         for name, value in values
     )
 
 
+def _is_ours(column: str, value: Any) -> bool:
+    """Users' own names stay as they wrote them."""
+    return column in ("metric", "interval") or (column, value) == ("subset", "untuned")
+
+
 def _heading(across: Sequence[str], head: Sequence[str]) -> str:
     return ", ".join(filter(None, head)) if across else "value"
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")
 
 
 def _interval(row: Row) -> str:

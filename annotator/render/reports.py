@@ -7,24 +7,18 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from annotator.render.cells import latex_safe, one_line
-from annotator.render.grids import ReportTable, ShownFigure, lay_out
+from annotator.render.cells import one_line
+from annotator.render.grids import ReportTable, ShownFigure, front_tables, tables
+from annotator.render.latex import latex_report
 from annotator.render.rows import csv_text, json_text
 from labels.reports import RESULT_COLUMNS, Plot, Report
 
 TEXT_WIDTH = 100
 SCREEN_LINES = 60
-# In characters: what fits a line of a LaTeX table, and where a long name wraps.
-LATEX_LINE = 100
-LATEX_COLUMN = 20
 
 
 def render(report: Report, form: str) -> str:
     return RENDERERS[form](report)
-
-
-def grids(report: Report) -> list[ReportTable]:
-    return [lay_out(section) for section in report.sections if section.rows]
 
 
 def picture(plot: Plot) -> dict[str, str]:
@@ -34,7 +28,14 @@ def picture(plot: Plot) -> dict[str, str]:
 
 def page_context(report: Report) -> dict[str, Any]:
     """What the macros of templates/report/macros.html take."""
-    return {"report": report, "grids": grids(report), "pictures": list(map(picture, report.plots))}
+    front = front_tables(report)
+    return {
+        "report": report,
+        "front": front,
+        "front_pictures": [picture(plot) for plot in report.plots if front and plot.leads],
+        "grids": tables(report),
+        "pictures": [picture(plot) for plot in report.plots if not (front and plot.leads)],
+    }
 
 
 def as_json(report: Report) -> str:
@@ -50,7 +51,9 @@ def as_csv(report: Report) -> str:
 
 def as_text(report: Report) -> str:
     blocks = [_underlined(report.title, "="), *map(_wrapped, report.summary)]
-    blocks += ["\n".join(_text_table(grid)) for grid in grids(report)]
+    if front := front_tables(report):
+        blocks += [*("\n".join(_text_table(grid)) for grid in front), _underlined("Appendix", "=")]
+    blocks += ["\n".join(_text_table(grid)) for grid in tables(report)]
     if report.methods:
         blocks += [_underlined("Methods", "-"), *map(_wrapped, report.methods)]
     if report.summary and sum(block.count("\n") + 2 for block in blocks) > SCREEN_LINES:
@@ -88,57 +91,6 @@ def _text_cell(cell: ShownFigure) -> str:
     )
 
 
-def as_latex(report: Report) -> str:
-    blocks = [
-        r"% Needs \usepackage{array,booktabs,longtable}",
-        rf"\section*{{{latex_safe(report.title)}}}",
-    ]
-    blocks += map(latex_safe, report.summary)
-    blocks += ["\n".join(_latex_table(grid)) for grid in grids(report)]
-    if report.methods:
-        blocks += [r"\subsection*{Methods}", *map(latex_safe, report.methods)]
-    return "\n\n".join(blocks) + "\n"
-
-
-def _latex_table(grid: ReportTable) -> Iterator[str]:
-    yield rf"\subsection*{{{latex_safe(grid.title)}}}"
-    yield from (
-        rf"\noindent {latex_safe(text)}\par" for text in (grid.explanation, grid.common) if text
-    )
-    yield r"{\scriptsize\setlength{\tabcolsep}{3pt}"
-    yield rf"\begin{{longtable}}{{{_latex_columns(grid)}}}"
-    yield r"\toprule"
-    yield " & ".join(map(latex_safe, grid.stub + grid.heads)) + r" \\ \midrule \endhead"
-    for names, cells in grid.lines:
-        yield " & ".join([*map(latex_safe, names), *map(_latex_cell, cells)]) + r" \\"
-    yield r"\bottomrule"
-    yield r"\end{longtable}"
-    for place, note in enumerate(grid.notes, start=1):
-        yield rf"\noindent\textsuperscript{{{place}}}{latex_safe(note)}\par"
-    yield "}"
-
-
-def _latex_columns(grid: ReportTable) -> str:
-    """Cells wrap, and the columns share the line, so that no table runs off the page."""
-    lines = [names + [cell.interval or cell.value for cell in cells] for names, cells in grid.lines]
-    widths = [
-        min(max(map(len, (*column, *head.split()))), LATEX_COLUMN) + 3
-        for head, column in zip(grid.stub + grid.heads, zip(*lines, strict=True), strict=True)
-    ]
-    shares = [width / max(sum(widths), LATEX_LINE) - 0.001 for width in widths]
-    sides = ["right"] * len(grid.stub) + ["left"] * len(grid.heads)
-    return "".join(
-        rf">{{\ragged{side}\arraybackslash}}p{{\dimexpr{share:.3f}"
-        r"\linewidth-2\tabcolsep}"
-        for side, share in zip(sides, shares, strict=True)
-    )
-
-
-def _latex_cell(cell: ShownFigure) -> str:
-    text = f"{latex_safe(cell.value)} {cell.interval.replace(' ', '~')}".strip()
-    return text + (rf"\textsuperscript{{{cell.note}}}" if cell.note else "")
-
-
 def as_html(report: Report) -> str:
     from annotator.render.html_files import render_file
 
@@ -149,6 +101,6 @@ RENDERERS: dict[str, Callable[[Report], str]] = {
     "table": as_text,
     "csv": as_csv,
     "json": as_json,
-    "latex": as_latex,
+    "latex": latex_report,
     "html": as_html,
 }

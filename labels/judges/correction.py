@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from labels.judges.formula import Finding, task_terms
-from labels.judges.records import Undetermined
-from labels.judges.schemes import FAIL, PASS, UNDETERMINED
+from labels.judges.schemes import FAIL, PASS
 from labels.reports.rows import Row, row
 from labels.schemes import Scheme
 from labels.stats.designs import beta_limits
@@ -33,10 +32,10 @@ class Scale:
     ordered: bool
 
     @classmethod
-    def of(cls, scheme: Scheme, undetermined: Undetermined) -> "Scale":
+    def of(cls, scheme: Scheme) -> "Scale":
         levels = {c.name: c.level for c in scheme.choices if c.level is not None}
         if not levels:
-            return cls({PASS: 1, FAIL: 0, UNDETERMINED: float(undetermined != "failed")}, False)
+            return cls({PASS: 1, FAIL: 0}, False)
         low, high = min(levels.values()), max(levels.values())
         return cls({name: (level - low) / (high - low) for name, level in levels.items()}, True)
 

@@ -6,22 +6,32 @@ import numpy as np
 import pandas as pd
 
 from labels.errors import InputError
-from labels.judges.schemes import NOT_APPLICABLE
+from labels.judges.records import Undetermined
+from labels.judges.schemes import NOT_APPLICABLE, as_counted
 
 KEY = ["submission", "criterion"]
 
 
-def population(verdicts: pd.DataFrame, judges: Sequence[str], *, disputed: bool) -> pd.DataFrame:
+def population(
+    verdicts: pd.DataFrame,
+    judges: Sequence[str],
+    *,
+    disputed: bool,
+    undetermined: Undetermined | None = None,
+) -> pd.DataFrame:
     """The criteria that all these judges found applicable, as the first of them describes them.
 
     A criterion's `stratum` is the judges' verdicts, such as "pass / fail". With `disputed` it is
-    None where they agree: such a criterion counts in the pass rate and is never drawn.
+    None where they agree: such a criterion counts in the pass rate and is never drawn. Given a
+    choice for `undetermined`, judges who differ only between it and what it counts as agree.
     """
     given = verdicts[verdicts["label"].ne(NOT_APPLICABLE)]
     labels = given.pivot(index=KEY, columns="judge", values="label")
     labels = labels.reindex(columns=list(judges)).dropna()
+    alike = labels.replace(as_counted(undetermined)).nunique(axis="columns").eq(1)
     strata = [
-        None if disputed and len(set(said)) == 1 else " / ".join(said) for said in labels.to_numpy()
+        None if disputed and agreed else " / ".join(said)
+        for said, agreed in zip(labels.to_numpy(), alike, strict=True)
     ]
     described = given[given["judge"].eq(judges[0])].drop(columns=["judge", "label"])
     criteria = labels.index.to_frame(index=False).merge(described, on=KEY)

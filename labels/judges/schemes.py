@@ -81,3 +81,10 @@ def rubric_scheme(levels: Sequence[float]) -> Scheme:
             for level, title, meaning in described
         ),
     )
+
+
+def as_counted(undetermined: str | None) -> dict[str, str]:
+    """What the label undetermined is read as, under a choice of "failed" or "not-failed"."""
+    return (
+        {} if undetermined is None else {UNDETERMINED: FAIL if undetermined == "failed" else PASS}
+    )

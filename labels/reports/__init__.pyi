@@ -14,6 +14,7 @@ from .plots import tuning_plot as tuning_plot
 from .rows import (
     RESULT_COLUMNS as RESULT_COLUMNS,
     Plot as Plot,
+    RateChart as RateChart,
     Report as Report,
     Row as Row,
     Section as Section,

@@ -11,7 +11,7 @@ from labels.plurals import counted
 from labels.reports.accuracy import DETAIL, Outcomes
 from labels.reports.rows import Report, Row, Section, row
 from labels.reports.sentences import percent
-from labels.reports.subsets import ALL, CONFIRMATORY, EXPLORATORY, UNTUNED
+from labels.reports.subsets import CONFIRMATORY, EXPLORATORY, place_of
 from labels.stats.estimates import Estimate
 
 YES, NO, NOT_YET = "yes", "no", "not yet"
@@ -51,10 +51,7 @@ class TargetAnswer:
 
     @property
     def question(self) -> str:
-        subset = self.about["subset"]
-        where = {ALL: "", UNTUNED: " outside the tune split"}.get(
-            subset, f" on the {subset} claims"
-        )
+        where = place_of(self.about["subset"])
         return (
             f"Is the precision of “{self.about['method']}”{where} at least {percent(self.target)}?"
         )

@@ -1,6 +1,7 @@
 """Reports on plain tables, for the commands and for notebooks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 
 import pandas as pd
@@ -96,7 +97,7 @@ def ratings_report(sources: Sequence[Source], labels: Sequence[str] | None, seed
         Report(summary=files.notes),
         methods.repeating(seed),
     ]
-    return merge_reports("Agreement", parts)
+    return replace(merge_reports("Agreement", parts), front=())
 
 
 def scored_report(
@@ -112,7 +113,7 @@ def scored_report(
         raise InputError("No claim in the table has a label. Fill in its label column.")
     primary = find_point(chosen, point)
     found = Validation(claims, chosen, primary, seed)
-    verdict = answer(found.outcomes(found.held_out, found.points[primary]), target)
+    asked = found.outcomes(found.held_out, found.points[primary])
     unlabelled = len(scored) - len(claims)
     summary = [
         _against_verdicts(claims, found.points[primary]),
@@ -127,7 +128,12 @@ def scored_report(
         summary=[paragraph for paragraph in summary if paragraph],
         methods=[f"{sample} {methods.describe_points(chosen)}"],
     )
-    parts = [answer_report([verdict]), own, found.report(target), methods.repeating(seed)]
+    parts = [
+        answer_report([answer(asked, target)]),
+        own,
+        found.report(asked, target),
+        methods.repeating(seed),
+    ]
     return merge_reports("Operating points against labels", parts)
 
 

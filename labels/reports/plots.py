@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from labels.reports.agreement import Pair
-from labels.reports.rows import Plot, Row
+from labels.reports.rows import Plot, RateChart, Row
 from labels.stats.estimates import Estimate
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers tell them apart too.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 MARKERS = "osD^vPX<>*"
-MOST_AGENTS = 30
 MOST_LINES = 40
 
 
@@ -48,28 +47,32 @@ def _rate_axes(figure: "Figure", target: float | None) -> Any:
 
 
 def precision_recall_plot(
-    methods: Sequence[tuple[str, Estimate, Estimate]], subset: str, target: float
+    methods: Sequence[tuple[str, Estimate, Estimate]], where: str, target: float
 ) -> Plot:
-    """`methods` holds each one's name, precision and recall."""
-
+    """`methods` holds each one's name, precision and recall. The first gets its intervals."""
+    chart = RateChart([(_short(name), y, x) for name, y, x in methods], target)
     return Plot(
-        f"Precision against recall, with 95% intervals ({subset} claims)",
-        "Each method as a point with its intervals. The tables give the same figures.",
-        partial(_draw_precision_recall, methods, target),
+        f"Weighted precision against recall{where}, with the 95% intervals of {methods[0][0]}",
+        "Each method as a point. The tables give the same figures.",
+        partial(_draw_precision_recall, chart),
+        (7.0, 3.2),
+        leads=True,
+        chart=chart,
     )
 
 
-def _draw_precision_recall(
-    methods: Sequence[tuple[str, Estimate, Estimate]], target: float, figure: "Figure"
-) -> None:
-    axes = _rate_axes(figure, target)
-    for (name, y, x), colour, marker in zip(methods, cycle(COLOURS), cycle(MARKERS)):
-        if y.value is not None and x.value is not None:
+def _draw_precision_recall(chart: RateChart, figure: "Figure") -> None:
+    axes = _rate_axes(figure, chart.target)
+    styles = zip(chart.methods, cycle(COLOURS), cycle(MARKERS))
+    for place, ((name, y, x), colour, marker) in enumerate(styles):
+        if y.value is None or x.value is None:
+            continue
+        if place == 0:
             reach = _reach(y.value, y.low, y.high), _reach(x.value, x.low, x.high)
-            axes.errorbar(x.value, y.value, *reach, fmt="none", color=colour, alpha=0.45)
-            # Hollow, so that methods with the same figures all stay visible.
-            style = {"color": colour, "fillstyle": "none", "markersize": 9, "zorder": 3}
-            axes.plot(x.value, y.value, marker, label=_short(name), **style)
+            axes.errorbar(x.value, y.value, *reach, fmt="none", color=colour)
+        # The others are hollow, so that methods with the same figures all stay visible.
+        style = {"color": colour, "fillstyle": "none" if place else "full", "markersize": 9}
+        axes.plot(x.value, y.value, marker, label=name, zorder=3, **style)
     axes.set_ylim(top=1.02)
     figure.legend(loc="outside right upper", frameon=False, fontsize=8)
 
@@ -97,28 +100,6 @@ def _draw_confusion(pair: Pair, figure: "Figure") -> None:
         for x, count in zip(places, counts, strict=True):
             colour = "white" if count > 0.6 * pair.matrix.max() else "black"
             axes.text(x, y, f"{count:,.0f}", ha="center", va="center", color=colour)
-
-
-def agent_plot(shares: Sequence[Row]) -> Plot:
-    shown = sorted(shares, key=lambda line: line["value"])[:MOST_AGENTS]
-
-    which = f"the lowest {MOST_AGENTS}, " if len(shares) > MOST_AGENTS else ""
-    return Plot(
-        f"Traceability by agent ({which}with 95% intervals for these submissions)",
-        "Each agent's share of traceable claims. The table by agent gives the same figures.",
-        partial(_draw_agent, shown),
-        (7.0, max(4.0, 0.25 * len(shown))),
-    )
-
-
-def _draw_agent(shown: Sequence[Row], figure: "Figure") -> None:
-    axes = figure.subplots()
-    for place, line in enumerate(shown):
-        reach = _reach(line["value"], line["low"], line["high"])
-        axes.errorbar(line["value"], place, xerr=reach, fmt="o", color=COLOURS[0], capsize=3)
-    axes.set_yticks(range(len(shown)), [_short(line["agent"]) for line in shown])
-    axes.set(xlabel="Share of real claims that are traceable (weighted)", xlim=(-0.02, 1.02))
-    axes.grid(color="#eeeeee")
 
 
 def tuning_plot(curve: pd.DataFrame, precision: Estimate, recall: Estimate, target: float) -> Plot:
@@ -152,6 +133,8 @@ def interval_plot(
     """Each `by` on a line with its estimate and interval, in a colour for each `series`."""
     shown = [row for row in rows if row["metric"] == metric and row["value"] is not None]
     lines = list(dict.fromkeys(row[by] for row in shown))[:MOST_LINES]
+    if len({row[by] for row in shown}) > MOST_LINES:
+        title += f" (the first {MOST_LINES})"
     shown = [row for row in shown if row[by] in lines]
     names = list(dict.fromkeys(row[series] for row in shown))
     if not shown:
@@ -184,11 +167,11 @@ def _draw_interval(
         own = [row for row in shown if row[series] == name]
         shift = (place - (len(names) - 1) / 2) * 0.6 / len(names)
         heights = [lines.index(row[by]) + shift for row in own]
-        style = MARKERS[place % len(MARKERS)]
-        marks += axes.plot([row["value"] for row in own], heights, style, color=f"C{place}")
+        style, colour = MARKERS[place % len(MARKERS)], COLOURS[place % len(COLOURS)]
+        marks += axes.plot([row["value"] for row in own], heights, style, color=colour)
         for row, height in zip(own, heights, strict=True):
             if row["low"] is not None:
-                axes.hlines(height, row["low"], row["high"], color=f"C{place}")
+                axes.hlines(height, row["low"], row["high"], color=colour)
     axes.set_yticks(range(len(lines)), [_short(str(line)) for line in lines])
     axes.set(xlabel=axis, ylim=(len(lines) - 0.5, -0.5))
     axes.grid(axis="x", alpha=0.3)

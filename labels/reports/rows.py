@@ -4,7 +4,7 @@ import io
 import math
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +39,10 @@ def row(metric: str, result: Estimate | float, **about: Any) -> Row:
     }
 
 
+def having(rows: Iterable[Row], **columns: Any) -> list[Row]:
+    return [line for line in rows if columns.items() <= line.items()]
+
+
 def groups(frame: "pd.DataFrame", *keys: str) -> Iterator[tuple[Row, "pd.DataFrame"]]:
     """Each group of rows, with its keys in the form that describes a row of a report."""
     for values, group in frame.groupby(list(keys)):
@@ -67,6 +71,14 @@ class Section:
 
 
 @dataclass(frozen=True)
+class RateChart:
+    """Each method's name, precision and recall. The first is the one that was asked about."""
+
+    methods: Sequence[tuple[str, Estimate, Estimate]]
+    target: float
+
+
+@dataclass(frozen=True)
 class Plot:
     """A figure that is drawn only when a page needs it. `description` is its text alternative."""
 
@@ -74,6 +86,10 @@ class Plot:
     description: str
     draw: Callable[["Figure"], None]
     inches: tuple[float, float] = (7.0, 4.0)
+    # On the report's first page.
+    leads: bool = False
+    # What it shows, for a format that draws without matplotlib.
+    chart: RateChart | None = None
 
     def svg(self) -> bytes:
         from matplotlib import rc_context
@@ -97,21 +113,28 @@ class Plot:
 
 @dataclass(frozen=True)
 class Report:
-    """`summary` is read first, a paragraph to an element; `methods` says what was done."""
+    """`summary` is read first, a paragraph to an element; `methods` says what was done.
+
+    `front` holds excerpts of the sections for a first page, and makes the sections its appendix.
+    """
 
     title: str = ""
     sections: Sequence[Section] = ()
     summary: Sequence[str] = ()
     methods: Sequence[str] = ()
     plots: Sequence[Plot] = ()
+    front: Sequence[Section] = ()
 
     def rows(self) -> list[Row]:
         return [{"table": part.name, **line} for part in self.sections for line in part.rows]
 
     def about(self, **columns: Any) -> "Report":
         """The same, with these columns in every row."""
-        sections = [replace(s, rows=[line | columns for line in s.rows]) for s in self.sections]
-        return replace(self, sections=sections)
+
+        def marked(sections: Sequence[Section]) -> list[Section]:
+            return [replace(s, rows=[line | columns for line in s.rows]) for s in sections]
+
+        return replace(self, sections=marked(self.sections), front=marked(self.front))
 
     def frame(self) -> "pd.DataFrame":
         """The rows, with the columns that say what each is about before its result."""
@@ -129,4 +152,5 @@ def merge_reports(title: str, reports: Sequence[Report]) -> Report:
         [paragraph for report in reports for paragraph in report.summary],
         list(dict.fromkeys(paragraph for report in reports for paragraph in report.methods)),
         [plot for report in reports for plot in report.plots],
+        [section for report in reports for section in report.front],
     )

@@ -96,6 +96,11 @@ class Subset:
 POINT_COLUMNS = ("scorer", "tau", "rho")
 
 
+def place_of(subset: str) -> str:
+    """Words to follow a figure of that subset, with their leading space."""
+    return {ALL: "", UNTUNED: " outside the tune split"}.get(subset, f" on the {subset} claims")
+
+
 def subset_of(claims: pd.DataFrame, name: str, chosen: Any, seed: int) -> Subset:
     places = np.flatnonzero(chosen)
     return Subset(name, claims.iloc[places], places, seed)

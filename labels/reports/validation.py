@@ -9,8 +9,8 @@ from labels.reports import accuracy, comparison, distribution, plots
 from labels.reports.accuracy import DETAIL, RATES, WEIGHTINGS, Outcomes
 from labels.reports.agreement import Pair, confusion_rows, pair_rows
 from labels.reports.methods import describe_intervals
-from labels.reports.rows import Plot, Report, Row, Section
-from labels.reports.subsets import Subset, shared_with_tuning, subsets_of, untuned
+from labels.reports.rows import Plot, Report, Row, Section, having
+from labels.reports.subsets import ALL, Subset, place_of, shared_with_tuning, subsets_of, untuned
 from labels.stats import rules
 from labels.stats.intervals import DEFAULT, DEFAULT_SEED, EXACT
 from labels.stats.rules import Point, Rule
@@ -70,13 +70,41 @@ class Validation:
             return []
         return list(comparison.agent_rows(self.outcomes(self.whole, self.points[self.primary])))
 
-    def report(self, target: float) -> Report:
+    def report(self, asked: Outcomes | None, target: float) -> Report:
+        """The first page is on the point and the claims that were `asked` about."""
         warning = shared_with_tuning(self.claims)
+        sections = self._sections()
+        of_labels = [
+            *having(sections[0].rows, subset=ALL),
+            *having(sections[1].rows, subset=ALL, weighting="weighted"),
+        ]
+        front = [
+            Section(
+                "labels",
+                "Reference labels",
+                of_labels,
+                "Shares are weighted.",
+                across=("label",),
+                hidden=("subset", "scope", "weighting"),
+            )
+        ]
+        shown = []
+        if asked:
+            front.append(
+                Section(
+                    "operating_points",
+                    "The operating point",
+                    asked.rates(RATES, DEFAULT),
+                    hidden=DETAIL,
+                )
+            )
+            shown.append(self._methods_plot(asked, target))
         return Report(
-            sections=self._sections(),
+            sections=sections,
             summary=[warning] if warning else [],
             methods=[describe_intervals()],
-            plots=self._plots(target),
+            plots=[*shown, *self._agent_plots(), *map(plots.confusion_plot, self.model_pairs)],
+            front=front,
         )
 
     def _sections(self) -> list[Section]:
@@ -85,21 +113,23 @@ class Validation:
             found += [*self._comparison_sections(self.primary), *self._diagnosis(self.primary)]
         return [*found, *self._model_sections()]
 
-    def _plots(self, target: float) -> list[Plot]:
+    def _methods_plot(self, asked: Outcomes, target: float) -> Plot:
+        others = self.each([asked.subset], [m for m in self.methods if m is not asked.rule])
         methods = [
             (found.rule.name, found.estimate("precision"), found.estimate("recall"))
-            for found in self.each([self.held_out], self.methods)
+            for found in (asked, *others)
         ]
-        shares = [line for line in self.by_agent if line["metric"] == "traceable_share"]
-        return [
-            *(
-                [plots.precision_recall_plot(methods, self.held_out.name, target)]
-                if methods
-                else []
-            ),
-            *([plots.agent_plot(shares)] if shares else []),
-            *map(plots.confusion_plot, self.model_pairs),
-        ]
+        return plots.precision_recall_plot(methods, place_of(asked.subset.name), target)
+
+    def _agent_plots(self) -> list[Plot]:
+        return plots.interval_plot(
+            "Traceability by agent, with 95% intervals for these submissions",
+            sorted(having(self.by_agent, metric="traceable_share"), key=lambda line: line["value"]),
+            "traceable_share",
+            by="agent",
+            series="subset",
+            axis="Share of real claims that are traceable (weighted)",
+        )
 
     def _label_sections(self) -> list[Section]:
         value_match = next(iter(self.value_match), None)

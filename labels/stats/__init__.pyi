@@ -12,7 +12,6 @@ from .reference import (
     RULES as RULES,
     choose_reference as choose_reference,
     describe_reference as describe_reference,
-    open_disagreements as open_disagreements,
     reweight as reweight,
 )
 from .rules import (

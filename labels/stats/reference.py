@@ -63,12 +63,6 @@ def choose_reference(
     return rulings.combine_first(best["label"])
 
 
-def open_disagreements(ratings: pd.DataFrame, rulings: "pd.Series[str]") -> int:
-    """How many items have different final labels and no ruling."""
-    kinds = labels_of_pass(ratings, FINAL).groupby("id")["label"].nunique()
-    return len(kinds.index[kinds > 1].difference(rulings.index))
-
-
 @dataclass(frozen=True)
 class Reweighted:
     weights: "pd.Series[float]"

@@ -30,6 +30,7 @@ def judge_report(study: Study, round_name: str, reference: pd.DataFrame, seed: i
         reference[["id", "label"]].dropna().merge(items, on="id"),
         scheme,
         undetermined=round_.design["undetermined"],
+        judges=round_.design["judges"],
         seed=seed,
     )
     return _of_round(report, round_.name)

@@ -75,7 +75,9 @@ def draw_criterion_round(
         judges, scheme_name = _choose(list_judges(study), sampling)
         verdicts = stored_verdicts(session, scheme_name)
         submissions = {found.name: found for found in session.scalars(select(Submission))}
-        everything = population(verdicts, judges, disputed=sampling.disputed)
+        everything = population(
+            verdicts, judges, disputed=sampling.disputed, undetermined=sampling.undetermined
+        )
         criteria, warnings = _readable(_in_gate(everything, sampling.gate), submissions)
         _require_criteria(criteria, judges)
         size = sampling.size or (None if sampling.disputed else DEFAULT_SAMPLE)
@@ -109,7 +111,9 @@ def draw_criterion_round(
 def sampled_population(verdicts: pd.DataFrame, design: dict[str, Any]) -> pd.DataFrame:
     """The criteria that a round was drawn from, without those imported since."""
     verdicts = verdicts[verdicts["number"].le(design["last_verdict"])]
-    criteria = population(verdicts, design["judges"], disputed=design["disputed"])
+    # The first release drew without regard to the choice for undetermined.
+    counting = {"disputed": design["disputed"], "undetermined": design.get("drawn_as")}
+    criteria = population(verdicts, design["judges"], **counting)
     return _in_gate(criteria[criteria["submission"].isin(design["judged"])], design["gate"])
 
 
@@ -184,6 +188,7 @@ def _design(
         "disputed": sampling.disputed,
         "gate": sampling.gate,
         "undetermined": sampling.undetermined,
+        "drawn_as": sampling.undetermined,
         "judged": sorted(set(criteria["submission"])),
     }
 

@@ -13,6 +13,7 @@ from annotator.store.models import Item, StoredScore
 from annotator.study.exchange.columns import SCORE_VERSION as IMPORTED
 from annotator.study.labelling.citations import cites_another
 from annotator.study.reports.frames import RoundLabels, frame
+from annotator.study.submissions.points import built_in_point
 from checker.scoring import SCORERS
 from labels.schemes import TRACEABLE
 from labels.stats import RULES, Point, column, point_rule
@@ -141,7 +142,9 @@ def _points(frozen: list[Point], versions: dict[str, list[str]]) -> list[Point]:
     for scorer in (name for name in SCORERS if name in versions):
         if versions[scorer] == [IMPORTED] and any(point.scorer == scorer for point in frozen):
             continue
-        for name, (tau, rho) in SCORERS[scorer].points.items():
+        for name in SCORERS[scorer].points:
+            own = built_in_point(scorer, name, versions[scorer][-1])
+            tau, rho = own.tau, own.rho
             if all((point.scorer, point.tau, point.rho) != (scorer, tau, rho) for point in points):
                 title = name if alone and scorer != BASELINE_SCORER else f"{scorer} {name}"
                 points.append(Point(unused_name(title, points), scorer, tau, rho))

@@ -22,6 +22,7 @@ from annotator.store.models import (
     Submission,
 )
 from annotator.study.exchange.columns import NO_SUBMISSION
+from annotator.study.labelling.adjudication import QueueEntry, queue_of
 from annotator.study.lookups import scheme_of
 from labels.io import FINAL, FIRST, RELABEL
 from labels.schemes import CLAIMS
@@ -29,7 +30,6 @@ from labels.stats import (
     ADJUDICATED,
     RULES,
     choose_reference,
-    open_disagreements,
     reweight,
 )
 
@@ -57,6 +57,8 @@ class RoundLabels:
     # The current labels of people that have a tag or name an entry.
     remarks: pd.DataFrame
     facts: dict[str, int]
+    # As the adjudicators' queue has them.
+    open_cases: list[QueueEntry]
 
     @property
     def of_claims(self) -> bool:
@@ -95,9 +97,10 @@ class RoundLabels:
     def uncovered(self) -> pd.DataFrame:
         return self._weighted[1]
 
-    @cached_property
+    @property
     def open_disagreements(self) -> int:
-        return open_disagreements(self._final, self.rulings)
+        """With the rulings that a changed label or a flag has reopened."""
+        return sum(case.cause == "disagreement" or bool(case.ruling) for case in self.open_cases)
 
     @cached_property
     def unlabelled(self) -> int:
@@ -139,6 +142,7 @@ def load_round(session: Session, round_: Round, reference: str | None) -> RoundL
         _rulings(session, round_),
         _remarks(session, round_),
         facts,
+        [case for case in queue_of(session, round_) if case.open],
     )
 
 

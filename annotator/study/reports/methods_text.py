@@ -19,11 +19,18 @@ def reference_notices(rounds: Sequence[RoundLabels]) -> Iterator[str]:
     for rule in dict.fromkeys(map(_reference, rounds)):
         using = [each for each in rounds if _reference(each) == rule]
         where = "" if len(using) == len(rounds) else f" of {_names(using)}"
-        disputed = sum(each.open_disagreements for each in using)
-        yield (
-            f"The reference for each item{where} is {rule}. "
-            f"{counted(disputed, 'disagreement')} {'is' if disputed == 1 else 'are'} open."
-        )
+        yield f"The reference for each item{where} is {rule}. {_open_cases(using)}"
+
+
+def _open_cases(rounds: Sequence[RoundLabels]) -> str:
+    cases = [case for each in rounds for case in each.open_cases]
+    disputed = sum(each.open_disagreements for each in rounds)
+    text = f"{counted(disputed, 'disagreement')} {'is' if disputed == 1 else 'are'} open"
+    if reopened := sum(bool(case.ruling) for case in cases):
+        text += f", with {reopened:,} reopened since a ruling, which stands until the next"
+    if others := len(cases) - disputed:
+        text += f"; adjudicators also have {counted(others, 'other case')} to see"
+    return f"{text}."
 
 
 def round_notices(labels: RoundLabels) -> Iterator[str]:

@@ -67,3 +67,4 @@ def _progress(labels: RoundLabels) -> Iterator[Row]:
     yield row("labels", labels.facts["labels"], **about)
     yield row("rulings", len(labels.rulings), **about)
     yield row("open_disagreements", labels.open_disagreements, **about)
+    yield row("open_cases", len(labels.open_cases), **about)

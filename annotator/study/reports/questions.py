@@ -61,21 +61,23 @@ def claim_results(
     table = with_other_best(session, claims.table, rounds, primary) if primary else claims.table
     found = Validation(table, points, primary, question.seed)
     waiting = {r.round.name: r.unlabelled for r in every if r.of_claims and not r.round.closed_at}
-    answers = []
+    answers, asked = [], []
     for round_ in stated:
         own = (claims.table["round"] == round_.name) & (claims.table["split"] != TUNE)
         subset = subset_of(claims.table, round_.name, own, question.seed)
         outcomes = found.outcomes(subset, found.points[claims.frozen[round_.point_id or 0]])
+        asked.append(outcomes)
         given = answer(outcomes, round_.precision_target or target, stated=True)
         answers.append(replace(given, waiting=waiting.get(round_.name, 0)))
     if primary and (question.point or question.target or not answers):
-        given = answer(found.outcomes(found.held_out, found.points[primary]), target)
+        asked.append(found.outcomes(found.held_out, found.points[primary]))
+        given = answer(asked[-1], target)
         answers.append(replace(given, waiting=sum(waiting.values())))
     versions = "; ".join(f"{name} {', '.join(kept)}" for name, kept in claims.versions.items())
     scoring = [describe_points(points), f"Scorer versions: {versions}.", *tuning]
     parts = [
         Report(methods=[" ".join(scoring)] if points else []),
-        found.report(target),
+        found.report(asked[-1] if asked else None, answers[-1].target if answers else target),
         Report(summary=list(methods_text.overlap_notices(rounds))),
     ]
     report = merge_reports("", parts)

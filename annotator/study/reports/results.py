@@ -42,7 +42,7 @@ class Results:
     references: Sequence[str] = ()
     rounds: Sequence[str] = ()
     sealed: Sequence[str] = ()
-    open_disagreements: int = 0
+    open_cases: int = 0
     labels: int = 0
     # What the report has seen of each open round, by the round's key.
     looks: Mapping[int, dict[str, int]] = field(default_factory=dict)
@@ -78,6 +78,8 @@ def compute_results(study: Study, question: Question, sealed: frozenset[str]) ->
             repeating(question.seed),
         ]
     whole = merge_reports(TITLE, parts)
+    # The operating point goes last, beside its plot.
+    whole = replace(whole, front=sorted(whole.front, key=lambda s: s.name == "operating_points"))
     closer = [sentence for report in judges for sentence in report.summary[:1]]
     return Results(
         merge_reports(TITLE, [answer_report(claims.answers), Report(summary=closer), whole]),
@@ -88,7 +90,7 @@ def compute_results(study: Study, question: Question, sealed: frozenset[str]) ->
         references,
         [round_.name for round_ in every if round_.name not in sealed],
         sorted(sealed),
-        sum(each.open_disagreements for each in rounds),
+        sum(len(each.open_cases) for each in rounds),
         sum(each.facts["labels"] for each in loaded),
         {
             each.round.id: {"labels": each.facts["labels"], "rulings": len(each.rulings)}

@@ -1,6 +1,6 @@
 """Trying thresholds on the tune split. No other label is read into a result here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -12,7 +12,8 @@ from annotator.study.blinding import seals
 from annotator.study.raters.roles import Person
 from annotator.study.reports.claims import load_claims
 from annotator.study.reports.frames import load_round
-from checker.scoring import DEFAULT_SCORER, SCORERS
+from annotator.study.submissions.points import built_in_point
+from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 from labels.reports import (
     DEFAULT_TARGET,
     Outcomes,
@@ -75,7 +76,7 @@ def tune(study: Study, attempt: Attempt, by: Person | None = None) -> Tuning | N
     if not claims.versions:
         return None
     table, target = tune_split(claims.table), attempt.target or DEFAULT_TARGET
-    point = _point(attempt, list(claims.versions))
+    point = _point(attempt, claims.versions)
     best = best_point(table, point.scorer, target) if attempt.search else None
     point = best or point
     subset = subset_of(table, TUNE, table["split"] == TUNE, DEFAULT_SEED)
@@ -92,11 +93,15 @@ def tune(study: Study, attempt: Attempt, by: Person | None = None) -> Tuning | N
     )
 
 
-def _point(attempt: Attempt, scorers: Sequence[str]) -> Point:
+def _point(attempt: Attempt, versions: Mapping[str, Sequence[str]]) -> Point:
+    scorers = list(versions)
     scorer = attempt.scorer or (DEFAULT_SCORER if DEFAULT_SCORER in scorers else scorers[0])
     if scorer not in scorers:
         raise StudyError(f"These claims have no such scores. Choose one of: {', '.join(scorers)}.")
-    usual = SCORERS[scorer].points["strict"] if scorer in SCORERS else (0.0, 0.1)
+    usual = (0.0, 0.1)
+    if scorer in SCORERS:
+        own = built_in_point(scorer, DEFAULT_POINT, versions[scorer][-1])
+        usual = (own.tau, own.rho)
     tau = usual[0] if attempt.tau is None else attempt.tau
     rho = usual[1] if attempt.rho is None else attempt.rho
     if not (0 <= tau <= 1 and 0 < rho <= 1):

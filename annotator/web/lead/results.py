@@ -7,8 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from annotator.errors import StudyError
 from annotator.study.blinding import seals
-from annotator.study.submissions.points import freeze_point, list_points
+from annotator.study.rounds.dashboard import dashboard
+from annotator.study.submissions.points import freeze_point, list_points, plan_point
 from annotator.web.access import area, current_person, current_study
+from annotator.web.lead.draw import ask_to_freeze
+from annotator.web.lead.feedback import refusal_shown, should_ask
 from annotator.web.seals import add_unseal_route
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ FILES = {
     "table": ("txt", "text/plain"),
 }
 FILTERS = ("round", "reference", "point", "target")
+TUNING_FIELDS = ("scorer", "tau", "rho", "target", "name", "search")
 
 blueprint = area("results", roles=("lead",), url_prefix="/results")
 
@@ -67,22 +71,26 @@ def tuning() -> str:
         picture=found and picture(found.plot),
         frozen=list_points(study),
         sealed=sorted(seals.sealed_rounds(study, person)),
+        splittable=[] if found else [r.name for r in dashboard(study, person) if r.can_be_split],
         percent=percent,
     )
 
 
 @blueprint.post("/tuning")
 def freeze() -> ResponseReturnValue:
-    form = request.form
-    point = freeze_point(
-        current_study(),
-        form.get("name", ""),
-        form.get("scorer"),
-        _number("tau"),
-        _number("rho"),
-        version=form.get("version") or None,
-        by=current_person(),
-    )
+    """The page has one form, so that what is frozen is what its fields hold."""
+    study, form = current_study(), request.form
+    page = url_for(".tuning", **{name: form[name] for name in TUNING_FIELDS if form.get(name)})  # type: ignore[arg-type]
+    if "try" in form or "search" in form:
+        return redirect(page, 303)
+    name, scorer, tau, rho = form.get("name", ""), form.get("scorer"), *map(_number, ("tau", "rho"))
+    # The version is that of the scorer that was last tried.
+    version = form.get("version") or None if form.get("tried", scorer) == scorer else None
+    if should_ask():
+        with refusal_shown():
+            return ask_to_freeze(plan_point(study, name, scorer, tau, rho, version=version), page)
+        return redirect(page, 303)
+    point = freeze_point(study, name, scorer, tau, rho, version=version, by=current_person())
     flash(f"Froze {point.name}. Next, draw a confirmation round that states this point.", "good")
     return redirect(url_for(".tuning", scorer=point.scorer, tau=point.tau, rho=point.rho), 303)
 

@@ -1,6 +1,7 @@
 """Judges against people's labels on a sample of criteria: who is closer, and the corrected rate."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -10,9 +11,9 @@ from labels.judges.correction import ALL, TASK_FACTS, Scale, by_family, correcte
 from labels.judges.criterion_draw import KEY
 from labels.judges.records import Undetermined
 from labels.judges.reports import sentences
-from labels.judges.schemes import NOT_APPLICABLE
+from labels.judges.schemes import NOT_APPLICABLE, as_counted
 from labels.reports.plots import interval_plot
-from labels.reports.rows import Report, Row, Section, row
+from labels.reports.rows import Report, Row, Section, having, row
 from labels.reports.sentences import with_limits
 from labels.schemes import Scheme
 from labels.stats.coefficients import Weighting, clustered_kappa
@@ -43,15 +44,18 @@ def calibrate_judges(
     scheme: Scheme,
     *,
     undetermined: Undetermined = "failed",
+    judges: Sequence[str] = (),
     seed: int = DEFAULT_SEED,
 ) -> Report:
     """Set each judge's verdicts against people's labels.
 
     `criteria` is the population that was sampled, with each one's `family`, `stratum`, `finding`
     and the `points` it is worth. `verdicts` has `judge` and `label`, and `people` has `label`.
-    All three name a criterion by `submission` and `criterion`.
+    All three name a criterion by `submission` and `criterion`. The first sentence is about
+    `judges`, those that the sample was drawn for; by default, about all.
     """
-    scale = Scale.of(scheme, undetermined)
+    scale = Scale.of(scheme)
+    people, verdicts = (t.replace({"label": as_counted(undetermined)}) for t in (people, verdicts))
     labelled = people[[*KEY, "label"]].rename(columns={"label": "people"})
     sample = criteria.dropna(subset=["stratum"]).merge(labelled, on=KEY)
     if sample.empty:
@@ -83,7 +87,7 @@ def calibrate_judges(
         Section("judge_corrected", f"The {noun}, corrected by people's labels", corrected),
     ]
     summary = [
-        *_headlines(closeness, contrasts),
+        *_headlines(closeness, contrasts, judges),
         *_corrections(corrected, scale),
         *_limits(covered),
     ]
@@ -96,7 +100,15 @@ def calibrate_judges(
         series="judge",
         axis="Weighted accuracy",
     )
-    report = Report("Judges against people", sections, summary, [METHODS], plots)
+    front = replace(sections[0], rows=having(closeness, **{scale.part: ALL}), hidden=(scale.part,))
+    report = Report(
+        "Judges against people",
+        sections,
+        summary,
+        [METHODS],
+        [replace(plot, leads=True) for plot in plots],
+        [front],
+    )
     return sentences.model_labelled(report, counting)
 
 
@@ -150,23 +162,27 @@ def _overall(rows: Sequence[Row], metric: str) -> dict[str, Estimate]:
 
 
 def _headlines(
-    closeness: Sequence[Row], contrasts: Sequence[tuple[str, str, Estimate]]
+    closeness: Sequence[Row], contrasts: Sequence[tuple[str, str, Estimate]], judges: Sequence[str]
 ) -> Iterator[str]:
-    for first, second, gap in contrasts:
-        lead = with_limits(scaled(gap, 100), ".1f", " points of accuracy")
-        if abs(gap.value or 0) < 1e-12:
-            yield f"{first} and {second} are equally close to people in this sample."
-        elif gap.low is not None and gap.low > 0:
-            yield f"{first} is closer to people than {second}, by {lead}."
-        else:
-            yield (
-                f"{first} is closer to people than {second} in this sample, by {lead}. "
-                "Whether that holds for new submissions takes more labels to settle."
-            )
-    shares = (
-        f"{name} {with_limits(share)}" for name, share in _overall(closeness, "accuracy").items()
+    def own(*names: str) -> bool:
+        return not judges or set(names) <= set(judges)
+
+    shares = sorted(_overall(closeness, "accuracy").items(), key=lambda share: not own(share[0]))
+    yield from (_closer(*each) for each in contrasts if own(*each[:2]))
+    yield f"Agreement with people: {'; '.join(f'{n} {with_limits(s)}' for n, s in shares)}."
+    yield from (_closer(*each) for each in contrasts if not own(*each[:2]))
+
+
+def _closer(first: str, second: str, gap: Estimate) -> str:
+    lead = with_limits(scaled(gap, 100), ".1f", " points of accuracy")
+    if abs(gap.value or 0) < 1e-12:
+        return f"{first} and {second} are equally close to people in this sample."
+    if gap.low is not None and gap.low > 0:
+        return f"{first} is closer to people than {second}, by {lead}."
+    return (
+        f"{first} is closer to people than {second} in this sample, by {lead}. "
+        "Whether that holds for new submissions takes more labels to settle."
     )
-    yield f"Agreement with people: {'; '.join(shares)}."
 
 
 def _corrections(rows: Sequence[Row], scale: Scale) -> Iterator[str]:

@@ -59,7 +59,7 @@ def test_latex_keeps_names_as_text_and_its_columns_straight(ratings):
     tables = re.findall(r"\\begin\{longtable\}([^\n]+)(.*?)\\end\{longtable\}", text, re.S)
     assert len(tables) == 5
     for columns, body in tables:
-        lines = [line for line in body.splitlines() if r" \\" in line]
+        lines = [line for line in body.splitlines() if r" \\" in line and "caption" not in line]
         assert {line.count(" & ") + 1 for line in lines} == {columns.count("p{")}
 
 

@@ -253,3 +253,38 @@ def test_the_bundled_tables_are_what_the_script_writes(tmp_path):
     runpy.run_path(str(JUDGES / "simulate.py"))["write_tables"](tmp_path)
     written = {path.name: path.read_text() for path in tmp_path.iterdir()}
     assert written == {path.name: path.read_text() for path in JUDGES.glob("*.csv")}
+
+
+def label_by_criterion(study, **answers):
+    drawn = items(study, Item.name, Item.criterion)
+    given = [GivenLabel(name, answers[criterion]) for name, criterion in drawn]
+    store_labels(study, "r", "rater-1", given, kind="person")
+    return study_results(study, Question())
+
+
+@pytest.mark.parametrize(
+    ("undetermined", "disputed", "closer"),
+    [("failed", {"c0", "c1", "c2"}, "one"), ("not-failed", {"c2", "c3"}, "two")],
+)
+def test_the_choice_for_undetermined_holds_from_the_draw_to_the_closer_judge(
+    sqlite_study, undetermined, disputed, closer
+):
+    import_judges(sqlite_study, read_judgments(verdict_table(one="UUPU", two="PPFF")))
+    draw_criterion_round(sqlite_study, "r", CriterionSampling(undetermined=undetermined))
+
+    results = label_by_criterion(sqlite_study, c0="fail", c1="undetermined", c2="fail", c3="fail")
+
+    assert {criterion for (criterion,) in items(sqlite_study, Item.criterion)} == disputed
+    assert results.closer_judges[0].startswith(f"Round r: {closer} is closer")
+    accuracy = value(results.report, "accuracy", judge="one", family="(all)")
+    assert accuracy == pytest.approx(2 / 3 if closer == "one" else 0)
+
+
+def test_a_third_judge_does_not_take_over_the_headline(sqlite_study):
+    import_judges(sqlite_study, read_judgments(verdict_table(one="PF", two="FP", another="FF")))
+    draw_criterion_round(sqlite_study, "r", CriterionSampling(judges=("one", "two")))
+
+    results = label_by_criterion(sqlite_study, c0="pass", c1="fail")
+
+    assert results.closer_judges[0].startswith("Round r: one is closer to people than two")
+    assert any("than another" in remark for remark in results.remarks)

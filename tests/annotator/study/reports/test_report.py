@@ -15,6 +15,7 @@ from annotator.study.labelling.answers import defer_item
 from annotator.study.labelling.citations import citation
 from annotator.study.raters.ratings import GivenLabel, store_labels
 from annotator.study.reports.results import Question, study_results
+from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.oversight import close_round
 from annotator.study.submissions.points import freeze_point
 from checker.evidence.entries import Context, Entry, Locator
@@ -284,3 +285,44 @@ def test_results_can_cross_to_another_process(small):
 
     assert copy.report.rows() == results.report.rows()
     assert copy.report.plots[0].svg() == results.report.plots[0].svg()
+
+
+def test_each_round_has_its_own_sentence_on_agreement(small):
+    for name, raters in {"early": ("AABB", "ABBB"), "late": ("AB..", "ABAB", "ABAB")}.items():
+        make_round(small, name, items=4)
+        for number, letters in enumerate(raters, 1):
+            import_letters(small, f"rater-{number}", letters, name)
+
+    early, late = (text for text in report(small).summary if "κ" in text)
+
+    assert re.match(r"In round early: rater-1 and rater-2 .* κ = 0\.50", early)
+    assert re.match(
+        r"In round late: .*α over all raters is 1\.00.*3 pairs.*rater-2 and rater-3", late
+    )
+
+
+def test_a_reopened_case_is_open_in_the_report_as_on_the_dashboard(small):
+    make_round(small, items=2)
+    import_letters(small, "rater-1", "AA")
+    import_letters(small, "rater-2", "BA")
+    store_ruling(small, "development", "1", "ruler", A)
+    assert "0 disagreements are open." in said(small)
+
+    store_labels(small, "development", "rater-1", [GivenLabel("1", B, revision=2)], kind="person")
+
+    assert "1 disagreement is open, with 1 reopened" in said(small)
+    assert pick(report(small).rows(), metric="open_cases") == dashboard(small, None)[0].open_cases
+
+
+def test_the_first_page_repeats_rows_of_the_appendix(small):
+    make_round(small, items=8, submissions=2)
+    set_draws(small, split=["tune"] * 4 + ["test"] * 4)
+    import_letters(small, "rater-1", "AABAAABB")
+    import_letters(small, "rater-2", "AABBAABB")
+
+    found = report(small)
+
+    assert [part.name for part in found.front] == ["labels", "agreement", "operating_points"]
+    appendix = [line for part in found.sections for line in part.rows]
+    assert all(part.rows and all(line in appendix for line in part.rows) for part in found.front)
+    assert pick(found.front[-1].rows, "subset", metric="precision") == "test"

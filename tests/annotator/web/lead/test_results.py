@@ -6,11 +6,11 @@ from annotator.resources import resource_folder
 from annotator.store.models import Event, Item
 from annotator.study.raters.people import invite
 from annotator.study.raters.ratings import GivenLabel, store_labels
-from annotator.study.submissions.points import list_points
+from annotator.study.submissions.points import freeze_point, list_points
 from annotator.web import create_app
 from tests.support.commands import output
 from tests.support.factories import A, import_letters, make_round
-from tests.support.pages import signed_in
+from tests.support.pages import field, signed_in
 from tests.support.servers import serving
 from tests.support.studies import add_scores, set_draws
 
@@ -114,14 +114,18 @@ def test_a_lead_reads_the_answer_tunes_and_freezes(study, browser):
         page.get_by_role("link", name="Tune and freeze").click()
         page.get_by_label("Scorer").select_option("rival")
         page.get_by_role("button", name="Find the best recall").click()
-        page.get_by_label("Name for rival at τ 0.7").fill("chosen")
+        page.get_by_role("heading", name="rival at τ 0.7").wait_for()
+        page.get_by_label("Lowest score").fill("0.65")
+        page.get_by_label("Name for the point").fill("chosen")
         page.get_by_role("button", name="Freeze this point").click()
+        page.get_by_text("at τ = 0.65").wait_for()
+        page.get_by_role("button", name="Freeze it for good").click()
         page.get_by_text("Froze chosen").wait_for()
         page.emulate_media(color_scheme="dark")
         assert Axe().run(page).violations_count == 0
 
     [point] = list_points(study)
-    assert (point.name, point.scorer, point.tau, point.rho) == ("chosen", "rival", 0.7, 0.1)
+    assert (point.name, point.scorer, point.tau, point.rho) == ("chosen", "rival", 0.65, 0.1)
 
 
 def test_a_round_of_criteria_leads_with_the_closer_judge(sqlite_study):
@@ -137,3 +141,32 @@ def test_a_round_of_criteria_leads_with_the_closer_judge(sqlite_study):
     assert page.index("Which judge is closer to people?") < page.index("What to keep in mind")
     assert "<h2>Judges against people</h2>" in page
     assert output("report", *where).splitlines()[3].startswith("Round criteria: ")
+
+
+@pytest.mark.parametrize(
+    ("scorer", "name", "warning"),
+    [("published", "broad", "and be taken for it"), ("embedding", "mine", "nothing has tried")],
+)
+def test_freezing_from_the_tuning_page_warns_first(study, scorer, name, warning):
+    import_letters(study, "rater-1", "AABAAABB")
+    lead = lead_of(study)
+    form = {"scorer": scorer, "tau": "0.5", "rho": "0.1", "tried": "rival", "version": "7"}
+
+    assert warning in lead.submit("/results/tuning", name=name, ask="1", **form).text
+    assert list_points(study) == []
+
+    lead.submit("/results/tuning", name=name, **form)
+    assert [(p.name, p.version) for p in list_points(study)] == [(name, "1")]
+
+
+def test_trying_and_a_refused_name_keep_what_was_typed(study):
+    import_letters(study, "rater-1", "AABAAABB")
+    lead, form = lead_of(study), {"scorer": "rival", "tau": "0.65", "rho": "0.2", "ask": "1"}
+    freeze_point(study, "taken")
+
+    tried = lead.submit("/results/tuning", name="mine", **form, **{"try": "1"}).text
+    refused = lead.submit("/results/tuning", name="taken", **form).text
+
+    assert "rival at τ 0.65, ρ 0.2" in tried and field(tried, "name") == "mine"
+    assert "rival at τ 0.65, ρ 0.2" in refused and "cannot be edited. Freeze" in refused
+    assert len(list_points(study)) == 1
