@@ -46,9 +46,13 @@ class Study:
         with self.reading() as session:
             return session.get_one(Setting, "secret_key").value
 
+    @property
+    def is_writing(self) -> bool:
+        return getattr(self._thread, "writer", None) is not None
+
     def first_row(self, query: Executable, values: Mapping[str, Any]) -> Any:
         """One statement on what is committed, without the cost of a session or a transaction."""
-        self._require_file()
+        self.require_file()
         with explained(), self.engine.connect() as connection:
             return connection.execute(query, values).first()
 
@@ -75,11 +79,11 @@ class Study:
                 engines.begin_writing(session.connection())
                 yield session
                 session.commit()
-                self._require_file()
+                self.require_file()
         finally:
             self._turn.release()
 
-    def _require_file(self) -> None:
+    def require_file(self) -> None:
         # An open connection would go on writing to a deleted file, and report success.
         if self._files and sqlite_files.identity(self.folder) != self._files:
             raise Unavailable(
@@ -89,7 +93,7 @@ class Study:
 
     @contextmanager
     def _session(self, role: str) -> Iterator[Session]:
-        self._require_file()
+        self.require_file()
         with explained(), Session(self.engine, expire_on_commit=False) as session:
             setattr(self._thread, role, session)
             try:

@@ -20,6 +20,8 @@ LOCK_WAIT_SECONDS = 60
 KEPT_CONNECTIONS = 20
 # Advisory locks belong to one database, so studies on one server do not wait for each other.
 WRITE_LOCK = int.from_bytes(b"whichrun")
+# Each statement sees what the last writer stored.
+BEGIN_POSTGRES_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED;"
 POSTGRES_DEFAULTS: dict[str, Any] = {
     "connect_timeout": "10",
     "tcp_user_timeout": "30000",
@@ -101,10 +103,13 @@ def begin_writing(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         return
-    # Whatever the server's defaults: see what the last writer stored, and commit to disk.
+    take_postgres_lock(connection, BEGIN_POSTGRES_WRITE)
+
+
+def take_postgres_lock(connection: Connection, begin: str = "") -> None:
+    """Whatever the server's defaults, the commit will also wait for the disk."""
     connection.exec_driver_sql(
-        "BEGIN ISOLATION LEVEL READ COMMITTED;"
-        f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
+        f"{begin}SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';"
         "SELECT set_config('synchronous_commit', 'on', true)"
         " WHERE current_setting('synchronous_commit') = 'off';"
         f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"

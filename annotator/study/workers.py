@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -20,8 +21,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 NICENESS = 10
-# Processes for work that a page waits for, and as many again for work that goes on after it.
-PROCESSES = 2
+# They start when first needed.
+PROCESSES = {"pages": 2, "in turn": 1, "long": 2}
 # Each request that waits keeps one of the server's threads.
 MOST_WAITING = 12
 CROWDED = "The server is still working on the last requests. Reload this page in a minute."
@@ -35,10 +36,10 @@ class Workers:
     """
 
     def __init__(self, study: Study, *, separate: bool = False) -> None:
-        self._study, self._separate = study, separate
+        self._study, self.separate = study, separate
         self._places = threading.BoundedSemaphore(MOST_WAITING)
         self._lock = threading.Lock()
-        self._pools: dict[bool, Executor] = {}
+        self._pools: dict[str, Executor] = {}
         self._lifeline = multiprocessing.Pipe(duplex=False) if separate else ()
 
     def __enter__(self) -> Self:
@@ -53,46 +54,54 @@ class Workers:
 
     def run(self, work: Callable[Concatenate[Study, P], T], *args: P.args, **named: P.kwargs) -> T:
         """Wait for the result."""
-        if not self._separate:
-            return work(self._study, *args, **named)
-        if not self._places.acquire(blocking=False):
-            raise Unavailable(CROWDED)
-        try:
-            result: T = self._submit(work, args, named, awaited=True).result()
-        except BrokenProcessPool:
-            raise Unavailable(DIED) from None
-        finally:
-            self._places.release()
-        return result
+        return self._await("pages", work, args, named)
+
+    def run_in_turn(
+        self, work: Callable[Concatenate[Study, P], T], *args: P.args, **named: P.kwargs
+    ) -> T:
+        """As `run`, but always in the same process, which can keep what it has computed."""
+        return self._await("in turn", work, args, named)
 
     def start(
         self, work: Callable[Concatenate[Study, P], T], *args: P.args, **named: P.kwargs
     ) -> Future[T]:
         """Begin long work, which holds up nothing that is `run`."""
-        return self._submit(work, args, named, awaited=False)
+        return self._submit("long", work, args, named)
 
-    def _submit(self, work: Any, args: Any, named: Any, *, awaited: bool) -> Future[Any]:
+    def _await(self, pool: str, work: Callable[..., T], args: Any, named: Any) -> T:
+        if not self.separate:
+            return work(self._study, *args, **named)
+        if not self._places.acquire(blocking=False):
+            raise Unavailable(CROWDED)
+        try:
+            return self._submit(pool, work, args, named).result()
+        except BrokenProcessPool:
+            raise Unavailable(DIED) from None
+        finally:
+            self._places.release()
+
+    def _submit(self, pool: str, work: Callable[..., T], args: Any, named: Any) -> Future[T]:
         study = self._study
         call: tuple[Any, ...] = (work, study)
-        if self._separate:
+        if self.separate:
             call = (_in_study, study.folder, study.database_url, work)
         with self._lock:
-            if awaited in self._pools:
+            if pool in self._pools:
                 with suppress(BrokenProcessPool):
-                    return self._pools[awaited].submit(*call, *args, **named)
-            self._pools[awaited] = self._new_pool(awaited)
-            return self._pools[awaited].submit(*call, *args, **named)
+                    return self._pools[pool].submit(*call, *args, **named)
+            self._pools[pool] = self._new_pool(pool)
+            return self._pools[pool].submit(*call, *args, **named)
 
-    def _new_pool(self, awaited: bool) -> Executor:
-        if not self._separate:
-            return ThreadPoolExecutor(PROCESSES)
+    def _new_pool(self, pool: str) -> Executor:
+        if not self.separate:
+            return ThreadPoolExecutor(PROCESSES[pool])
         return ProcessPoolExecutor(
-            PROCESSES,
+            PROCESSES[pool],
             multiprocessing.get_context("spawn"),
             _step_back,
             (self._lifeline[0],),
             # Pages reuse a process, which has the statistics loaded. Long work frees its memory.
-            max_tasks_per_child=None if awaited else 1,
+            max_tasks_per_child=1 if pool == "long" else None,
         )
 
 
@@ -110,5 +119,9 @@ def _step_back(lifeline: Connection) -> None:
 
 
 def _in_study(folder: Path, url: str | None, work: Any, /, *args: Any, **named: Any) -> Any:
-    with open_study(folder, url, create=False) as study:
-        return work(study, *args, **named)
+    return work(_own_study(folder, url), *args, **named)
+
+
+@cache
+def _own_study(folder: Path, url: str | None) -> Study:
+    return open_study(folder, url, create=False)

@@ -15,6 +15,7 @@ from annotator.web.lead import judges, results
 from annotator.web.navigation import navigation
 from annotator.web.prose import markdown, with_commands
 from annotator.web.security import protect
+from annotator.web.slow_pages import hand_over_slow_pages
 
 AREAS = (auth, label, own, guide, adjudicate, results, judges, lead)
 
@@ -31,6 +32,8 @@ def create_app(study: Study, url: str | None = None, workers: Workers | None = N
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     # The role is checked before the CSRF token, so someone signed out is told just that.
     guard(app, study, workers or Workers(study))
+    if workers and workers.separate:
+        hand_over_slow_pages(app, url)
     protect(app, study.secret_key, url)
     handle_errors(app)
     app.add_template_global(navigation)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
 from annotator.store.database import Study
+from annotator.store.large_changes import change_study
 from annotator.store.models import Item, Round
 from annotator.study.events import record
 from annotator.study.exchange.columns import SCORE_VERSION
@@ -54,6 +55,21 @@ def import_tables(
     `round_name` overrides the files' rounds, `rater` names the author of a lone label column,
     and `models` are the raters that are language models.
     """
+    return change_study(
+        study,
+        lambda own: _import(own, sources, round_name, rater, models, by),
+        sum(len(table.frame) for table in sources.tables),
+    )
+
+
+def _import(
+    study: Study,
+    sources: ImportFiles,
+    round_name: str | None,
+    rater: str | None,
+    models: Collection[str],
+    by: Person | None,
+) -> Imported:
     warnings = list(sources.warnings)
     with study.reading() as session:
         identified = [with_ids(session, table, round_name) for table in sources.tables]

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError
 from annotator.store.database import Study
+from annotator.store.large_changes import change_study
 from annotator.store.models import Judgment, Submission
 from annotator.study.events import record
 from annotator.study.judges.criterion_screens import redactor_for
@@ -50,6 +51,17 @@ def import_judges(
     by: Person | None = None,
 ) -> ImportedJudges:
     """Store every verdict or none. One that is stored already is skipped, and never replaced."""
+    rows = len(judgments.verdicts) + len(judgments.levels)
+    return change_study(study, lambda own: _import(own, judgments, rubric, leave_out, by), rows)
+
+
+def _import(
+    study: Study,
+    judgments: Judgments,
+    rubric: Rubric | None,
+    leave_out: Collection[str],
+    by: Person | None,
+) -> ImportedJudges:
     verdicts = [*_statuses(judgments.verdicts), *_levels(judgments, rubric or read_rubric())]
     if not verdicts:
         raise StudyError(

@@ -6,7 +6,8 @@ from tests.support.folders import write_folder
 from tests.support.pages import signed_in
 
 
-def test_files_whose_names_are_not_utf8_open_for_lead_and_annotator(app, study, tmp_path):
+def test_a_paper_whose_name_is_not_utf8_opens(make_app, sqlite_study, tmp_path):
+    study, app = sqlite_study, make_app(sqlite_study)
     paper, results = os.fsdecode(b"r\xe9sum\xe9.md"), os.fsdecode(b"m\xe9triques.json")
     files = {paper: "# Title\n\nThe accuracy is 0.853.", results: {"accuracy": 0.853}}
     add_submissions(study, [write_folder(tmp_path / "latin", files)])
