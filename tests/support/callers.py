@@ -12,8 +12,8 @@ class ServerError(Exception):
 
 
 class Caller:
-    def __init__(self, port, token):
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+    def __init__(self, port, token, timeout=120):
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=timeout)
         self.cookie, self.queue = "", []
         link = f"/sign-in/{token}"
         self.request(link, {"csrf_token": field(self.request(link), "csrf_token")})

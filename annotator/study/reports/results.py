@@ -1,7 +1,9 @@
 """A study's report: which rounds count, and the questions that are put to them."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sqlalchemy import select
 
@@ -15,6 +17,7 @@ from annotator.study.raters.roles import Person
 from annotator.study.reports.frames import RoundLabels, load_round
 from annotator.study.reports.overview import overview
 from annotator.study.reports.questions import Question as Question, claim_results
+from annotator.study.reports.recent_results import RecentResults
 from labels.reports import (
     Ratings,
     Report,
@@ -48,12 +51,20 @@ class Results:
     looks: Mapping[int, dict[str, int]] = field(default_factory=dict)
 
 
-def study_results(study: Study, question: Question, by: Person | None = None) -> Results:
+def study_results(
+    study: Study,
+    question: Question,
+    by: Person | None = None,
+    recent: RecentResults[Results] | None = None,
+    asked_at: float = math.inf,
+) -> Results:
     """Everything but the rounds that are sealed for `by`. A look at an open round is recorded."""
     require_target(question.target)
     if question.round:
         seals.require_unsealed(study, by, question.round)
-    results = compute_results(study, question, frozenset(seals.sealed_rounds(study, by)))
+    sealed = frozenset(seals.sealed_rounds(study, by))
+    compute = partial(compute_results, study, question, sealed)
+    results = recent.get((question, sealed), by, compute, asked_at) if recent and by else compute()
     _record_looks(study, results.looks, by)
     return results
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError, concerning
 from annotator.store.database import Study
-from annotator.store.models import Rater, Round, StoredPoint, Submission
+from annotator.store.models import Event, Rater, Round, StoredPoint, Submission
 from annotator.study.lookups import MAX_INTEGER, named
 from annotator.study.raters.roles import Person, participants, takes_part
 from annotator.study.rounds.claim_items import claim_items
@@ -32,6 +32,10 @@ from annotator.study.rounds.halves import AUTOMATIC, resolve_split
 from annotator.study.submissions.verdicts import outdated_warning, stored_verdicts
 from checker.scoring import DEFAULT_SCORER, OperatingPoint, find_scorer
 from labels.stats import SPLITS, Stratum, draw_practice, draw_strata, split_halves
+
+LEADS_CHANGES = select(func.count()).where(
+    Event.action.not_in(("revision", "flag", "unflag", "ruling", "look", "report"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,10 +138,13 @@ def draw_round(
         plan_round(session, name, protocol, plan.seed)
         # Snapshots can take a while, so they are made before the write lock is taken.
         items = _items(study, session, plan)
+        changes = session.scalar(LEADS_CHANGES)
     design = {**asdict(sampling), "seed": plan.seed, "split": plan.split, "point": plan.point.name}
     design |= {"scorer": plan.point.scorer, "tau": plan.point.tau, "rho": plan.point.rho}
-    with study.writing():
-        if preview_round(study, replace(sampling, seed=plan.seed), protocol) != plan:
+    with study.writing() as session:
+        # Drawing again would keep annotators waiting, so it is done only if it could differ.
+        changed = session.scalar(LEADS_CHANGES) != changes
+        if changed and preview_round(study, replace(sampling, seed=plan.seed), protocol) != plan:
             raise Conflict("The study changed during the draw, so nothing was drawn. Try again.")
         create_round(
             study, name, items, protocol, design=design, seed=plan.seed, shuffle=False, by=by

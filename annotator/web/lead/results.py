@@ -2,17 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from flask import Response, abort, flash, redirect, render_template, request, url_for
+from flask import Response, abort, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.errors import StudyError
 from annotator.study.blinding import seals
+from annotator.study.reports.recent_results import RecentResults
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.submissions.points import freeze_point, list_points, plan_point
 from annotator.web.access import area, current_person, current_study
 from annotator.web.lead.draw import ask_to_freeze
 from annotator.web.lead.feedback import refusal_shown, should_ask
 from annotator.web.seals import add_unseal_route
+from annotator.web.slow_pages import arrival_time
 
 if TYPE_CHECKING:
     from annotator.study.reports.results import Results
@@ -100,7 +102,9 @@ def _results() -> "Results":
 
     round_name, reference, point = (request.args.get(name) or None for name in FILTERS[:3])
     question = Question(round_name, reference, point, _number("target"))
-    return study_results(current_study(), question, current_person())
+    study = current_study()
+    recent = current_app.extensions.setdefault("whichrun.results", RecentResults(study))
+    return study_results(study, question, current_person(), recent, arrival_time())
 
 
 def _number(name: str) -> float | None:

@@ -9,6 +9,7 @@ from annotator.store.large_changes import change_study
 from annotator.store.models import Draw, Item, Round
 from annotator.study.exchange.imports import import_tables
 from annotator.study.exchange.sources import sort_sources
+from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.oversight import close_round
 from tests.support.factories import import_letters, label_next, make_person, make_round
 from tests.support.stored import everything, stored_labels
@@ -51,7 +52,7 @@ def test_rows_that_others_add_meanwhile_and_the_changes_own_stay_apart(study, pe
 @pytest.mark.parametrize(
     ("rival", "refusal"),
     [
-        (lambda study: make_round(study, "large"), "already a round"),
+        (lambda study: create_round(study, "large", [NewItem({})]), "already a round"),
         (lambda study: close_round(study, "development", force=True), "is closed"),
     ],
 )
@@ -59,7 +60,7 @@ def test_a_change_that_was_overtaken_is_judged_on_the_new_state(study, person, r
     after_rival = []
 
     def change(copy):
-        make_round(copy, "large")
+        create_round(copy, "large", [NewItem({})])
         import_letters(copy, "offline", "AB")
         if not after_rival:
             rival(study)
