@@ -15,10 +15,8 @@ from annotator.study import Study
 from annotator.web.access import current_workers
 
 AREAS = ("results.", "lead.", "judges.", "adjudicate.")
-# Of the forms, only these read much of the study.
-FORMS = ("lead.copies.", "adjudicate.give_ruling")
-# These follow work that the server's own process keeps track of.
-KEPT = ("lead.batches.", "lead.submissions.listing")
+# Revoking a link must not wait its turn, and only the server's own process follows an upload.
+KEPT = ("lead.people.", "lead.batches.", "lead.submissions.")
 ARRIVED = "whichrun.arrived"
 
 
@@ -26,9 +24,8 @@ def hand_over_slow_pages(app: Flask, url: str | None) -> None:
     @app.before_request
     def hand_over() -> Response | None:
         endpoint = request.endpoint or ""
-        if not endpoint.startswith(AREAS if request.method == "GET" else FORMS):
-            return None
-        if endpoint.startswith(KEPT):
+        kept = endpoint.startswith(KEPT) and endpoint != "lead.submissions.paper"
+        if kept or not endpoint.startswith(AREAS):
             return None
         sent = {name: value for name, value in request.environ.items() if isinstance(value, str)}
         sent |= {"PATH_INFO": sent["SCRIPT_NAME"] + sent["PATH_INFO"], "SCRIPT_NAME": ""}

@@ -14,6 +14,7 @@ from tests.support.folders import write_folder
 
 @pytest.fixture(scope="module")
 def model():
+    pytest.importorskip("onnxruntime", reason="needs onnxruntime, which has no wheel here")
     try:
         return find_model()
     except CheckError as error:
