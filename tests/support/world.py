@@ -87,8 +87,7 @@ def write_submission(folder):
 
 
 def run_command(study, *arguments):
-    url = study.engine.url.render_as_string(hide_password=False)
-    environment = {"WHICHRUN_DATABASE_URL": url if study.engine.name == "postgresql" else None}
+    environment = {"WHICHRUN_DATABASE_URL": study.database_url}
     result = CliRunner().invoke(main, [*arguments, "--study", str(study.folder)], env=environment)
     assert result.exit_code == 0, result.output
     return result.stdout

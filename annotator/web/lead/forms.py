@@ -47,6 +47,8 @@ def share(title: str, default: float | None = None, hint: str = "") -> FloatFiel
     presence = Optional() if default is None else InputRequired()
     typed = {"type": "number", "step": "any", "min": 0, "max": 1}
     checks = [presence, NumberRange(0, 1)]
+    # As it comes back from the page, so that an untouched form equals its preview.
+    default = None if default is None else float(default)
     return FloatField(title, checks, default=default, description=hint, render_kw=typed)
 
 

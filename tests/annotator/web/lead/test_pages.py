@@ -1,6 +1,5 @@
 import re
 import shutil
-from html import unescape
 
 import pytest
 
@@ -13,6 +12,7 @@ from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import list_points
 from annotator.web import create_app
+from tests.annotator.web.lead.forms import words
 from tests.support.examples import EXAMPLES
 from tests.support.factories import label_all, label_next, make_person, make_round
 from tests.support.pages import signed_in, visitor
@@ -33,35 +33,27 @@ FORM = {
 }
 
 
-def lead_of(study, annotates=False):
-    return signed_in(create_app(study), study, "lead", "lead", annotates)
-
-
-def words(reply):
-    return " ".join(unescape(re.sub(r"<[^>]+>", " ", reply.text)).split())
-
-
 def item_links(reply):
     return list(dict.fromkeys(re.findall(r'href="(/lead/items/\w+)"', reply.text)))
 
 
-def test_an_empty_study_says_what_to_do_on_every_page(study):
+def test_an_empty_study_says_what_to_do_on_every_page(study, lead_of):
     lead = lead_of(study)
     for page in ("", "draw", "submissions/"):
         assert "<code>whichrun add FOLDER</code>" in lead.get(f"/lead/{page}").text
 
 
-def test_a_refusal_that_quotes_markup_shows_it_as_text(study):
+def test_a_refusal_that_quotes_markup_shows_it_as_text(study, lead_of):
     reply = lead_of(study).submit("/lead/people/revoke", name="`whichrun <img src=x>`")
     assert "&lt;img src=x&gt;" in reply.text and "<img src=x" not in reply.text
 
 
-def test_a_round_can_be_drawn_from_chosen_submissions(examples):
+def test_a_round_can_be_drawn_from_chosen_submissions(examples, lead_of):
     lead_of(examples).submit("/lead/draw", draw="", submissions="schedules", **FORM)
     assert [row.name for row in list_submissions(examples) if row.rounds] == ["schedules"]
 
 
-def test_a_preview_stores_nothing_and_is_what_gets_drawn(examples):
+def test_a_preview_stores_nothing_and_is_what_gets_drawn(examples, lead_of):
     lead = lead_of(examples)
     preview = words(lead.submit("/lead/draw", **FORM))
     assert dashboard(examples, None) == []
@@ -81,7 +73,7 @@ def test_a_preview_stores_nothing_and_is_what_gets_drawn(examples):
         ({"practice": "5000"}, "can spare"),
     ],
 )
-def test_a_refused_draw_names_the_cause_and_keeps_what_was_typed(examples, change, cause):
+def test_a_refused_draw_names_the_cause_and_keeps_what_was_typed(examples, change, cause, lead_of):
     reply = lead_of(examples).submit("/lead/draw", draw="", **FORM | {"seed": "4711"} | change)
     assert reply.status_code == 400
     assert cause in words(reply)
@@ -89,7 +81,7 @@ def test_a_refused_draw_names_the_cause_and_keeps_what_was_typed(examples, chang
     assert dashboard(examples, None) == []
 
 
-def test_a_confirmation_round_takes_the_reserved_submissions_and_a_frozen_point(examples):
+def test_a_confirmation_round_takes_the_reserved_submissions_and_a_frozen_point(examples, lead_of):
     lead = lead_of(examples)
     lead.submit("/lead/submissions/reserve", count="2", scope="", seed="1")
     lead.submit("/lead/freeze", name="mine", scorer="published", tau="0.2", rho="")
@@ -107,7 +99,7 @@ def test_a_confirmation_round_takes_the_reserved_submissions_and_a_frozen_point(
     ]
 
 
-def test_a_round_opens_once_the_lead_has_answered_its_practice_items(examples):
+def test_a_round_opens_once_the_lead_has_answered_its_practice_items(examples, lead_of):
     lead, rater = lead_of(examples), make_person(examples)
     page = lead.submit("/lead/draw", draw="", **FORM | {"practice": "2"})
     first, second = item_links(page)
@@ -117,7 +109,7 @@ def test_a_round_opens_once_the_lead_has_answered_its_practice_items(examples):
     assert next_items(examples, rater)[0].practice
 
 
-def test_verdicts_are_sealed_on_every_lead_page_until_unsealed(examples):
+def test_verdicts_are_sealed_on_every_lead_page_until_unsealed(examples, lead_of):
     draw_round(examples, "first")
     label_next(examples, make_person(examples), "B", note="CANARY")
     [item] = item_links(
@@ -134,7 +126,9 @@ def test_verdicts_are_sealed_on_every_lead_page_until_unsealed(examples):
     assert "lead unsealed first" in words(lead.get("/lead/log"))
 
 
-def test_verdicts_read_before_the_draw_are_recorded_and_cost_those_labels_their_blindness(examples):
+def test_verdicts_read_before_the_draw_are_recorded_and_cost_those_labels_their_blindness(
+    examples, lead_of
+):
     lead = lead_of(examples, annotates=True)
     for _ in range(2):
         assert lead.get("/lead/submissions/1").status_code == 200
@@ -148,7 +142,7 @@ def test_verdicts_read_before_the_draw_are_recorded_and_cost_those_labels_their_
     assert words(lead.get("/lead/log")).count(f"verdicts; submission: {EXAMPLES[0].name}") == 1
 
 
-def test_an_export_keeps_the_seal_and_a_backup_stays_on_the_server(sqlite_study):
+def test_an_export_keeps_the_seal_and_a_backup_stays_on_the_server(sqlite_study, lead_of):
     make_round(sqlite_study, items=1)
     label_next(sqlite_study, make_person(sqlite_study), "A", note="CANARY")
     lead = lead_of(sqlite_study, annotates=True)
@@ -163,7 +157,7 @@ def test_an_export_keeps_the_seal_and_a_backup_stays_on_the_server(sqlite_study)
     assert reply.headers["Content-Disposition"] == "attachment; filename=labels.csv"
 
 
-def test_an_item_that_is_sent_back_comes_next_with_the_comment(study):
+def test_an_item_that_is_sent_back_comes_next_with_the_comment(study, lead_of):
     make_round(study)
     rater, lead = make_person(study), lead_of(study)
     [labelled] = label_next(study, rater, "A")
@@ -174,7 +168,7 @@ def test_an_item_that_is_sent_back_comes_next_with_the_comment(study):
     assert (returned.id, returned.comment) == (labelled.id, "Which split?")
 
 
-def test_closing_an_unfinished_round_needs_the_tick(study):
+def test_closing_an_unfinished_round_needs_the_tick(study, lead_of):
     make_round(study)
     rater, lead = make_person(study), lead_of(study)
     assert lead.submit("/lead/rounds/development/close").status_code == 400
@@ -204,13 +198,13 @@ def test_inviting_revoking_and_inviting_again(study):
     assert guest.get("/adjudicate/").status_code == 403
 
 
-def test_the_only_lead_cannot_step_down(study):
+def test_the_only_lead_cannot_step_down(study, lead_of):
     reply = lead_of(study).submit("/lead/people/role", name="lead", part="Annotator")
     assert "the only lead" in words(reply)
     assert list_people(study)[0].role == "lead"
 
 
-def test_a_stale_guide_edit_is_refused_and_not_lost(study):
+def test_a_stale_guide_edit_is_refused_and_not_lost(study, lead_of):
     lead = lead_of(study)
     assert "<em>draft</em>" in lead.submit("/lead/guide", text="A *draft*", replaces="1").text
     lead.submit("/lead/guide", save="", text="Second", replaces="1")
@@ -220,7 +214,7 @@ def test_a_stale_guide_edit_is_refused_and_not_lost(study):
     assert [version.text for version in guide_versions(study)[1:]] == ["Second\n"]
 
 
-def test_a_moved_folder_is_named_and_can_be_pointed_to(sqlite_study, tmp_path):
+def test_a_moved_folder_is_named_and_can_be_pointed_to(sqlite_study, tmp_path, lead_of):
     add_submissions(sqlite_study, [shutil.copytree(EXAMPLES[0], tmp_path / "here")])
     (tmp_path / "here").rename(tmp_path / "there")
     lead = lead_of(sqlite_study)

@@ -1,0 +1,66 @@
+"""Triage from its preview to the confirmed errors."""
+
+import json
+
+from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.rounds.dashboard import dashboard
+from annotator.study.rounds.draw import Sampling, draw_round
+from annotator.study.rounds.eligibility import undrawn_submissions
+from annotator.study.rounds.findings import confirmed_errors
+from tests.annotator.web.lead.forms import press, rows, soup, words
+from tests.support.factories import A, C, label_all, label_next, make_person, make_round
+from tests.support.world import run_command
+
+
+def test_triage_asks_before_it_uses_submissions_up_and_by_default_uses_none(examples, lead_of):
+    lead = lead_of(examples)
+    offered = lead.get("/lead/triage")
+    assert "It takes 4 of the 4 unreserved submissions" in words(offered)
+    assert soup(offered).select("input[type=checkbox][required]")
+    draw_round(examples, "first", Sampling(1, submissions=("schedules",)))
+    offered = lead.get("/lead/triage")
+    [[name, claims, _]] = rows(offered, "Claims by paper")
+    press(lead, offered, "Draw the round")
+    assert (name, dashboard(examples, None)[1].items) == ("schedules", int(claims))
+    assert len(undrawn_submissions(examples)) == 3
+
+
+def test_the_discrepancies_of_one_paper_end_in_a_list_of_confirmed_errors(examples, lead_of):
+    lead, chosen = lead_of(examples), {"submissions": "paper:schedules", "claims": "discrepancies"}
+    shown = press(lead, lead.get("/lead/triage"), "Draw the round", **chosen)
+    [[_, claims, discrepancies]] = rows(shown, "Claims by paper")
+    assert claims == discrepancies and dashboard(examples, None) == []
+    press(lead, shown, "Draw the round")
+    rater = make_person(examples)
+    [wrong] = label_next(examples, rater, "B", note="=Another run's")
+    label_all(examples, rater)
+    link = soup(lead.get("/lead/")).select_one("a[href$=errors]")["href"]
+    [[printed, _, label, _]] = rows(lead.get(link), "Errors in schedules")
+    assert (printed, label) == (wrong.snapshot["text"], "Wrong source by rater-1 =Another run's")
+    [error] = lead.get(f"{link}?format=json").json
+    assert error["rival_value"] not in (None, float(printed)) and error["line"] > 1
+    assert json.loads(run_command(examples, "errors", "triage", "--format", "json")) == [error]
+    assert "'=Another run's" in lead.get(f"{link}?format=csv").text
+
+
+def test_an_error_is_confirmed_by_all_its_raters_or_by_a_ruling(study):
+    ann, bo, lead = (make_person(study, *who) for who in (["ann"], ["bo"], ["lead", "lead"]))
+    make_round(study, "triage", items=6, kind="triage", raters=2)
+    label_next(study, ann, "BBBBAC")
+    label_next(study, bo, "BAACA")
+    second, third, _ = adjudication_queue(study, lead)
+    rule(study, lead, second.id, C)
+    rule(study, lead, third.id, A)
+    found = confirmed_errors(study, None, "triage")
+    assert [(e.item, e.confirmed_by) for e in found.errors] == [("1", "ann, bo"), ("2", "ruling")]
+    assert (found.settled, found.unsettled) == (4, 2)
+
+
+def test_errors_and_quality_are_sealed_like_the_labels(sqlite_study, lead_of):
+    make_round(sqlite_study, items=1)
+    lead = lead_of(sqlite_study, annotates=True)
+    pages = [f"/lead/rounds/development/{p}" for p in ("errors", "errors?format=csv", "quality")]
+    assert [lead.get(page).status_code for page in pages] == [403] * 3
+    label_all(sqlite_study, lead.person)
+    assert [lead.get(page).status_code for page in pages] == [200] * 3
+    assert rows(lead.get(pages[2]), "Quality of each annotator")[0][:2] == ["lead", "1"]
