@@ -1,6 +1,10 @@
+import os
+from zlib import crc32
+
 import pytest
 from jinja2 import FileSystemBytecodeCache
 
+from annotator.study import open_study
 from annotator.study.raters.people import invite
 from annotator.web import create_app
 from tests.support.browsers import Browsers
@@ -34,16 +38,38 @@ def browsers(browser):
 
 
 @pytest.fixture
-def link(make_app, sqlite_study):
-    """Serves `sqlite_study`, and makes sign-in links to it."""
-    with serving(make_app(sqlite_study)) as url:
+def served_study(request, tmp_path, monkeypatch):
+    """The study behind a browser test, on the database that the test asks for, if it does.
+
+    The others are divided between the two by their names, which keeps the suite short.
+    """
+    asked = request.fixturenames
+    if "study" in asked:
+        study = request.getfixturevalue("study")
+        monkeypatch.setenv("WHICHRUN_DATABASE_URL", study.database_url or "")
+        yield study
+        return
+    free = "browsers" in asked and "sqlite_study" not in asked
+    if free and os.environ.get("WHICHRUN_TEST_POSTGRES") and crc32(request.node.name.encode()) % 2:
+        url = request.getfixturevalue("postgres_url")
+        monkeypatch.setenv("WHICHRUN_DATABASE_URL", url)
+        with open_study(tmp_path / "study", url) as study:
+            yield study
+    else:
+        yield request.getfixturevalue("sqlite_study")
+
+
+@pytest.fixture
+def link(make_app, served_study):
+    """Serves `served_study`, and makes sign-in links to it."""
+    with serving(make_app(served_study)) as url:
 
         def make(name="rater-1", *role, **options):
-            return f"{url}/sign-in/{invite(sqlite_study, name, *role, **options).token}"
+            return f"{url}/sign-in/{invite(served_study, name, *role, **options).token}"
 
         yield make
 
 
 @pytest.fixture
-def world(make_app, sqlite_study, tmp_path):
-    return build_world(sqlite_study, tmp_path, make_app)
+def world(make_app, served_study, tmp_path):
+    return build_world(served_study, tmp_path, make_app)

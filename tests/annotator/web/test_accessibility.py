@@ -71,13 +71,13 @@ def test_every_page_is_accessible_and_fits(world, browsers, name):
     assert listed(faults) == ""
 
 
-def test_the_screens_passing_states_are_accessible(sqlite_study, link, browsers):
+def test_the_screens_passing_states_are_accessible(served_study, link, browsers):
     page = browsers.new_page()
     page.goto(link().partition("sign-in")[0])
     faults = {"signed out": faults_of(page)}
     page = browsers.sign_in(link())
     faults["nothing to label"] = faults_of(page)
-    make_round(sqlite_study, items=2)
+    make_round(served_study, items=2)
     page.reload()
     ready(page)
     page.keyboard.press("?")
@@ -91,7 +91,7 @@ def test_the_screens_passing_states_are_accessible(sqlite_study, link, browsers)
     page.context.set_offline(False)
     expect(page.locator("h1")).to_contain_text("All done")
     ready(page)
-    edit_guide(sqlite_study, "New rules.", summary="Shorter.")
+    edit_guide(served_study, "New rules.", summary="Shorter.")
     with page.expect_navigation(url="**/guide/*"):
         page.keyboard.press("u")
     faults["changed guide"] = faults_of(page)

@@ -12,12 +12,12 @@ from tests.support.factories import make_round
 from tests.support.servers import serving
 
 
-def test_everything_stays_under_the_sub_path(make_app, sqlite_study, browsers):
-    make_round(sqlite_study, items=2)
-    token = invite(sqlite_study, "lead-1", "lead", annotates=True).token
+def test_everything_stays_under_the_sub_path(make_app, served_study, browsers):
+    make_round(served_study, items=2)
+    token = invite(served_study, "lead-1", "lead", annotates=True).token
     proxy, page, replies = ProxyMiddleware(NotFound(), {}, timeout=120), browsers.new_page(), []
     page.context.on("response", lambda reply: replies.append((reply.url, reply.status)))
-    with serving(proxy) as front, serving(make_app(sqlite_study, f"{front}/lab/")) as back:
+    with serving(proxy) as front, serving(make_app(served_study, f"{front}/lab/")) as back:
         target = {"target": f"{back}/", "remove_prefix": True}
         proxy.targets = ProxyMiddleware(NotFound(), {"/lab/": target}).targets
         sign_in(page, f"{front}/lab/sign-in/{token}")
@@ -32,6 +32,6 @@ def test_everything_stays_under_the_sub_path(make_app, sqlite_study, browsers):
             page.get_by_role("link", name="CSV", exact=True).first.click()
         assert "metric" in download.value.path().read_text(encoding="utf-8")
     assert [url for url, status in replies if status >= 400 or f"{front}/lab/" not in url] == []
-    with sqlite_study.reading() as session:
+    with served_study.reading() as session:
         stored = [session.execute(select(table)).all() for table in Base.metadata.sorted_tables]
     assert "/lab" not in str([tuple(row) for rows in stored for row in rows])

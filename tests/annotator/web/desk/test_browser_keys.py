@@ -12,8 +12,8 @@ from tests.support.factories import A, B, C, D, make_round, make_snapshot
 
 
 @pytest.fixture
-def page(sqlite_study, link, browsers):
-    make_round(sqlite_study, items=8)
+def page(served_study, link, browsers):
+    make_round(served_study, items=8)
     page = browsers.sign_in(link())
     ready(page)
     return page
@@ -27,7 +27,7 @@ def key_event(page, key, code, **more):
     page.locator("main").dispatch_event("keydown", {"key": key, "code": code, **more})
 
 
-def test_a_held_key_or_a_double_click_labels_one_item(page, sqlite_study):
+def test_a_held_key_or_a_double_click_labels_one_item(page, served_study):
     for _ in range(60):
         page.keyboard.down("1")
     page.keyboard.up("1")
@@ -35,10 +35,10 @@ def test_a_held_key_or_a_double_click_labels_one_item(page, sqlite_study):
     page.locator(".choice").nth(3).dblclick()
     shows(page, 3)
     saved(page)
-    assert labels(sqlite_study) == [("1", A), ("2", D)]
+    assert labels(served_study) == [("1", A), ("2", D)]
 
 
-def test_keys_do_nothing_while_typing_with_a_modifier_or_over_the_guide(page, sqlite_study):
+def test_keys_do_nothing_while_typing_with_a_modifier_or_over_the_guide(page, served_study):
     page.keyboard.press("n")
     page.keyboard.type("1 2 3 4")
     for key in "ArrowLeft", "ArrowRight", "ArrowDown", "Enter", "Control+1", "Alt+1", "?":
@@ -49,10 +49,10 @@ def test_keys_do_nothing_while_typing_with_a_modifier_or_over_the_guide(page, sq
     shows(page, 1)
     page.keyboard.press("2")
     saved(page)
-    assert labels(sqlite_study, "note") == [("1", B, "1 2 3 4")]
+    assert labels(served_study, "note") == [("1", B, "1 2 3 4")]
 
 
-def test_keys_work_on_other_layouts(page, sqlite_study):
+def test_keys_work_on_other_layouts(page, served_study):
     key_event(page, "1", "Digit1")
     key_event(page, "&", "Digit1")
     key_event(page, "1", "Digit1", shiftKey=True)
@@ -64,10 +64,10 @@ def test_keys_work_on_other_layouts(page, sqlite_study):
     key_event(page, "/", "Digit7", shiftKey=True)
     expect(page.get_by_role("searchbox")).to_be_focused()
     saved(page)
-    assert labels(sqlite_study, "tags") == [*((n, A, []) for n in "123"), ("4", A, ["derived"])]
+    assert labels(served_study, "tags") == [*((n, A, []) for n in "123"), ("4", A, ["derived"])]
 
 
-def test_going_back_shows_the_label_and_changing_it_is_a_revision(page, sqlite_study):
+def test_going_back_shows_the_label_and_changing_it_is_a_revision(page, served_study):
     page.keyboard.press("1")
     shows(page, 2)
     page.go_back()
@@ -81,11 +81,11 @@ def test_going_back_shows_the_label_and_changing_it_is_a_revision(page, sqlite_s
     page.reload()
     page.keyboard.press("u")
     expect(page.locator(".choice[aria-pressed=true]")).to_contain_text("Wrong source")
-    assert labels(sqlite_study, "reason", "detail") == [("1", A, "", ""), ("1", B, "?", "run")]
-    assert all(seconds > 0 for *_, seconds in labels(sqlite_study, "seconds"))
+    assert labels(served_study, "reason", "detail") == [("1", A, "", ""), ("1", B, "?", "run")]
+    assert all(seconds > 0 for *_, seconds in labels(served_study, "seconds"))
 
 
-def test_an_item_left_for_later_comes_back_at_the_end(page, sqlite_study):
+def test_an_item_left_for_later_comes_back_at_the_end(page, served_study):
     page.keyboard.press("l")
     shows(page, 2)
     assert len(label_to_the_end(page, lambda _: "3")) == 7
@@ -94,11 +94,11 @@ def test_an_item_left_for_later_comes_back_at_the_end(page, sqlite_study):
     shows(page, 1)
     page.keyboard.press("3")
     expect(page.locator("h1")).to_contain_text("All done")
-    assert labels(sqlite_study) == [(n, C) for n in "23456781"]
+    assert labels(served_study) == [(n, C) for n in "23456781"]
 
 
-def test_a_change_of_the_guide_interrupts_labelling_once(page, sqlite_study):
-    edit_guide(sqlite_study, "New rules.", summary="Shorter.")
+def test_a_change_of_the_guide_interrupts_labelling_once(page, served_study):
+    edit_guide(served_study, "New rules.", summary="Shorter.")
     page.keyboard.press("1")
     saved(page)
     page.keyboard.press("1")
@@ -107,16 +107,16 @@ def test_a_change_of_the_guide_interrupts_labelling_once(page, sqlite_study):
         page.locator("main button").first.press("Enter")
     page.keyboard.press("1")
     saved(page)
-    assert labels(sqlite_study, "guide_version") == [("1", A, 1), ("2", A, 1), ("3", A, 2)]
+    assert labels(served_study, "guide_version") == [("1", A, 1), ("2", A, 1), ("3", A, 2)]
 
 
-def test_practice_waits_for_the_leads_answer_only_if_there_is_one(sqlite_study, link, browsers):
+def test_practice_waits_for_the_leads_answer_only_if_there_is_one(served_study, link, browsers):
     items = [
         NewItem(make_snapshot(1), practice=True, answer=C, explanation="No file has it."),
         NewItem(make_snapshot(2), practice=True),
         NewItem(make_snapshot(3)),
     ]
-    create_round(sqlite_study, "imported", items, Protocol(), shuffle=False, imported=True)
+    create_round(served_study, "imported", items, Protocol(), shuffle=False, imported=True)
     page = browsers.sign_in(link())
     page.keyboard.press("1")
     expect(page.locator(".feedback")).to_contain_text("answer is Not found. No file has it.")
@@ -125,17 +125,17 @@ def test_practice_waits_for_the_leads_answer_only_if_there_is_one(sqlite_study, 
     shows(page, 2)
     page.keyboard.press("2")
     shows(page, 3)
-    assert [label for _, label in labels(sqlite_study)] == [A, B]
+    assert [label for _, label in labels(served_study)] == [A, B]
 
 
-def test_the_mark_is_exactly_on_its_span(sqlite_study, link, browsers):
+def test_the_mark_is_exactly_on_its_span(served_study, link, browsers):
     spans = [
         ("📈 F1 was 0.91", 9, 13),
         ("Run 1\r\nF1 0.91", 10, 14),
         ("10.5 then 0.5 then 0.5", 19, 22),
     ]
     items = [NewItem(text_snapshot(*span)) for span in spans]
-    create_round(sqlite_study, "spans", items, Protocol(), shuffle=False)
+    create_round(served_study, "spans", items, Protocol(), shuffle=False)
     seen = []
 
     def look(page):

@@ -10,8 +10,8 @@ from tests.support.factories import A, B, C, make_round
 
 
 @pytest.fixture
-def page(sqlite_study, link, browsers):
-    make_round(sqlite_study, items=8)
+def page(served_study, link, browsers):
+    make_round(served_study, items=8)
     page = browsers.sign_in(link())
     ready(page)
     return page
@@ -21,22 +21,22 @@ def unsaved(page, count):
     expect(page.locator("#saving")).to_have_text(f"{count} unsaved")
 
 
-def test_a_label_given_offline_survives_closing_the_tab(page, sqlite_study):
+def test_a_label_given_offline_survives_closing_the_tab(page, served_study):
     context, url = page.context, page.url
     context.set_offline(True)
     page.keyboard.press("2")
     unsaved(page, 1)
     page.close()
-    assert stored_labels(sqlite_study) == []
+    assert stored_labels(served_study) == []
     context.set_offline(False)
     page = context.new_page()
     page.goto(url)
     saved(page)
     shows(page, 2)
-    assert stored_labels(sqlite_study) == [("rater-1", "1", B)]
+    assert stored_labels(served_study) == [("rater-1", "1", B)]
 
 
-def test_labelling_and_undo_go_on_offline_and_all_is_sent_in_order(page, sqlite_study):
+def test_labelling_and_undo_go_on_offline_and_all_is_sent_in_order(page, served_study):
     page.context.set_offline(True)
     for key in "1u23333":
         page.keyboard.press(key)
@@ -47,7 +47,7 @@ def test_labelling_and_undo_go_on_offline_and_all_is_sent_in_order(page, sqlite_
     shows(page, 6)
     expect(page.locator("#alerts")).to_be_empty()
     expect(page.locator("#count")).to_have_text("5 of 8")
-    assert [row[1:] for row in stored_labels(sqlite_study)] == [
+    assert [row[1:] for row in stored_labels(served_study)] == [
         ("1", A),
         ("1", B),
         *((n, C) for n in "2345"),
@@ -55,7 +55,7 @@ def test_labelling_and_undo_go_on_offline_and_all_is_sent_in_order(page, sqlite_
 
 
 @pytest.mark.parametrize("reply", [None, {"status": 200, "body": "<h1>Hotel Wi-Fi</h1>"}])
-def test_a_lost_reply_is_not_taken_as_saved_and_doubles_nothing(page, sqlite_study, reply):
+def test_a_lost_reply_is_not_taken_as_saved_and_doubles_nothing(page, served_study, reply):
     def lose_reply(route):
         route.fetch()
         route.fulfill(**reply) if reply else route.abort()
@@ -67,11 +67,11 @@ def test_a_lost_reply_is_not_taken_as_saved_and_doubles_nothing(page, sqlite_stu
     page.reload()
     ready(page)
     assert page.evaluate("localStorage.length") == 0
-    assert stored_labels(sqlite_study) == [("rater-1", "1", B)]
+    assert stored_labels(served_study) == [("rater-1", "1", B)]
 
 
-def test_after_the_sign_in_ends_a_label_waits_for_its_own_rater(page, sqlite_study, link):
-    revoke_links(sqlite_study, "rater-1")
+def test_after_the_sign_in_ends_a_label_waits_for_its_own_rater(page, served_study, link):
+    revoke_links(served_study, "rater-1")
     for key in "n", "x", "Enter", "2":
         page.keyboard.press(key)
     unsaved(page, 1)
@@ -82,15 +82,15 @@ def test_after_the_sign_in_ends_a_label_waits_for_its_own_rater(page, sqlite_stu
         page.evaluate("dispatchEvent(new Event('focus'))")
     shows(other_tab, 1)
     unsaved(page, 1)
-    assert stored_labels(sqlite_study) == []
+    assert stored_labels(served_study) == []
 
     sign_in(other_tab, link("rater-1"))
     saved(page)
     shows(other_tab, 2)
-    assert stored_labels(sqlite_study, "note") == [("rater-1", "1", B, "x")]
+    assert stored_labels(served_study, "note") == [("rater-1", "1", B, "x")]
 
 
-def test_a_stale_tab_shows_a_conflict_and_overwrites_nothing(page, sqlite_study):
+def test_a_stale_tab_shows_a_conflict_and_overwrites_nothing(page, served_study):
     stale = page.context.new_page()
     stale.goto(page.url)
     ready(stale)
@@ -104,4 +104,4 @@ def test_a_stale_tab_shows_a_conflict_and_overwrites_nothing(page, sqlite_study)
     expect(stale.locator("#alerts")).to_contain_text("Your note was: “x”")
     stale.get_by_role("button", name="Dismiss").press("Enter")
     expect(stale.locator("#alerts")).to_be_empty()
-    assert stored_labels(sqlite_study) == [("rater-1", "1", A)]
+    assert stored_labels(served_study) == [("rater-1", "1", A)]

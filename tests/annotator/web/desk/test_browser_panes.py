@@ -11,10 +11,10 @@ from tests.support.browsers import saved
 from tests.support.world import write_submission
 
 
-def test_keys_open_the_paper_the_files_and_a_search(sqlite_study, link, browsers, tmp_path):
+def test_keys_open_the_paper_the_files_and_a_search(served_study, link, browsers, tmp_path):
     folder = write_submission(tmp_path / "zqname")
-    add_submissions(sqlite_study, [folder])
-    draw_round(sqlite_study, "development")
+    add_submissions(served_study, [folder])
+    draw_round(served_study, "development")
     page = browsers.sign_in(link())
     url, claim = page.url, page.locator("mark").inner_text()
     left, right = (page.locator(f"{pane} .pane-body:visible") for pane in ("#asked", "#sources"))
@@ -35,11 +35,11 @@ def test_keys_open_the_paper_the_files_and_a_search(sqlite_study, link, browsers
     assert page.url == url
     page.keyboard.type("ae1")
     saved(page)
-    assert stored_labels(sqlite_study, "detail")[0][3].endswith("loss = 0.4312")
+    assert stored_labels(served_study, "detail")[0][3].endswith("loss = 0.4312")
 
     shutil.move(folder, tmp_path / "elsewhere")
     page.keyboard.press("f")
     expect(right).to_contain_text("have moved or changed")
     page.keyboard.press("3")
     saved(page)
-    assert len(stored_labels(sqlite_study)) == 2
+    assert len(stored_labels(served_study)) == 2
