@@ -20,16 +20,23 @@ function leaveField() {
   document.querySelector("main").focus({ preventScroll: true });
 }
 
+function changed(control) {
+  control.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 function work(controls) {
   const [control] = controls;
   if (control.type === "radio") {
     const next = controls.findIndex((radio) => radio.checked) + 1;
     controls.forEach((radio, index) => (radio.checked = index === next));
+    controls[next]?.scrollIntoView({ block: "nearest" });
+    changed(controls[next] ?? control);
   } else if (control.matches("select")) {
     control.selectedIndex = (control.selectedIndex + 1) % control.length;
+    changed(control);
   } else if (isTyping(control)) {
     control.focus();
-    if (control.type === "search") control.select();
+    if (control.matches("input")) control.select();
   } else {
     control.click();
     if (control.matches("summary")) control.scrollIntoView({ block: "center" });
@@ -37,8 +44,9 @@ function work(controls) {
 }
 
 function whileTyping(event) {
-  const endsNote = event.key === "Enter" && !event.shiftKey && event.target.matches("textarea");
-  if (event.key === "Escape" || endsNote) {
+  const breaksLine = event.shiftKey && event.target.matches("textarea");
+  const ends = event.key === "Enter" && !breaksLine && event.target.closest(".answer");
+  if (event.key === "Escape" || ends) {
     event.preventDefault();
     leaveField();
   }
@@ -49,7 +57,9 @@ function onKey(event) {
   if (isTyping(event.target)) return whileTyping(event);
   const shortcut = shortcutOf(event);
   if (shortcut.length === 1 && keysAreOff()) return;
-  if (shortcut === "Enter" && event.target.matches("a, button, summary, input, select")) return;
+  if (shortcut === "Enter" && event.target.matches("a, button, summary")) return;
+  // Left to the browser, Enter on a tick box would press the form's first button.
+  if (shortcut === "Enter" && event.target.matches("input")) event.preventDefault();
   const scope = document.querySelector("dialog[open]") ?? document.querySelector("main");
   const controls = [...scope.querySelectorAll("[aria-keyshortcuts]")].filter(
     (control) =>

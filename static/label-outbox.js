@@ -1,11 +1,14 @@
-// Answers that the server has not acknowledged. Each has its own key in localStorage, under its
-// owner's, so that tabs do not overwrite each other and nobody sends another person's work.
+// Labels and rulings that the server has not acknowledged.
+
+import { Shelf } from "./label-shelf.js";
+
+// The field in which a label, or a ruling, says which version of its item it has seen.
+export const SEEN_FIELDS = ["replaces", "seen"];
 
 export class Outbox {
   constructor(owner) {
-    this.prefix = `whichrun-outbox:${owner}:`;
-    this.durable = true;
-    this.answers = this.#stored().sort((a, b) => a.time - b.time);
+    this.shelf = new Shelf("outbox", owner);
+    this.answers = this.shelf.all().sort((a, b) => a.time - b.time);
   }
 
   get waiting() {
@@ -31,8 +34,7 @@ export class Outbox {
   acknowledge(answer, revision) {
     for (const later of this.waiting) {
       if (revision && later !== answer && later.item === answer.item) {
-        later.fields = later.fields.filter(([name]) => name !== "replaces");
-        later.fields.push(["replaces", revision]);
+        for (const field of later.fields) if (SEEN_FIELDS.includes(field[0])) field[1] = revision;
         this.#store(later);
       }
     }
@@ -47,26 +49,10 @@ export class Outbox {
 
   remove(answer) {
     this.answers = this.answers.filter((other) => other !== answer);
-    this.#withStorage(() => localStorage.removeItem(this.prefix + answer.id));
+    this.shelf.remove(answer.id);
   }
 
   #store(answer) {
-    this.#withStorage(() => localStorage.setItem(this.prefix + answer.id, JSON.stringify(answer)));
-  }
-
-  #stored() {
-    const read = () =>
-      Object.keys(localStorage)
-        .filter((key) => key.startsWith(this.prefix))
-        .map((key) => JSON.parse(localStorage.getItem(key)));
-    return this.#withStorage(read) ?? [];
-  }
-
-  #withStorage(action) {
-    try {
-      return action();
-    } catch {
-      this.durable = false;
-    }
+    this.shelf.put(answer.id, answer);
   }
 }

@@ -1,7 +1,31 @@
 // Opens the paper, the files, a search or the guide in place. Each is also a page of its own, so
-// this fetches that page and takes the part that it needs.
+// this fetches that page and takes the part that it needs. A view is a name and an address; every
+// change of view is a step in the browser's history, and a view that returns is as it was left.
+
+import { showMarks } from "./label-marks.js";
+import { rememberPlace, returnToPlace, storePlaces } from "./label-places.js";
+
+const HOME = { name: "home", url: "" };
 
 const latestRequest = new WeakMap();
+const memories = new WeakMap();
+
+const screen = () => document.getElementById("screen");
+const panes = () => [...document.querySelectorAll(".pane")];
+const screenUrl = () => screen()?.dataset.url ?? location.pathname;
+const bodyOf = (pane) => pane.querySelector(".pane-body:not([hidden])");
+const placeKey = (pane) => `${screenUrl()} ${pane.id} ${memoryOf(pane).view.url}`;
+
+function memoryOf(pane) {
+  if (!memories.has(pane)) {
+    const name = pane.dataset.opened;
+    const view = name ? { name, url: location.href } : HOME;
+    const loaded = name ? [[view.url, [...bodyOf(pane).childNodes]]] : [];
+    // `last` has the latest view of each name, and `files` that of each file.
+    memories.set(pane, { view, loaded: new Map(loaded), last: { [view.name]: view }, files: new Map() });
+  }
+  return memories.get(pane);
+}
 
 async function fetchPart(url, selector) {
   let text;
@@ -23,6 +47,7 @@ function notice(text) {
   return box;
 }
 
+// False if another request has taken its place.
 async function load(target, url, selector) {
   const request = Symbol();
   latestRequest.set(target, request);
@@ -34,45 +59,92 @@ async function load(target, url, selector) {
   return true;
 }
 
-function select(pane, view) {
+function select(pane, { name, url }) {
   for (const tab of pane.querySelectorAll(".pane-tabs [data-view]")) {
-    tab.setAttribute("aria-current", tab.dataset.view === view);
+    const current = tab.dataset.view === (name === "file" ? "files" : name);
+    tab.setAttribute("aria-current", current);
+    if (current && name === "search") Object.assign(tab, { hidden: false, href: url });
   }
-  const atHome = view === "home";
-  pane.querySelector(".pane-home").hidden = !atHome;
-  pane.querySelector(".pane-view").hidden = atHome;
+  if (name === "search") pane.querySelector("[name=q]").value = new URL(url).searchParams.get("q");
+  pane.querySelector(".pane-home").hidden = name !== "home";
+  pane.querySelector(".pane-view").hidden = name === "home";
 }
 
-function goHome(pane) {
-  const view = pane.querySelector(".pane-view");
+function leave(pane) {
+  if (!bodyOf(pane).hasAttribute("aria-busy")) rememberPlace(placeKey(pane), bodyOf(pane));
+}
+
+function arrive(pane) {
+  const body = bodyOf(pane);
+  if (!pane.isConnected || returnToPlace(placeKey(pane), body)) return;
+  if (memoryOf(pane).view.name === "home") return pane.id === "asked" && revealClaim();
+  body.scrollTop = 0;
+  body.querySelector("mark, #line")?.scrollIntoView({ block: "center", inline: "center" });
+}
+
+async function showView(pane, view) {
+  const [memory, target] = [memoryOf(pane), pane.querySelector(".pane-view")];
+  const atHome = view.name === "home";
   // A page opened on the whole paper comes without the claim's own view.
-  if (!pane.querySelector(".pane-home").children.length) return location.assign(pane.querySelector("a").href);
-  const hadFocus = pane.contains(document.activeElement);
-  latestRequest.delete(view);
-  view.removeAttribute("aria-busy");
-  // An entry chosen among the search results stays chosen while the results are out of sight.
-  if (!view.querySelector(":checked")) view.replaceChildren();
-  select(pane, "home");
-  if (pane.id === "asked") revealClaim();
-  if (hadFocus) pane.querySelector(".pane-home").focus({ preventScroll: true });
-}
-
-async function open(pane, name, url) {
-  const view = pane.querySelector(".pane-view");
-  select(pane, name);
+  if (atHome && !pane.querySelector(".pane-home").children.length) return location.assign(pane.querySelector("a").href);
+  const takesFocus = !atHome || pane.contains(document.activeElement);
+  leave(pane);
+  memory.view = memory.last[view.name] = view;
+  if (view.name === "file") memory.files.set(new URL(view.url).pathname, view);
+  if (view.name === "files") delete memory.last.file;
+  select(pane, view);
   // With the focus here, arrows scroll what was opened and digits label again.
-  view.focus({ preventScroll: true });
-  if (!(await load(view, url, `#${pane.id} .pane-view`))) return;
-  view.scrollTop = 0;
-  view.querySelector("mark, #line")?.scrollIntoView({ block: "center", inline: "center" });
+  if (takesFocus) bodyOf(pane).focus({ preventScroll: true });
+  if (atHome || memory.loaded.has(view.url)) {
+    latestRequest.delete(target);
+    target.removeAttribute("aria-busy");
+    target.replaceChildren(...(memory.loaded.get(view.url) ?? []));
+  } else if (!(await load(target, view.url, `#${pane.id} .pane-view`))) {
+    return;
+  } else if (!target.querySelector(":scope > .notice")) {
+    memory.loaded.set(view.url, [...target.childNodes]);
+  }
+  if (pane.isConnected) showMarks(screen());
+  arrive(pane);
 }
 
-function follow(link) {
-  const pane = link.closest(".pane");
-  const name = link.dataset.view ?? "files";
-  const closes = name === "home" || (name === "paper" && link.getAttribute("aria-current") === "true");
-  if (closes) goHome(pane);
-  else open(pane, name, link.href);
+function historyState() {
+  return { screen: screenUrl(), views: Object.fromEntries(panes().map((pane) => [pane.id, memoryOf(pane).view])) };
+}
+
+function go(pane, view) {
+  const moves = memoryOf(pane).view.url !== view.url;
+  showView(pane, view);
+  if (moves) history.pushState(historyState(), "");
+}
+
+function viewOf(link, { view, last, files }) {
+  const name = link.dataset.view ?? "file";
+  if (name === "home" || (name === "paper" && view.name === "paper")) return HOME;
+  // The Files tab returns to the file that was open, and from there to the list.
+  if (name === "files" && view.name !== "file" && last.file) return last.file;
+  const resumed = name === "file" && !link.search && files.get(link.pathname);
+  const fromHits = name === "file" && (view.name === "search" || view.fromHits);
+  return { ...(resumed || { name, url: link.href }), fromHits };
+}
+
+function showViews(state) {
+  if (state?.screen !== screenUrl()) return;
+  for (const pane of panes()) {
+    const view = state.views[pane.id];
+    if (view && view.url !== memoryOf(pane).view.url) showView(pane, view);
+  }
+}
+
+export function leaveScreen() {
+  panes().forEach(leave);
+}
+
+// The views are those that the screen was left with, or those of the history's step.
+export function enterScreen() {
+  panes().forEach(arrive);
+  showViews(history.state);
+  history.replaceState(historyState(), "");
 }
 
 function openGuide(url) {
@@ -82,8 +154,8 @@ function openGuide(url) {
 }
 
 // Brings the number into sight in a long paragraph or a wide table.
-export function revealClaim() {
-  const mark = document.querySelector("#asked .pane-body:not([hidden]) mark");
+function revealClaim() {
+  const mark = document.querySelector("#asked .pane-home:not([hidden]) mark");
   const box = mark?.closest(".pane-body");
   if (!box) return;
   const [inner, outer] = [mark, box].map((element) => element.getBoundingClientRect());
@@ -96,24 +168,34 @@ export function revealClaim() {
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const pane = link.closest(".pane");
   if (link.matches("[data-guide]")) openGuide(link.href);
-  else if (link.closest(".pane")) follow(link);
+  else if (pane && !link.target) go(pane, viewOf(link, memoryOf(pane)));
   else return;
   event.preventDefault();
 });
 
 document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!form.matches(".search")) return;
+  const [form, pane] = [event.target, event.target.closest(".pane")];
+  if (!pane) return;
   event.preventDefault();
-  open(form.closest(".pane"), "search", `${form.action}?${new URLSearchParams(new FormData(form))}`);
+  const url = `${form.action}?${new URLSearchParams(new FormData(form))}`;
+  go(pane, { name: form.dataset.view, url, fromHits: form.dataset.view === "file" && memoryOf(pane).view.fromHits });
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || event.target.matches("textarea, input[type=search]")) return;
+  if (event.key !== "Escape" || event.target.matches("textarea, input[type=search], input[type=text]")) return;
   if (document.querySelector("dialog[open]")) return;
-  document.querySelectorAll(".pane:has(.pane-home[hidden])").forEach(goHome);
+  for (const pane of panes()) {
+    const { view, last } = memoryOf(pane);
+    if (view.name !== "home") go(pane, (view.fromHits && last.search) || HOME);
+  }
 });
 
+addEventListener("popstate", ({ state }) => showViews(state));
+addEventListener("pagehide", () => {
+  leaveScreen();
+  storePlaces();
+});
 addEventListener("resize", revealClaim);
-revealClaim();
+enterScreen();

@@ -22,12 +22,14 @@ async function ask(url, options = {}) {
 
 export class Sender {
   trouble = null;
+  saved = [];
   #token = null;
   #running = false;
   #timer;
   #delay = FIRST_RETRY_MS;
 
-  // `page` gives owner, queueUrl, loadedItems(), and hears onQueue, onSaved and onChange.
+  // `page` gives owner, desk, queueUrl() and loadedItems(). It hears onChange and onRefused, and
+  // onQueue and onSaved of its own desk.
   constructor(outbox, page) {
     Object.assign(this, { outbox, page });
     const retry = () => this.trouble && this.run();
@@ -68,7 +70,9 @@ export class Sender {
   }
 
   async #refresh() {
-    const reply = await ask(`${this.page.queueUrl}?${new URLSearchParams(this.#loadedItems())}`);
+    const url = new URL(this.page.queueUrl(), location);
+    for (const field of this.#loadedItems()) url.searchParams.append(...field);
+    const reply = await ask(url);
     if (reply.owner !== this.page.owner) throw this.#troubleOf(reply);
     this.#token = reply.csrf_token;
     this.page.onQueue(reply);
@@ -81,6 +85,8 @@ export class Sender {
     if (reply.owner === this.page.owner) {
       this.trouble = null;
       this.outbox.acknowledge(answer, reply.revision);
+      this.saved.push(answer);
+      if (reply.desk !== this.page.desk) return;
       this.page.onSaved(answer, reply);
       this.page.onQueue(reply);
     } else if (reply.final) {

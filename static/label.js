@@ -1,22 +1,27 @@
-// The labelling flow. An answer goes into the outbox and the next screen, fetched ahead, shows at
-// once. Without this script the same forms are posted and the server redirects.
+// The flow of labelling and of adjudication. An answer goes into the outbox and the next screen,
+// fetched ahead, shows at once. Without this script the same forms are posted and the server
+// redirects.
 
 import "./label-keys.js";
-import { Outbox } from "./label-outbox.js";
-import { revealClaim } from "./label-panes.js";
+import { Drafts } from "./label-drafts.js";
+import { showMarks } from "./label-marks.js";
+import { Outbox, SEEN_FIELDS } from "./label-outbox.js";
+import { enterScreen, leaveScreen } from "./label-panes.js";
 import { Sender } from "./label-sender.js";
-import { showProgress, showStatus } from "./label-status.js";
+import { showProgress, Status } from "./label-status.js";
 
 const UNDO_DEPTH = 30;
 
-const { owner, queueUrl, nextUrl } = document.getElementById("saving").dataset;
+const { owner, desk, queueUrl, nextUrl } = document.getElementById("saving").dataset;
 const outbox = new Outbox(owner);
+const drafts = new Drafts(owner);
 const screens = new Map();
+// Cases that an adjudicator has passed over on this page.
+const passed = new Set();
 let upcoming = [];
 let trail = [];
 let progress = {};
 let guideChanged = false;
-let saved = false;
 // Set while no screen can be shown until the server replies.
 let stalled = false;
 let leaving = false;
@@ -48,18 +53,25 @@ function parse(html) {
   return document.adoptNode(template.content.firstElementChild);
 }
 
+function restoreDraft(screen) {
+  drafts.restore(screen);
+  showMarks(screen);
+}
+
 function show(screen, { remember = true } = {}) {
+  leaveScreen();
   current().replaceWith(screen);
   stalled = !screen.dataset.item;
   if (!stalled) {
     const { url, round, guideUrl } = screen.dataset;
     if (remember && url !== location.pathname) history.pushState(null, "", url);
     document.querySelector("[data-guide]").href = guideUrl;
-    document.getElementById("new-round").hidden = round === shownRound;
+    document.getElementById("new-round")?.toggleAttribute("hidden", round === shownRound);
     shownRound = round;
     document.getElementById("announcer").textContent =
       screen.querySelector(".feedback:not([hidden]) span")?.textContent ?? `Item: ${screen.dataset.about}`;
-    revealClaim();
+    restoreDraft(screen);
+    enterScreen();
     clock.restart();
   }
   document.querySelector("main").focus({ preventScroll: true });
@@ -75,7 +87,8 @@ function leave(url) {
 }
 
 function advance() {
-  const next = upcoming.find((item) => screens.has(item));
+  const ready = upcoming.filter((item) => screens.has(item));
+  const next = ready.find((item) => !passed.has(item)) ?? ready[0];
   if (next && !guideChanged) show(screens.get(next));
   else if (!stalled) stall();
 }
@@ -86,30 +99,60 @@ function markAnswered(screen, label) {
   }
   screen.querySelectorAll("[data-if-answered]").forEach((part) => (part.hidden = false));
   screen.querySelectorAll("[data-until-answered]").forEach((part) => (part.hidden = true));
+  screen.querySelectorAll("[data-once] textarea").forEach((field) => (field.value = ""));
   screen.dataset.answered = "";
+}
+
+// Some remarks go only with some labels. One that was just made is dropped only after asking.
+function mayDropRemarks(screen, { value: label, dataset: { title } }) {
+  const question = screen.querySelector(".asking");
+  if (!question) return true;
+  const filled = (control) => (control.type === "checkbox" ? control.checked : control.value);
+  const dropped = [...screen.querySelectorAll("[data-kept-with]")].filter(
+    (control) => filled(control) && !control.dataset.keptWith.split(" ").includes(label),
+  );
+  const { asked } = screen.querySelector(".answer").elements;
+  question.hidden = asked.value === label || !drafts.changedControls(screen).some((control) => dropped.includes(control));
+  asked.value = question.hidden ? "" : label;
+  if (question.hidden) {
+    for (const control of dropped) Object.assign(control, { checked: false, value: "" });
+  } else {
+    const names = dropped.map(({ dataset }) => dataset.title).join(" or ");
+    question.textContent = `Not saved yet: “${title}” does not keep ${names}. Choose it again to drop that, or choose another label.`;
+  }
+  return question.hidden;
 }
 
 function answer(form, button) {
   const screen = current();
-  const { item, url, about, round } = screen.dataset;
-  const fields = new FormData(form);
   const isLabel = button.name === "label";
+  if (isLabel && !mayDropRemarks(screen, button)) return;
+  const { item, url, about, round } = screen.dataset;
+  const [fields, draft] = [new FormData(form), drafts.of(screen)];
   fields.delete("csrf_token");
   fields.set(button.name, button.value);
   fields.set("seconds", clock.seconds());
   const adds = isLabel && !("answered" in screen.dataset);
-  const { title } = button.dataset;
-  outbox.add({ item, url, about, round, title, adds, note: fields.get("note"), fields: [...fields] });
+  const [title, note] = [button.dataset.title, fields.get("note") || fields.get("reason")];
+  outbox.add({ desk, item, url, about, round, title, adds, note, draft, fields: [...fields] });
   upcoming = upcoming.filter((other) => other !== item);
   if (isLabel) {
     markAnswered(screen, button.value);
-    form.elements.reason.value = "";
     trail = [...trail.filter((other) => other !== item), item].slice(-UNDO_DEPTH);
   }
+  drafts.settle(screen);
   // A practice item stays until its answer comes back.
   if (!(isLabel && "practice" in screen.dataset)) advance();
   render();
   sender.run();
+}
+
+// Going on from an answered item stores whatever was added to it.
+function goOn() {
+  const given = current().querySelector(".choice[aria-pressed=true]");
+  if (drafts.changedControls(current()).length) return given.form.requestSubmit(given);
+  advance();
+  page.onChange();
 }
 
 function undo(event) {
@@ -121,59 +164,89 @@ function undo(event) {
   render();
 }
 
-function dismiss(refused) {
-  outbox.remove(refused);
+function passOver(event) {
+  passed.add(shownItem());
+  if (!upcoming.some((item) => screens.has(item) && !passed.has(item))) return;
+  event.preventDefault();
+  advance();
   render();
 }
 
+function forget(item) {
+  trail = trail.filter((other) => other !== item);
+  screens.delete(item);
+}
+
+// The server says which labels may be reopened, so that no step back ends on a repeat's original.
+function forgetUnreachable(reopenable = {}) {
+  for (const [item, { dataset }] of screens) {
+    if (upcoming.includes(item) || outbox.holds(item)) continue;
+    const limited = "answered" in dataset && Object.hasOwn(reopenable, dataset.round);
+    const wanted = trail.includes(item) || item === shownItem();
+    if (!wanted || (limited && !reopenable[dataset.round].includes(item))) forget(item);
+  }
+}
+
+function takeScreen(item, fresh) {
+  if (item !== shownItem()) return screens.set(item, fresh);
+  const [live, shown] = [fresh, current()].map((screen) => screen.querySelector("[data-live]"));
+  if (live) shown.replaceWith(Object.assign(live, { open: shown.open }));
+}
+
 function render() {
-  showStatus({ outbox, trouble: sender.trouble, saved, dismiss });
+  status.show();
   const round = current()?.dataset.round;
   if (!Object.hasOwn(progress, round)) return;
   const { done, total } = progress[round];
-  const ahead = outbox.waiting.filter((waiting) => waiting.adds && waiting.round === round).length;
+  const ahead = outbox.waiting.filter((other) => other.adds && other.round === round && other.desk === desk).length;
   showProgress(round, Math.min(done + ahead, total), total);
 }
 
-const sender = new Sender(outbox, {
+const page = {
   owner,
-  queueUrl,
+  desk,
+  // A locked screen has no field in which its draft could show.
+  shownItem: () => (current()?.querySelector(".answer textarea") ? shownItem() : undefined),
+  queueUrl: () => `${queueUrl}${queueUrl.includes("?") ? "&" : "?"}from=${shownItem() ?? ""}`,
   loadedItems: () => [...upcoming, ...outbox.waiting.map(({ item }) => item)].filter((item) => screens.has(item)),
 
   onQueue(reply) {
     for (const [item, html] of Object.entries(reply.screens)) {
-      if (item !== shownItem() && !outbox.holds(item)) screens.set(item, parse(html));
+      if (!outbox.holds(item)) takeScreen(item, parse(html));
     }
     upcoming = reply.upcoming.filter((item) => !outbox.holds(item));
-    const needed = new Set([...upcoming, ...trail, shownItem()]);
-    for (const item of screens.keys()) if (!needed.has(item)) screens.delete(item);
+    forgetUnreachable(reply.reopenable);
     ({ progress, guide_changed: guideChanged } = reply);
   },
 
   onSaved({ item }, reply) {
-    saved = true;
     if (reply.feedback) screens.set(item, parse(reply.feedback));
     // An imported practice item has no answer to wait for.
     const waited = item === shownItem() && "practice" in current().dataset;
     if (waited && reply.feedback) show(screens.get(item));
     else if (waited) stall();
-    const replaces = screens.get(item)?.querySelector("[name=replaces]");
-    if (replaces && reply.revision) replaces.value = reply.revision;
+    const screen = item === shownItem() ? current() : screens.get(item);
+    const seen = screen?.querySelector(SEEN_FIELDS.map((name) => `[name=${name}]`).join());
+    if (seen && reply.revision) seen.value = reply.revision;
   },
 
   // What this page remembers of the item is out of date, so going back must ask the server.
-  onRefused({ item }) {
-    trail = trail.filter((other) => other !== item);
+  onRefused({ item, draft }) {
+    if (draft) drafts.put(draft);
     if (item === shownItem()) stall();
-    screens.delete(item);
+    forget(item);
   },
+
+  onDiscard: forget,
 
   onChange() {
     if (stalled) advance();
     if (stalled && !outbox.waiting.length && !sender.trouble) leave(nextUrl);
     render();
   },
-});
+};
+const sender = new Sender(outbox, page);
+const status = new Status(sender, drafts, page);
 
 document.addEventListener("submit", (event) => {
   if (!event.target.matches(".answer")) return;
@@ -181,19 +254,27 @@ document.addEventListener("submit", (event) => {
   answer(event.target, event.submitter);
 });
 
+document.addEventListener("input", ({ target }) => {
+  if (!target.closest(".answer, .picks")) return;
+  drafts.keep(current());
+  render();
+});
+
 document.addEventListener("click", (event) => {
-  // The second half of a double click would land on the next item, unseen.
+  // The style sheet covers the usual double click; a system may allow a slower one.
   if (event.detail > 1 && event.target.closest(".answer button")) event.preventDefault();
   if (event.target.closest("[data-undo]")) undo(event);
+  if (event.target.closest("[data-later]")) passOver(event);
   if (event.target.closest("[data-continue]")) {
     event.preventDefault();
-    advance();
-    sender.page.onChange();
+    goOn();
   }
 });
 
-addEventListener("popstate", () => {
-  const screen = [...screens.values()].find(({ dataset }) => dataset.url === location.pathname);
+addEventListener("popstate", ({ state }) => {
+  const url = state?.screen ?? location.pathname;
+  if (url === current()?.dataset.url) return;
+  const screen = [...screens.values()].find(({ dataset }) => dataset.url === url);
   if (screen) show(screen, { remember: false });
   else location.reload();
   render();
@@ -201,14 +282,11 @@ addEventListener("popstate", () => {
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-addEventListener("beforeunload", (event) => {
-  if (outbox.waiting.length && !outbox.durable) event.preventDefault();
-});
-
 if (shownItem()) {
   screens.set(shownItem(), current());
   // The server sent this item because its answer is still in the outbox.
   if (outbox.holds(shownItem())) stall();
+  else restoreDraft(current());
 }
 render();
 sender.run();

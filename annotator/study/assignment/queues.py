@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, aliased, undefer
 
 from annotator.store.columns import now
 from annotator.store.models import HAS_ROOM, NOT_DONE, Assignment, Item, Round, Workload
-from annotator.study.assignment import workloads
+from annotator.study.assignment import recalls, workloads
 
 LONGEST_REPEAT_GAP = 10
 # Positions are searched in growing windows, which bounds the work whatever plan a database picks.
@@ -49,6 +49,7 @@ def repeat_gap(round_: Round) -> int:
 
 def fill_queue(session: Session, round_: Round, workload: Workload, count: int) -> list[Held]:
     """What the person holds already, topped up to `count`. Asking twice gives the same items."""
+    recalls.return_due(session, round_, workload)
     held = session.execute(UNFINISHED, {"round": round_.id, "rater": workload.rater_id}).all()
     _renew_leases([assignment for assignment, _ in held])
     queue = [(assignment, item) for assignment, item in held if item][:count]

@@ -65,6 +65,12 @@ def progress_of(round_: Round, workload: Workload) -> Progress:
     return Progress(round_.name, workload.done, total)
 
 
+def repeats_ahead(round_: Round, workload: Workload) -> bool:
+    """Whether any item still to be labelled may be a hidden repeat, for all the person can tell."""
+    progress = progress_of(round_, workload)
+    return bool(round_.repeats) and round_.closed_at is None and progress.done < progress.total
+
+
 def uses_slot(round_: Round, item: Item, assignment: Assignment) -> bool:
     """A named second rater's items are theirs alone, and a repeat is no further rating."""
     shared = item.slots is not None and assignment.rater_id != round_.second_rater_id
@@ -108,7 +114,7 @@ def claim_for_label(
 def mark_labelled(workload: Workload, assignment: Assignment) -> None:
     if not assignment.revision:
         workload.done += 1
-        assignment.number = workload.done
+        assignment.number, assignment.draft = workload.done, None
     assignment.revision += 1
     assignment.state, assignment.leased_until, assignment.comment = "done", None, ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Select, bindparam, exists, select
 from sqlalchemy.orm import Session, aliased, undefer
@@ -22,12 +22,13 @@ from annotator.store.models import (
 )
 from annotator.study.assignment import queues, workloads
 from annotator.study.assignment.workloads import Progress
+from annotator.study.labelling.remarks import Remarks, stored_remarks
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.raters.roles import Person, annotating, takes_part
 from annotator.study.rounds import guides
 from labels.schemes import Scheme
 
-Rows = Select[Assignment, Item, Label]
+Rows = TypeVar("Rows", Select[Assignment, Item, Label], Select[str])
 
 MAX_QUEUE = 10
 PAGE_SIZE = 50
@@ -66,9 +67,6 @@ class Feedback:
 @dataclass(frozen=True, slots=True)
 class OwnLabel:
     label: str
-    note: str
-    tags: tuple[str, ...]
-    detail: str
     saved_at: datetime
 
 
@@ -87,12 +85,14 @@ class Screen:
     returned: bool
     comment: str
     flagged: bool
-    flag_note: str
+    remarks: Remarks
     revision: int
     own: OwnLabel | None
     feedback: Feedback | None
     guide_version: int
     guide_changed: bool
+    # Only the latest labels of the round can be reopened.
+    recent_only: bool
     progress: Progress
 
 
@@ -209,13 +209,18 @@ def own_labels(study: Study, person: Person, round_name: str, page: int = 1) -> 
             ),
             page=page,
             more=len(screens) > PAGE_SIZE,
-            recent_only=_hides_earlier_labels(round_, workload),
+            recent_only=workloads.repeats_ahead(round_, workload),
         )
 
 
-def _hides_earlier_labels(round_: Round, workload: Workload) -> bool:
-    progress = workloads.progress_of(round_, workload)
-    return bool(round_.repeats) and round_.closed_at is None and progress.done < progress.total
+def reopenable_items(study: Study, person: Person, round_name: str) -> list[str]:
+    """The ids of the labelled items that the person may open."""
+    with study.reading() as session:
+        rater, round_ = annotating(session, person), find_round(session, round_name)
+        mine = select(Assignment.token).filter_by(round_id=round_.id, rater_id=rater.id)
+        workload = workloads.workload_of(session, round_, rater)
+        done = _still_listed(mine.where(Assignment.number.is_not(None)), round_, workload)
+        return list(session.scalars(done.order_by(Assignment.number)))
 
 
 def _still_listed(query: Rows, round_: Round, workload: Workload) -> Rows:
@@ -223,7 +228,7 @@ def _still_listed(query: Rows, round_: Round, workload: Workload) -> Rows:
 
     Repeats come from beyond the gap. Only when nothing else is left can one come from within.
     """
-    if not _hides_earlier_labels(round_, workload):
+    if not workloads.repeats_ahead(round_, workload):
         return query
     again = aliased(Assignment)
     repeated = exists().where(
@@ -236,10 +241,6 @@ def _still_listed(query: Rows, round_: Round, workload: Workload) -> Rows:
 
 def feedback_on(item: Item) -> Feedback | None:
     return Feedback(item.answer, item.explanation) if item.practice and item.answer else None
-
-
-def _own_label(label: Label) -> OwnLabel:
-    return OwnLabel(label.label, label.note, tuple(label.tags), label.detail, label.created_at)
 
 
 def _screens(
@@ -263,12 +264,13 @@ def _screens(
             returned=assignment.state == "returned",
             comment=assignment.comment,
             flagged=assignment.flagged_at is not None,
-            flag_note=assignment.flag_note,
+            remarks=stored_remarks(assignment, own),
             revision=assignment.revision,
-            own=_own_label(own) if own else None,
+            own=OwnLabel(own.label, own.created_at) if own else None,
             feedback=feedback_on(item) if own else None,
             guide_version=guide_version,
             guide_changed=(workload.guide_seen or guide_version) < guide_version,
+            recent_only=workloads.repeats_ahead(round_, workload),
             progress=progress,
         )
         for assignment, item, own in rows

@@ -31,6 +31,13 @@ def sealed_rounds(study: Study, person: Person | None) -> set[str]:
     return sealed
 
 
+def unsealed_among(study: Study, person: Person, round_names: set[str]) -> set[str]:
+    """Those of the rounds that this person may see. They count as seen from this call on."""
+    sealed, finished = _sort_rounds(study, person)
+    _mark_seen(study, person, finished & round_names)
+    return round_names - sealed
+
+
 def is_sealed(study: Study, person: Person | None, round_: Round) -> bool:
     """For pages that show nothing of the round either way. It changes nothing."""
     return person is not None and round_.name in _sort_rounds(study, person)[0]
@@ -127,7 +134,7 @@ def _sort_rounds(study: Study, person: Person) -> tuple[set[str], set[str]]:
             workload = workloads.workload_of(session, round_, rater)
             if takes_part(round_, rater) and workload.unsealed_at is None:
                 progress = workloads.progress_of(round_, workload)
-                busy = progress.done < progress.total
+                busy = progress.done < progress.total or bool(workload.recalls)
                 busy = busy or workloads.count_in_state(session, workload, "returned") > 0
                 (sealed if busy else finished).add(round_.name)
     return sealed, finished

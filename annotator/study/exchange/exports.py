@@ -31,10 +31,21 @@ Row = dict[str, Any]
 
 ITEM = ("submission", "agent", "criterion", "text", "claim", "start", "end")
 SAID = ("note", "reason", "tags", "detail", "guide_version", "counts", "blind", "seconds")
+# These follow the item, so that the columns before them keep their places.
+MARKED = ("origin", "correct_value", "correct_entry")
 RATING = ("id", "round", "rater", "label", "rater_kind")
 RULING = ("ruling", "ruling_reason", "adjudicator")
 COLUMNS = {
-    "labels": (*RATING, "first_pass", *SAID, "labelled_at", *RULING, *ITEM),
+    "labels": (
+        *RATING,
+        "first_pass",
+        *SAID,
+        "labelled_at",
+        *RULING,
+        *ITEM,
+        *MARKED,
+        "why_differed",
+    ),
     "history": (
         *RATING,
         "revision",
@@ -45,9 +56,10 @@ COLUMNS = {
         "model",
         "prompt_version",
         *ITEM,
+        *MARKED,
     ),
     "items": ("id", "round", *ITEM, "practice"),
-    "rulings": ("id", "round", *RULING, "own", "ruled_at"),
+    "rulings": ("id", "round", *RULING, "own", "ruled_at", "why_differed"),
     "guides": ("scheme", "version", "summary", "text", "written_at"),
 }
 
@@ -157,7 +169,7 @@ def _scores(session: Session, round_: Round) -> dict[int, Row]:
 
 def _labels(session: Session, round_: Round) -> Iterator[tuple[int, Row]]:
     """Every label, with a rater's revisions of one item together and oldest first."""
-    own = ("label", "revision", *SAID, "model", "prompt_version")
+    own = ("label", "revision", *SAID, *MARKED, "model", "prompt_version")
     columns = {
         **{name: getattr(Label, name) for name in own},
         "rater": Rater.name,
@@ -183,10 +195,8 @@ def _rulings(session: Session, round_: Round) -> Iterator[tuple[int, Row]]:
         query.where(Item.round_id == round_.id).order_by(Ruling.id)
     ):
         decision = {"ruling": ruling.label, "ruling_reason": ruling.reason, "adjudicator": name}
-        yield (
-            ruling.item_id,
-            decision | {"own": ruling.own, "ruled_at": ruling.created_at.isoformat()},
-        )
+        about = {"own": ruling.own, "why_differed": ruling.why_differed}
+        yield ruling.item_id, decision | about | {"ruled_at": ruling.created_at.isoformat()}
 
 
 def _guides(session: Session) -> Iterator[Row]:

@@ -169,13 +169,13 @@ def _unread(session: Session, tables: Rows) -> Iterator[str]:
 def _store_rulings(study: Study, session: Session, round_name: str, tables: Rows) -> int:
     scheme = scheme_of(find_round(session, round_name))
     given = [
-        (items[ruled.row].id, ruled.adjudicator, ruled.label, ruled.reason)
+        (items[ruled.row].id, ruled.adjudicator, ruled.label, ruled.reason, ruled.why_differed)
         for table, items in tables
         for ruled in read_rulings(table, scheme)
     ]
     # An item's last ruling stands, so of two that are the same the later is kept.
     rulings = reversed(dict.fromkeys(reversed(given)))
     return sum(
-        store_ruling(study, round_name, item, name, label, reason=reason)
-        for item, name, label, reason in rulings
+        store_ruling(study, round_name, item, name, label, reason=reason, why_differed=why)
+        for item, name, label, reason, why in rulings
     )

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from annotator.study.exchange.item_files import score_columns
+from annotator.study.labelling.adjudication import WHY_DIFFERED
 from annotator.study.lookups import MAX_TEXT
 from annotator.study.raters.ratings import GivenLabel
 from labels.io import FIRST, RATING_COLUMNS, RELABEL, Table, label_columns, ratings_in, records
@@ -16,7 +17,11 @@ from labels.schemes import Scheme
 # Stands for the unnamed rater of a table of scores and reference labels.
 REFERENCE_RATER = "reference"
 ADJUDICATOR = "adjudicator"
-TEXTS = ("note", "reason", "detail", "ruling_reason")
+TEXTS = ("note", "reason", "detail", "origin", "correct_entry", "ruling_reason")
+TAKEN_AS_GIVEN = (
+    *("note", "reason", "detail", "counts", "blind"),
+    *("origin", "correct_value", "correct_entry"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,7 @@ class Ruled:
     adjudicator: str
     label: str
     reason: str
+    why_differed: str
 
 
 def read_labels(table: Table, scheme: Scheme, rater: str | None) -> Iterator[Said]:
@@ -61,10 +67,13 @@ def read_rulings(table: Table, scheme: Scheme) -> Iterator[Ruled]:
     columns = {
         name: table.frame[name] for name in ("adjudicator", "ruling_reason") if name in table
     }
+    if "why_differed" in table:
+        spellings = {text: why for why, title in WHY_DIFFERED.items() for text in (why, title)}
+        columns["why_differed"] = table.choices("why_differed", spellings, shown=WHY_DIFFERED)
     for row, cells in records(pd.DataFrame({**columns, "ruling": table.labels("ruling", scheme)})):
         if "ruling" in cells:
             name, reason = cells.get("adjudicator", ADJUDICATOR), cells.get("ruling_reason", "")
-            yield Ruled(row, name, cells["ruling"], reason)
+            yield Ruled(row, name, cells["ruling"], reason, cells.get("why_differed", ""))
 
 
 def rater_columns(table: Table, scheme: Scheme) -> list[str]:
@@ -76,6 +85,8 @@ def _long(table: Table, scheme: Scheme) -> Iterator[Said]:
     remarks = table.frame.filter([*TEXTS, "tags"])
     if "blind" in table:
         remarks = remarks.assign(blind=table.flags("blind"))
+    if "correct_value" in table:
+        remarks = remarks.assign(correct_value=table.numbers("correct_value"))
     for row, cells in records(ratings_in(table, scheme).join(remarks)):
         for name in TEXTS:
             if len(cells.get(name, "")) > MAX_TEXT:
@@ -93,11 +104,7 @@ def _said(row: Hashable, cells: dict[str, Any]) -> Said:
         cells["label"],
         repeat=cells.get("repeat", int(cells.get("pass") == RELABEL)),
         tags=tuple(cells.get("tags", "").split()),
-        **{
-            name: cells[name]
-            for name in ("note", "reason", "detail", "counts", "blind")
-            if name in cells
-        },
+        **{name: cells[name] for name in TAKEN_AS_GIVEN if name in cells},
     )
     step = cells.get("revision", int(cells.get("pass") != FIRST))
     return Said(row, cells["rater"], cells.get("rater_kind", "person"), step, given)

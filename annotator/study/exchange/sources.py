@@ -28,6 +28,7 @@ COLUMNS = (
     *("weight", "stratum", "stratum_size", "split", "practice", "n_candidates_total"),
     *("rater", "rater_kind", "label", "pass", "revision", "repeat", "first_pass", "note", "reason"),
     *("tags", "detail", "counts", "blind", "ruling", "ruling_reason", "adjudicator", ESCAPED),
+    *("origin", "correct_value", "correct_entry", "why_differed"),
     *("judge", "finding", "criterion", "status", "level", "verdict"),
 )
 ALIASES = {

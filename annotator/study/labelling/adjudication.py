@@ -1,7 +1,8 @@
 """Disagreements and flags, and the rulings that settle them. No label is ever changed here."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from annotator.errors import Conflict, Missing
+from annotator.errors import Conflict, Missing, StudyError
 from annotator.store.columns import now, storable
 from annotator.store.database import Study
 from annotator.store.models import (
@@ -36,6 +37,9 @@ from annotator.study.raters.ratings import ensure_rater
 from annotator.study.raters.roles import Person, participants
 from labels.schemes import Scheme
 
+# What an adjudicator can say of a disagreement, by the name that is stored.
+WHY_DIFFERED = {"slip": "A slip", "unclear-guide": "An unclear guide", "hard-case": "A hard case"}
+
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
@@ -45,6 +49,9 @@ class Opinion:
     note: str
     tags: tuple[str, ...] = ()
     detail: str = ""
+    origin: str = ""
+    correct_value: float | None = None
+    correct_entry: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +67,7 @@ class QueueEntry:
     ruling: str | None
     stale: bool
     open: bool
+    why_differed: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,20 +161,32 @@ def rule(
     label: str,
     *,
     reason: str = "",
+    why_differed: str = "",
     seen: str | None = None,
-) -> None:
-    """Store a ruling beside the labels. Sending it twice stores it once."""
+) -> str:
+    """Store a ruling beside the labels, and return the case's new version.
+
+    Sending it twice stores it once.
+    """
     require_short(reason=reason)
     with study.writing() as session:
         item, round_, standing, entry = find_case(study, session, person, case_id)
         last = standing.ruling
-        same = last and (last.rater_id, last.label) == (person.id, label)
-        if last and same and last.reason == storable(reason) and not entry.open:
-            return
+        said = last and (last.rater_id, last.label, last.reason, last.why_differed)
+        if said == (person.id, label, storable(reason), why_differed) and not entry.open:
+            return _version(standing)
         if seen not in (None, _version(standing)):
             raise Conflict("A label or ruling changed while you had this open. Look at it again.")
-        _store(session, round_, item, standing, session.get_one(Rater, person.id), label, reason)
+        ruling = Ruling(label=label, reason=reason, why_differed=why_differed)
+        _store(session, round_, item, standing, session.get_one(Rater, person.id), ruling)
         record(session, "ruling", person, round_, item=item.name, label=label, reason=reason)
+        return _version(standing)
+
+
+def count_differences(queue: Iterable[QueueEntry]) -> dict[str, int]:
+    """How many of the standing rulings give each of WHY_DIFFERED; empty if none gives any."""
+    counts = Counter(entry.why_differed for entry in queue if entry.why_differed)
+    return {why: counts[why] for why in WHY_DIFFERED} if counts else {}
 
 
 def store_ruling(
@@ -177,6 +197,7 @@ def store_ruling(
     label: str,
     *,
     reason: str = "",
+    why_differed: str = "",
     created_at: datetime | None = None,
 ) -> bool:
     """Import a ruling on the labels stored so far. False if the item has had it already."""
@@ -186,11 +207,14 @@ def store_ruling(
         if item is None:
             raise Missing(f"Round {round_.name!r} has no item with the id {item_name!r}.")
         rater = ensure_rater(session, rater_name, "person")
-        given = {"item_id": item.id, "rater_id": rater.id, "label": label, "reason": reason}
-        if session.scalar(select(Ruling.id).filter_by(**given).limit(1)):
+        given = {"label": label, "reason": reason}
+        # A file without the column repeats a ruling that has it.
+        given |= {"why_differed": why_differed} if why_differed else {}
+        same = select(Ruling.id).filter_by(item_id=item.id, rater_id=rater.id, **given)
+        if session.scalar(same.limit(1)):
             return False
         standing = standings(session, Item.id == item.id)[item.id]
-        _store(session, round_, item, standing, rater, label, reason, created_at)
+        _store(session, round_, item, standing, rater, Ruling(**given, created_at=created_at))
         return True
 
 
@@ -210,16 +234,17 @@ def find_case(
 def standings(session: Session, scope: ColumnElement[bool]) -> defaultdict[int, CaseState]:
     found: defaultdict[int, CaseState] = defaultdict(CaseState)
     said = (Label.counts, Label.label, Label.note, Label.tags, Label.detail)
+    marked = (Label.origin, Label.correct_value, Label.correct_entry)
     rows = session.execute(
-        select(Item.id, Rater.name, Assignment.flagged_at, Assignment.flag_note, *said)
+        select(Item.id, Rater.name, Assignment.flagged_at, Assignment.flag_note, *said, *marked)
         .join(Assignment, Assignment.item_id == Item.id)
         .join(Rater, Rater.id == Assignment.rater_id)
         .outerjoin(Label, CURRENT_LABEL)
         .where(scope, Rater.kind == "person", ~Item.practice)
     )
-    for item_id, name, flagged_at, flag_note, counts, label, note, tags, detail in rows:
+    for item_id, name, flagged_at, flag_note, counts, label, note, tags, *more in rows:
         if counts:
-            found[item_id].labels[name] = Opinion(label, note, tuple(tags), detail)
+            found[item_id].labels[name] = Opinion(label, note, tuple(tags), *more)
         if flagged_at:
             found[item_id].flags.append((flagged_at, flag_note))
     for ruling in session.scalars(select(Ruling).join(Item).where(scope).order_by(Ruling.id)):
@@ -247,37 +272,27 @@ def _entry(
         return None
     stale = standing.stale
     is_open = not ruling or stale or any(at > ruling.created_at for at, _ in standing.flags)
-    ruled = ruling.label if ruling else None
-    return QueueEntry(token, round_.name, name, cause, labels, ruled, stale, is_open)
+    ruled, why = (ruling.label, ruling.why_differed) if ruling else (None, "")
+    return QueueEntry(token, round_.name, name, cause, labels, ruled, stale, is_open, why)
 
 
 def _store(
-    session: Session,
-    round_: Round,
-    item: Item,
-    standing: CaseState,
-    rater: Rater,
-    label: str,
-    reason: str,
-    created_at: datetime | None = None,
+    session: Session, round_: Round, item: Item, standing: CaseState, rater: Rater, ruling: Ruling
 ) -> None:
-    require_label(require_open(round_), label)
-    session.add(
-        Ruling(
-            item_id=item.id,
-            rater_id=rater.id,
-            label=label,
-            reason=reason,
-            basis=sorted([name, said.label] for name, said in standing.labels.items()),
-            own=rater.name in standing.labels,
-            created_at=created_at or now(),
-        )
-    )
+    require_label(require_open(round_), ruling.label)
+    if ruling.why_differed and ruling.why_differed not in WHY_DIFFERED:
+        raise StudyError(f"Why people differed is one of: {', '.join(WHY_DIFFERED)}.")
+    ruling.item_id, ruling.rater_id = item.id, rater.id
+    ruling.basis = sorted([name, said.label] for name, said in standing.labels.items())
+    ruling.own, ruling.created_at = rater.name in standing.labels, ruling.created_at or now()
+    session.add(ruling)
+    session.flush()
+    standing.ruling = ruling
 
 
 def _nameless(opinions: list[Opinion]) -> tuple[Opinion, ...]:
     """Ordered by what was said, so that a place on the screen never stands for a rater."""
-    return tuple(sorted(opinions, key=lambda said: (said.label, said.note, said.tags, said.detail)))
+    return tuple(sorted(opinions, key=lambda said: (said.label, said.note, repr(said))))
 
 
 def _version(standing: CaseState) -> str:

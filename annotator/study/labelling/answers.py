@@ -1,7 +1,7 @@
 """What an annotator does to an item: label, revise, defer and flag."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -15,12 +15,11 @@ from annotator.study.assignment.workloads import Progress
 from annotator.study.blinding import seals
 from annotator.study.blinding.screens import Feedback, feedback_on, own_assignment
 from annotator.study.events import record
+from annotator.study.labelling.remarks import TAGS, Remarks
 from annotator.study.lookups import require_label, require_open, require_short
 from annotator.study.raters.roles import Person, annotating
 from annotator.study.rounds import guides
 
-TAGS = ("derived", "cited")
-WRONG_SOURCE_KINDS = ("experiment", "metric", "run", "dataset", "statistic")
 MAX_KEY = 200
 
 
@@ -34,8 +33,13 @@ class Answer:
     note: str = ""
     reason: str = ""
     tags: tuple[str, ...] = ()
-    # The id of the entry that supports the claim, or one of WRONG_SOURCE_KINDS.
+    # The entry that supports the claim, or the kind of wrong source.
     detail: str = ""
+    # The entry that a wrong value came from.
+    origin: str = ""
+    # What should have been printed, and the entry that gives it.
+    correct_value: float | None = None
+    correct_entry: str = ""
     seconds: float | None = None
     # The version on the screen, which for a label that waited offline may not be the newest.
     guide_version: int | None = None
@@ -89,6 +93,7 @@ def _history(session: Session, assignment: Assignment) -> list[Label]:
 def _validate(round_: Round, answer: Answer) -> None:
     require_label(round_, answer.label)
     require_short(note=answer.note, reason=answer.reason, detail=answer.detail)
+    require_short(source=answer.origin, entry=answer.correct_entry)
     if not (0 < len(answer.key) <= MAX_KEY and answer.key.isprintable()):
         raise StudyError("The label came without a usable key. Reload the page and give it again.")
     if not set(answer.tags) <= set(TAGS):
@@ -113,12 +118,12 @@ def _already_stored(assignment: Assignment, earlier: list[Label], answer: Answer
 
 
 def _says_the_same(label: Label, answer: Answer) -> bool:
-    stored = (label.label, label.note, set(label.tags), label.detail)
-    return stored == (
-        answer.label,
-        storable(answer.note),
-        set(answer.tags),
-        storable(answer.detail),
+    """A reason is asked for anew at each revision, so an answer without one withdraws none."""
+    texts = ("label", "note", "detail", "origin", "correct_entry")
+    return (
+        all(getattr(label, name) == storable(getattr(answer, name)) for name in texts)
+        and storable(answer.reason) in ("", label.reason)
+        and (set(label.tags), label.correct_value) == (set(answer.tags), answer.correct_value)
     )
 
 
@@ -146,6 +151,9 @@ def _append(
         reason=answer.reason,
         tags=sorted(set(answer.tags)),
         detail=answer.detail,
+        origin=answer.origin,
+        correct_value=answer.correct_value,
+        correct_entry=answer.correct_entry,
         guide_version=shown if shown and 0 < shown <= newest else newest,
         counts=counts,
         blind=seals.is_blind(session.get_one(Rater, workload.rater_id), workload, item),
@@ -165,6 +173,20 @@ def defer_item(study: Study, person: Person, item_id: str) -> None:
             assignment.state = "deferred"
         elif assignment.state == "returned":
             raise StudyError("An item that was sent back cannot be deferred. Confirm or change it.")
+
+
+def keep_draft(study: Study, person: Person, item_id: str, remarks: Remarks) -> None:
+    """Keep what was typed or chosen for an item that has no label yet. A label replaces it."""
+    draft = asdict(remarks)
+    require_short(**{name: text for name, text in draft.items() if isinstance(text, str)})
+    draft["tags"] = [tag for tag in TAGS if tag in remarks.tags]
+    with study.writing() as session:
+        assignment, _, round_, _ = own_assignment(session, annotating(session, person), item_id)
+        require_open(round_)
+        if not assignment.revision:
+            assignment.draft = draft
+        elif remarks != Remarks():
+            raise Conflict("You have labelled this item since, perhaps in another tab.")
 
 
 def flag_item(

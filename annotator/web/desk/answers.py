@@ -6,23 +6,43 @@ from dataclasses import replace
 from werkzeug.datastructures import MultiDict
 
 from annotator.study.labelling.answers import Answer
-from labels.schemes import TRACEABLE, WRONG_SOURCE
+from annotator.study.labelling.citations import cited_value
+from annotator.study.labelling.remarks import Remarks, typed_value
+from labels.schemes import TRACEABLE
 
-# The field that details each label. What was chosen in the other field does not apply.
-DETAIL_FIELDS = {TRACEABLE: "support", WRONG_SOURCE: "kind"}
+
+def read_remarks(form: MultiDict[str, str]) -> Remarks:
+    """An entry that was just marked comes before the one that the form had kept."""
+    value, entries = typed(form, "correct_value"), form.getlist("correct_entry")
+    if entries and value in ("", *map(cited_value, entries[1:])):
+        value = cited_value(entries[0])
+    return Remarks(
+        note=typed(form, "note"),
+        reason=typed(form, "reason"),
+        tags=tuple(sorted(form.getlist("tags"))),
+        flagged="flag" in form,
+        kind=form.get("kind", ""),
+        source=form.get("support", ""),
+        correct_value=value,
+        correct_entry=form.get("correct_entry", ""),
+    )
 
 
 def read_answer(form: MultiDict[str, str]) -> Answer:
     """The idempotency key is a hash of what was said, so every resend has it, script or none."""
-    label = form.get("label", "")
+    label, remarks = form.get("label", ""), read_remarks(form)
+    kept = remarks.for_label(label)
     said = Answer(
         label=label,
         key="",
         replaces=form.get("replaces", 0, type=int),
-        note=typed(form, "note"),
-        reason=typed(form, "reason"),
-        tags=tuple(sorted(form.getlist("tags"))),
-        detail=form.get(DETAIL_FIELDS[label], "") if label in DETAIL_FIELDS else "",
+        note=kept.note,
+        reason=kept.reason,
+        tags=kept.tags,
+        detail=kept.source if label == TRACEABLE else kept.kind,
+        origin="" if label == TRACEABLE else kept.source,
+        correct_value=typed_value(kept.correct_value),
+        correct_entry=kept.correct_entry,
     )
     return replace(
         said,

@@ -1,39 +1,31 @@
 """The labelling screen."""
 
-import hmac
+from dataclasses import replace
 from typing import Any
 
-from flask import redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import generate_csrf
 
 from annotator.study.blinding.materials import item_materials
-from annotator.study.blinding.screens import Screen, next_items, own_labels, own_rounds, show_item
-from annotator.study.labelling.answers import (
-    TAGS,
-    WRONG_SOURCE_KINDS,
-    Saved,
-    defer_item,
-    flag_item,
-    save_label,
+from annotator.study.blinding.screens import (
+    Screen,
+    next_items,
+    own_labels,
+    own_rounds,
+    reopenable_items,
+    show_item,
 )
-from annotator.study.labelling.citations import citation
+from annotator.study.labelling import remarks
+from annotator.study.labelling.answers import Saved, defer_item, flag_item, keep_draft, save_label
+from annotator.study.labelling.citations import citation, cited_value, line_citation
 from annotator.web.access import Area, current_person, current_study, wants_json
-from annotator.web.desk.answers import read_answer, typed
+from annotator.web.desk.answers import read_answer, read_remarks, typed
+from annotator.web.desk.outbox import QUEUE_LENGTH, reply_to_script
 from annotator.web.desk.panes import View, add_pane_routes, home_views
 
-# The item on screen and those fetched ahead, which is also how far one can label offline.
-QUEUE_LENGTH = 5
-
 blueprint = Area("label", lambda person: person.annotates, url_prefix="/label")
-blueprint.add_app_template_filter(citation)
-
-
-@blueprint.app_template_global()
-def outbox_owner() -> str:
-    """Names whose answers wait in a browser. Unlike the login key, it outlasts a new invitation."""
-    key, person = current_study().secret_key.encode(), f"outbox {current_person().id}".encode()
-    return hmac.new(key, person, "sha256").hexdigest()[:24]
+for template_filter in (citation, cited_value, line_citation, remarks.value_text):
+    blueprint.add_app_template_filter(template_filter)
 
 
 @blueprint.get("/")
@@ -59,12 +51,16 @@ def item(item_id: str) -> ResponseReturnValue:
 def answer(item_id: str) -> ResponseReturnValue:
     """Store a label or a deferral and lease the next items, with one write to the disk."""
     study, person = current_study(), current_person()
+    if question := _ask_before_dropping(item_id):
+        return question
     with study.writing():
         saved = _store(item_id)
         queue = next_items(study, person, QUEUE_LENGTH if wants_json() else 1)
     feedback = saved is not None and saved.feedback is not None
     if not wants_json():
-        following = item_id if feedback else queue and queue[0].id
+        if "keep" in request.form:
+            flash("Kept. This item still needs its label.", "good")
+        following = item_id if feedback or "keep" in request.form else queue and queue[0].id
         url = url_for(".item", item_id=following) if following else url_for(".next_item")
         return redirect(url, 303)
     reply = _queue_reply(queue, saved)
@@ -75,8 +71,7 @@ def answer(item_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/upcoming")
 def upcoming() -> ResponseReturnValue:
-    queue = next_items(current_study(), current_person(), QUEUE_LENGTH)
-    return {**_queue_reply(queue), "csrf_token": generate_csrf()}
+    return _queue_reply(next_items(current_study(), current_person(), QUEUE_LENGTH))
 
 
 @blueprint.get("/undo")
@@ -91,11 +86,26 @@ def undo() -> ResponseReturnValue:
     return redirect(url_for(".item", item_id=start) if start else url_for(".next_item"))
 
 
+def _ask_before_dropping(item_id: str) -> str | None:
+    """The script asks this itself, and a form that has no field for the reply cannot be asked."""
+    label = request.form.get("label")
+    if wants_json() or label is None or request.form.get("asked", label) == label:
+        return None
+    given = read_remarks(request.form)
+    if given == given.for_label(label):
+        return None
+    screen = show_item(current_study(), current_person(), item_id)
+    seen = request.form.get("replaces", 0, type=int)
+    return _render("label/page.html", replace(screen, remarks=given, revision=seen), asked=label)
+
+
 def _store(item_id: str) -> Saved | None:
     study, person, form = current_study(), current_person(), request.form
     saved = None
-    if "defer" in form:
-        defer_item(study, person, item_id)
+    if "defer" in form or "keep" in form:
+        keep_draft(study, person, item_id, read_remarks(form))
+        if "defer" in form:
+            defer_item(study, person, item_id)
     else:
         saved = save_label(study, person, item_id, read_answer(form))
     # A first label on an unflagged item, which is nearly every request, has no flag to withdraw.
@@ -108,30 +118,36 @@ def _queue_reply(queue: list[Screen], saved: Saved | None = None) -> dict[str, A
     """What comes next, with the HTML of each screen that the page does not `have` yet."""
     have = request.values.getlist("have")
     progress = [source.progress for source in (saved, *queue[:1]) if source]
-    return {
-        "owner": outbox_owner(),
-        "revision": saved and saved.revision,
-        "progress": {each.round: {"done": each.done, "total": each.total} for each in progress},
-        "guide_changed": any(screen.guide_changed for screen in queue),
-        "upcoming": [screen.id for screen in queue],
-        "screens": {s.id: _render("label/screen.html", s) for s in queue if s.id not in have},
-    }
+    limited = {screen.round for screen in queue if screen.recent_only}
+    return reply_to_script(
+        revision=saved and saved.revision,
+        progress={each.round: {"done": each.done, "total": each.total} for each in progress},
+        guide_changed=any(screen.guide_changed for screen in queue),
+        upcoming=[screen.id for screen in queue],
+        reopenable={n: reopenable_items(current_study(), current_person(), n) for n in limited},
+        screens={s.id: _render("label/screen.html", s) for s in queue if s.id not in have},
+    )
 
 
-def _render(template: str, screen: Screen, **opened: View) -> str:
+def _render(
+    template: str, screen: Screen, opened: dict[str, View] | None = None, asked: str = ""
+) -> str:
     return render_template(
         template,
         screen=screen,
         home=home_views(screen.subject, item_materials, screen.id),
-        opened=opened,
-        tags=TAGS,
-        kinds=WRONG_SOURCE_KINDS,
+        opened=opened or {},
+        asked=asked,
+        tags=remarks.TAGS,
+        kinds=remarks.WRONG_SOURCE_KINDS,
+        kept_with=remarks.KEPT_WITH,
+        typed_value=remarks.TYPED_VALUE,
     )
 
 
 def _render_opened(item_id: str, **opened: View) -> str:
     screen = show_item(current_study(), current_person(), item_id)
-    return _render("label/page.html", screen, **opened)
+    return _render("label/page.html", screen, opened)
 
 
 add_pane_routes(blueprint, "/items/<item_id>", item_materials, _render_opened)

@@ -10,6 +10,7 @@ ADMITTED = {
     "static": {*ROLES, "nobody"},
     "auth": {*ROLES, "nobody"},
     "guide": set(ROLES),
+    "outbox": set(ROLES),
     "label": ANNOTATING,
     "own": ANNOTATING,
     "adjudicate": {"adjudicator", "sealed adjudicator", *LEADS},

@@ -17,6 +17,7 @@ from tests.support.pages import signed_in
 
 IDS = ["007", "7", "7.0", "1e3", "9007199254740993", "=A1", "'=A1", "x", "y", "z"]
 TEXTS = ["NA", "N/A", "None", "null", "0.90", "=1+1", "'=1", " a\r\nb\r", "_x0041_\x1b📈", "#N/A"]
+MARKS = {"origin": "a.csv: f1 = 0.003", "correct_value": -1.234, "correct_entry": "=b.csv: -1.234"}
 NOTES = ["=1+1", "-see table", "-0.02"]
 
 
@@ -52,9 +53,11 @@ def labelled(study):
     edit_guide(study, "Look twice.")
     label_next(study, second, "ABA", note="two", guide_version=2)
     revised = show_item(study, first, screens[2].id)
-    give(study, first, revised, "B", note="again", reason="Misread", guide_version=2)
+    give(study, first, revised, "B", note="again", reason="Misread", guide_version=2, **MARKS)
     lead = make_person(study, "lead", "lead")
-    rule(study, lead, adjudication_queue(study, lead)[0].id, C, reason="Neither")
+    rule(
+        study, lead, adjudication_queue(study, lead)[0].id, C, reason="Neither", why_differed="slip"
+    )
     return study
 
 
@@ -83,7 +86,9 @@ def test_each_current_label_once_with_its_history(labelled, any_desk):
 def test_exported_labels_come_back(labelled, any_desk, other_desk, tables, monkeypatch):
     files = {f"{table}.csv": any_desk.export("--table", table) for table in tables}
     columns = ("id", "round", "rater", "label", "first_pass", "note", "ruling", "text", "start")
+    columns += (*MARKS, "why_differed")
     expected = any_desk.rows("labels", *columns)
+    assert expected[4][-4:-1] == tuple(MARKS.values()) and expected[2][-1] == "slip"
     assert "No new" in any_desk.load(files)
     monkeypatch.delenv("WHICHRUN_DATABASE_URL")
     other_desk.load(files)

@@ -194,6 +194,6 @@ def test_the_list_of_own_labels_is_paged(sqlite_study, monkeypatch):
 def test_an_annotator_is_shown_exactly_these_fields():
     assert {field.name for field in fields(Screen)} == {
         *("id", "round", "subject", "scheme", "snapshot", "practice", "feedback", "progress"),
-        *("closed", "deferred", "returned", "comment", "flagged", "flag_note", "revision", "own"),
-        *("guide_version", "guide_changed"),
+        *("closed", "deferred", "returned", "comment", "flagged", "remarks", "revision", "own"),
+        *("guide_version", "guide_changed", "recent_only"),
     }
