@@ -1,33 +1,35 @@
-"""Time and memory of `whichrun check`, whole process, against parsing alone (floor.py).
+"""Processor time and memory of whichrun, beside its first release and beside parsing alone.
 
-    python -m benchmarks.speed [--scorer NAME]... [--mb 100] [--corpus FOLDER] [--keep FOLDER]
+    python -m benchmarks.speed [--only WORD]... [--shared FOLDER] [--keep FOLDER] [--mb 100]
 
-Prints a Markdown table. The large cases are ten times --mb and need four times that on disk.
+Prints a Markdown table. Each figure is of whole processes, with start-up and workers. The first
+release comes from git. The rows are real, wide, input, study, floor, memory and single; the last,
+one file of each format, runs only on request.
 """
 
 import argparse
 import contextlib
-import itertools
+import io
 import platform
-import shutil
-import statistics
+import resource
 import subprocess
 import sys
+import tarfile
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 import psutil
 
-from checker.evidence import survey
+from benchmarks import inputs
 from checker.scoring.engine import usable_cores
 
-HERE = Path(__file__).parent
-CORPUS = HERE.parents[1] / "shared" / "corpus"
+PROJECT = Path(__file__).resolve().parents[1]
+FIRST_RELEASE = "63f2825"
 SINGLE_FILES = {"JSONL": "predictions.jsonl", "CSV": "curve.csv", "log": "train.log"}
+ROWS = ("real", "wide", "input", "study", "floor", "memory")
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,17 @@ class Measured:
     mib: float
 
 
-def measure(*arguments: str | Path) -> Measured:
-    """Wall time, and the peak of the resident memory of a process and all its children."""
-    start, peak = time.perf_counter(), 0
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(tree: Path, *arguments: str | Path) -> Measured:
+    """Processor time, and the peak of the resident memory of a process and all its children."""
+    start, peak = _children_seconds(), 0
     with tempfile.TemporaryFile() as errors:
         process = psutil.Popen(
-            [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=errors
+            [sys.executable, *arguments], cwd=tree, stdout=subprocess.DEVNULL, stderr=errors
         )
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
@@ -49,112 +56,115 @@ def measure(*arguments: str | Path) -> Measured:
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             with contextlib.suppress(psutil.TimeoutExpired):
                 process.wait(0.1)
-        seconds = time.perf_counter() - start
         if process.returncode:
             errors.seek(0)
             sys.exit(f"{arguments} failed:\n{errors.read().decode()}")
-    return Measured(seconds, peak / 2**20)
+    return Measured(_children_seconds() - start, peak / 2**20)
 
 
-def check(folder: Path, scorer: str) -> Measured:
-    return measure("-m", "annotator", "check", folder, "--scorer", scorer, "--format", "csv")
+def check(tree: Path, folder: Path, *options: str) -> Measured:
+    return measure(tree, "-m", "annotator", "check", folder, "--format", "csv", *options)
 
 
-def generated(work: Path, mb: int) -> Path:
-    folder = work / f"generated-{mb}"
-    if not folder.exists():
-        measure(HERE / "make_big.py", folder, "--mb", str(mb))
-    return folder
+def row(name: str, now: float, beside: float, what: str = "first release", unit: str = "s") -> str:
+    return f"| {name} | {now:.1f} {unit} | {beside:.1f} {unit}, {what} | {now / beside:.2f} |"
 
 
-def single_file(work: Path, source: Path, name: str, mb: int) -> Path:
-    """The paper and results of `source`, and its sweep's files of one name joined and repeated."""
-    folder = work / f"single-{mb}-{name}"
-    if not folder.exists():
-        shutil.copytree(source, folder, ignore=shutil.ignore_patterns("sweep"))
-        with (folder / name).open("wb") as joined:
-            for path in itertools.cycle(sorted(source.glob(f"sweep/*/{name}"))):
-                data = path.read_bytes()
-                header = name.endswith(".csv") and joined.tell()
-                joined.write(data.partition(b"\n")[2] if header else data)
-                if joined.tell() >= mb * 1e6:
-                    break
-    return folder
+@dataclass
+class Benchmark:
+    work: Path
+    shared: Path
+    mb: int
 
+    @cached_property
+    def trees(self) -> tuple[Path, Path]:
+        """This tree and the first release, both compiled, as an installed package is."""
+        first = self.work / "first-release"
+        if not first.exists():
+            archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=PROJECT)
+            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+                files.extractall(first, filter="data")
+        for tree in (PROJECT, first):
+            measure(tree, "-m", "compileall", "annotator", "checker", "labels")
+        return PROJECT, first
 
-def real_logs(work: Path, source: Path, corpus: Path, mb: int) -> Path:
-    """Every log of the corpus that counts as evidence, joined, in as many copies as it takes."""
-    folder = work / f"real-logs-{mb}"
-    if not folder.exists():
-        shutil.copytree(source, folder, ignore=shutil.ignore_patterns("sweep"))
-        logs = b"\n".join(
-            (submission / file.path).read_bytes()
-            for submission in submissions(corpus)
-            for file in survey(submission)
-            if (file.role, file.format) == ("evidence", "log")
+    def submissions(self, *places: str) -> list[Path]:
+        found = [path for place in places for path in (self.shared / place).glob("*-*")]
+        if not found:
+            sys.exit(f"{self.shared} holds no real submissions. Give --shared, or use --only.")
+        return sorted(filter(Path.is_dir, found))
+
+    def _compared(self, name: str, folder: Path) -> str:
+        now, before = (check(tree, folder).seconds for tree in self.trees)
+        return row(name, now, before)
+
+    def real(self) -> Iterator[str]:
+        folders = self.submissions("corpus", "audit/submissions")
+        pairs = [[check(tree, folder).seconds for tree in self.trees] for folder in folders]
+        now, before = zip(*pairs, strict=True)
+        yield row(f"{len(folders)} real submissions, one command each", sum(now), sum(before))
+        yield row("The slowest of them, in each version", max(now), max(before))
+
+    def wide(self) -> Iterator[str]:
+        yield self._compared("A CSV of 5,000 columns", inputs.wide_table(self.work))
+
+    def input(self) -> Iterator[str]:
+        folder = inputs.with_input_data(self.work, 5 * self.mb)
+        yield self._compared(f"A folder with {5 * self.mb} MB of input data", folder)
+
+    def study(self) -> Iterator[str]:
+        folders, seconds = self.submissions("corpus", "audit/submissions"), []
+        for tree in self.trees:
+            with tempfile.TemporaryDirectory() as scratch:
+                command = ["-m", "annotator", "--study", Path(scratch, "study")]
+                measure(tree, *command, "init")
+                steps = (["add", *folders], ["sample", "first"])
+                seconds.append([measure(tree, *command, *step).seconds for step in steps])
+        yield row(f"`add` and `sample` on the {len(folders)}", *map(sum, seconds))
+        for step, now, before in zip(("add", "sample"), *seconds, strict=True):
+            yield row(f"Of that, `{step}`", now, before)
+
+    def _over_floor(self, name: str, folder: Path) -> Iterator[str]:
+        floor = measure(PROJECT, "benchmarks/floor.py", folder).seconds
+        for scorer in ("rival", "published"):
+            now = check(self.trees[0], folder, "--scorer", scorer).seconds
+            yield row(f"`{scorer}` on {name}", now, floor, "`floor.py`")
+
+    def floor(self) -> Iterator[str]:
+        yield from self._over_floor(
+            f"{self.mb} MB, generated", inputs.generated(self.work, self.mb)
         )
-        for copy in range(int(mb * 1e6 / len(logs) / 10) + 1):
-            (folder / "logs" / f"copy_{copy}.log").write_bytes(logs * 10)
-    return folder
+        logs = inputs.real_logs(self.work, self.submissions("corpus"), self.mb)
+        yield from self._over_floor(f"{self.mb} MB of real logs", logs)
 
+    def memory(self) -> Iterator[str]:
+        folder = inputs.scaled(self.work, self.mb, 10)
+        now, before = (check(tree, folder) for tree in self.trees)
+        yield row(f"Time at {10 * self.mb:,} MB", now.seconds, before.seconds)
+        yield row(f"Memory at {10 * self.mb:,} MB", now.mib, before.mib, unit="MiB")
 
-def submissions(corpus: Path) -> list[Path]:
-    return sorted(path for path in corpus.glob("*-*") if path.is_dir())
-
-
-def cases(work: Path, corpus: Path, mb: int) -> Iterator[tuple[str, Callable[[], Path], bool]]:
-    """Each case's name, how to make its folder, and whether to time the floor on it."""
-    small = generated(work, mb)
-    for size in (mb, 10 * mb):
-        yield f"Generated, {size:,} MB", partial(generated, work, size), True
-    if corpus.is_dir():
-        yield f"Corpus logs repeated, {mb:,} MB", partial(real_logs, work, small, corpus, mb), True
-    for (kind, name), size in itertools.product(SINGLE_FILES.items(), (mb, 10 * mb)):
-        make = partial(single_file, work, small, name, size)
-        yield f"One {kind} file, {size:,} MB", make, size == mb
-
-
-def report(work: Path, corpus: Path, mb: int, scorers: list[str], only: str) -> Iterator[str]:
-    yield "| Input | Scorer | Time | `floor.py` | Ratio | Peak memory |"
-    yield "| --- | --- | ---: | ---: | ---: | ---: |"
-    times: dict[str, list[float]] = {scorer: [] for scorer in scorers}
-    for name, make, compared in cases(work, corpus, mb):
-        if only.lower() not in name.lower():
-            continue
-        folder = make()
-        floor = measure(HERE / "floor.py", folder).seconds if compared else 0
-        for scorer in scorers:
-            run = check(folder, scorer)
-            times[scorer] += [run.seconds] * name.startswith("Generated")
-            ratio = f"{floor:.1f} s | {run.seconds / floor:.2f}" if floor else " | "
-            yield f"| {name} | `{scorer}` | {run.seconds:.1f} s | {ratio} | {run.mib:.0f} MiB |"
-    yield ""
-    for scorer in scorers:
-        if len(times[scorer]) == 2:
-            growth = times[scorer][1] / times[scorer][0]
-            yield f"`{scorer}`: ten times the size takes {growth:.1f} times the time."
-        if corpus.is_dir() and only.lower() in "corpus":
-            seconds = [check(folder, scorer).seconds for folder in submissions(corpus)]
-            yield (
-                f"`{scorer}`: a corpus submission takes {statistics.median(seconds):.2f} s at the "
-                f"median and {max(seconds):.2f} s at most, start-up included."
-            )
-    system = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
-    yield f"Measured on {usable_cores()} cores, {system}."
+    def single(self) -> Iterator[str]:
+        for kind, name in SINGLE_FILES.items():
+            folder = inputs.single_file(self.work, name, self.mb)
+            yield from self._over_floor(f"one {kind} file of {self.mb} MB", folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scorer", action="append", help="default: published")
-    parser.add_argument("--mb", type=int, default=100, help="size of the small cases")
-    parser.add_argument("--corpus", type=Path, default=CORPUS, help="real submissions")
+    parser.add_argument("--only", action="append", choices=[*ROWS, "single"])
+    parser.add_argument("--shared", type=Path, default=PROJECT.parent / "shared")
     parser.add_argument("--keep", type=Path, help="keep the inputs here for the next run")
-    parser.add_argument("--only", default="", help="run only the cases with this in their name")
+    parser.add_argument("--mb", type=int, default=100, help="size of the generated submission")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = (args.keep or Path(scratch)).resolve()
-        for line in report(work, args.corpus, args.mb, args.scorer or ["published"], args.only):
-            print(line, flush=True)
+        benchmark = Benchmark(work, args.shared.resolve(), args.mb)
+        print("| Measure | Now | Beside | Ratio |\n| --- | ---: | ---: | ---: |")
+        for name in args.only or ROWS:
+            for line in getattr(benchmark, name)():
+                print(line, flush=True)
+    system = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
+    print(f"\nMeasured on {usable_cores()} cores, {system}.")
 
 
 if __name__ == "__main__":

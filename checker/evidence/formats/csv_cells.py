@@ -120,7 +120,7 @@ class TableBatch(Batch):
         numbers[owners] = np.where(bare, found.values, np.nan)
 
         # The other cells with a number: a label such as "run 3", or 85.3% or 0.85 ± 0.02.
-        others = np.unique(owners[~bare])
+        others = np.flatnonzero(np.bincount(owners[~bare]))
         ids, distinct = intern(self._texts(others))
         read = [_read_cell(text, self._dialect.decimal_comma) for text in distinct]
         numbers[others] = np.array([v if type(v) is float else np.nan for v in read])[ids]

@@ -69,12 +69,17 @@ def _label(value: Any) -> Hashable:
 def long_records(records: list[Any], parts: float = 1) -> Flags:
     """Whether each object of a long list is bulk. Those with the same keys are one series."""
     long = np.ones(len(records), bool)
-    places = [n for n, record in enumerate(records) if type(record) is dict]
-    objects = records if len(places) == len(records) else [records[n] for n in places]
+    places: Any = slice(None)
+    objects = records
+    if set(map(type, records)) != {dict}:
+        places = [n for n, record in enumerate(records) if type(record) is dict]
+        objects = [records[n] for n in places]
     if 2 * len(objects) <= len(records):
         return long
     usual = objects[len(objects) // 2]
     is_log = any(type(name) is str and is_step(name) for name in usual)
+    if not is_log and objects[0].keys() == usual.keys() == objects[-1].keys():
+        return long  # The total of some samples comes first or last.
     padded = is_log and any(len(_shape(r)) < len(r) for r in (objects[0], usual, objects[-1]))
     series, _ = intern(map(_shape if padded else tuple, objects))
     if is_log:

@@ -5,11 +5,12 @@ templates, so each is read once.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
+from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
 from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
 from checker.evidence.streams import decode
@@ -22,8 +23,12 @@ UNIT = re.compile(
     r" ?%|[A-Za-zµ]{1,4}(?:/(?:s|step|it|epoch))?\b| (?:m?s|sec|seconds|min|[KMG]i?B)\b(?! ?[:=])"
 )
 
-_HEX_AS_ZERO = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
-_SERIAL = re.compile(rb"00000+")
+_SERIAL_LENGTH = 5
+_OTHER_LETTER, _HEX_LETTER, _DIGIT = b"xyz"
+_KINDS = bytes(
+    _DIGIT if c.isdigit() else _HEX_LETTER if c in b"abcdef" else _OTHER_LETTER * c.isalpha()
+    for c in (bytes([n]) for n in range(256))
+)
 _WRAPPER = re.compile(
     r"\b(?:np\.|numpy\.|tf\.)?(?:float\d*|int\d*|[tT]ensor|(?:Device)?[aA]rray)\(\[*"
     r"|<tf\.Tensor: shape=\(\), dtype=\w+, numpy="
@@ -47,33 +52,44 @@ _HEADING = re.compile(
 )
 
 
-def mask(data: bytes, found: Found) -> list[bytes]:
-    """The template of each line."""
+def _marked(data: bytes, spans: list[tuple[Indices, Indices, str]]) -> bytes:
+    """A text with a mark in place of each span, given as starts, ends and their mark."""
     text = np.frombuffer(data, np.uint8).copy()
-    text[found.starts], text[found.clock_starts] = ord(NUMBER), ord(NOISE)
-    cuts = [found.starts + 1, found.ends, found.clock_starts + 1, found.clock_ends]
+    cuts = []
+    for starts, ends, mark in spans:
+        text[starts] = ord(mark)
+        cuts.append(np.column_stack([starts + 1, ends]).ravel())
     lengths = np.diff(np.sort(np.concatenate(cuts), kind="stable"), prepend=0, append=len(text))
     kept = np.zeros(len(lengths), bool)
     kept[::2] = True
     masked: bytes = text[np.repeat(kept, lengths)].tobytes()
-    return masked.split(b"\n")
+    return masked
+
+
+def mask(data: bytes, found: Found) -> list[bytes]:
+    """The template of each line."""
+    spans = [(found.starts, found.ends, NUMBER), (found.clock_starts, found.clock_ends, NOISE)]
+    return _marked(data, spans).split(b"\n")
 
 
 def without_serials(text: bytes) -> bytes:
     """Hashes and long serial numbers say nothing, and would make every line a template."""
-    parts, done = [], 0
-    for match in _SERIAL.finditer(text.translate(_HEX_AS_ZERO)):
-        start, end = match.span()
-        if text[start:end].isalpha():
-            continue
-        if text[start - 1 : start].isalpha() or end - start == 5:
-            # The end of a word, as in sample12345: only five digits or more are a serial number.
-            start = end - len(text[start:end].lstrip(b"abcdef"))
-            if end - start < 5 or not text[start:end].isdigit():
-                continue
-        parts.append(text[done:start])
-        done = end
-    return NOISE.encode().join([*parts, text[done:]])
+    kinds = np.frombuffer(b" %b " % text.translate(_KINDS), np.uint8)
+    is_hex = kinds >= _HEX_LETTER
+    edges = np.flatnonzero(is_hex[1:] != is_hex[:-1])
+    long = edges[1::2] - edges[::2] >= _SERIAL_LENGTH
+    starts, ends = edges[::2][long], edges[1::2][long]
+    if not len(starts):
+        return text
+    digits = np.flatnonzero(kinds[1:] == _DIGIT)
+    firsts = np.searchsorted(digits, starts)
+    counts = np.searchsorted(digits, ends) - firsts
+    starts, ends, firsts, counts = (a[counts > 0] for a in (starts, ends, firsts, counts))
+    # At the end of a word, as in sample12345, only five digits or more are a serial number.
+    in_word = (kinds[starts] == _OTHER_LETTER) | (ends - starts == _SERIAL_LENGTH)
+    serial = ~in_word | ((counts >= _SERIAL_LENGTH) & (digits[firsts] + counts == ends))
+    starts = np.where(in_word, digits[firsts], starts)
+    return _marked(text, [(starts[serial], ends[serial], NOISE)])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -139,8 +155,7 @@ def read_template(template: bytes) -> Form:
 
 @lru_cache(maxsize=1 << 13)
 def with_fields(form: Form, fields: Fields) -> Form:
-    made = {old: replace(old, fields=old.fields + fields) for old in set(form.contexts)}
-    return Form(tuple(map(made.__getitem__, form.contexts)))
+    return Form(tuple([Context(c.keys, c.fields + fields, c.text, c.unit) for c in form.contexts]))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -75,6 +75,7 @@ class Passage:
         self.lines = np.repeat(np.arange(len(counts)), counts)
         self._forms: dict[int, Form] = {}
         self._filled: dict[int, str] = {}
+        self._frames: dict[int, tuple[tuple[str, ...], str]] = {}
         bulk = counts > limits.BULK_LINE
         if bulk.any():
             bulk &= self._unnamed(len(counts)) > limits.BULK_LINE
@@ -97,8 +98,8 @@ class Passage:
 
     def column(self, index: int) -> int:
         """How many characters of its line come before a number."""
-        start = self._line_starts[self.lines[index]]
-        return len(decode(self._data[start : self._found.starts[index]]))
+        start = self._line_starts.item(self.lines.item(index))
+        return len(decode(self._data[start : self._found.starts.item(index)]))
 
     def describe(self, indices: Indices) -> Described:
         if not len(indices):
@@ -203,41 +204,45 @@ class Passage:
         return ids, headings + own
 
     def _line(self, line: int) -> str:
-        return decode(self._data[self._line_starts[line] : self._line_starts[line + 1] - 1])
+        return decode(
+            self._data[self._line_starts.item(line) : self._line_starts.item(line + 1) - 1]
+        )
 
-    def _header_lines(self, last: int) -> list[str]:
-        """A table's last header line, after up to two more that stand directly above it."""
-        first = last
-        while first > max(last - 2, 0) and self._kinds[first - 1] == HEADER:
-            first -= 1
-        return [self._line(line) for line in range(first, last + 1)]
+    def _frame(self, header: int) -> tuple[tuple[str, ...], str]:
+        """A table's last header line after up to two more above it, and the line below its rows."""
+        if header not in self._frames:
+            first, kinds = header, self._kinds
+            while first > max(header - 2, 0) and kinds[first - 1] == HEADER:
+                first -= 1
+            below = (n for n in range(header + 1, len(kinds)) if kinds[n] != ROW)
+            lines = tuple(map(self._line, range(first, header + 1)))
+            self._frames[header] = lines, self._line(next(below, header))
+        return self._frames[header]
 
     def _offsets(self, line: int) -> list[int]:
-        return [self.column(index) for index in range(self.firsts[line], self.firsts[line + 1])]
+        """How many characters of a line come before each of its numbers."""
+        start, end = self._line_starts[line : line + 2].tolist()
+        starts = self._found.starts[self.firsts.item(line) : self.firsts.item(line + 1)].tolist()
+        if self._data[start:end].isascii():
+            return [own - start for own in starts]
+        return [len(decode(self._data[start:own])) for own in starts]
 
     def _filled_row(self, line: int, header: int) -> str:
         if line not in self._filled:
             row = self._line(line)
             rows = (n for n in range(line - 1, header, -1) if self._kinds[n] == ROW)
             if may_repeat(row) and (above := next(rows, None)):
-                row = filled_in(row, self._filled_row(above, header), self._line(header))
+                row = filled_in(row, self._filled_row(above, header), self._frame(header)[0][-1])
             self._filled[line] = row
         return self._filled[line]
 
-    @cached_property
-    def _footers(self) -> Indices:
-        """For each line, the next one that is no row."""
-        others = np.flatnonzero(np.append(self._kinds != ROW, True))
-        below: Indices = others[np.searchsorted(others, np.arange(len(self._kinds)))]
-        return np.minimum(below, len(self._kinds) - 1)
-
     def _table_row(self, line: int) -> Form | None:
-        header = int(self._headers[line])
+        header = self._headers.item(line)
+        above, footer = self._frame(header)
         row = self._filled_row(line, header)
         shift = len(row) - len(self._line(line))
-        above = series_header(self._line(header), row, self._line(self._footers[line]))
-        offsets = [offset + shift for offset in self._offsets(line)]
-        return read_row(above or self._header_lines(header), row, offsets)
+        offsets = tuple([offset + shift for offset in self._offsets(line)])
+        return read_row(series_header(above[-1], row, footer) or above, row, offsets)
 
     def _own_form(self, line: int, form: Form) -> Form:
         first = int(self.firsts[line])

@@ -2,12 +2,18 @@
 
 import re
 from bisect import bisect_right
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
 from checker.columns import BARS, NUMERIC, align, between, extents, from_the_right
-from checker.evidence.entries import Context
-from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, cell_context, identifies
+from checker.evidence.formats.records import (
+    FIELD_LENGTH,
+    MOST_FIELDS,
+    Fields,
+    cell_context,
+    identifies,
+)
 from checker.evidence.text.line_templates import SPREAD, UNIT, Form
 
 OTHER, HEADER, ROW, RULE, UNDERLINE = range(5)
@@ -32,6 +38,7 @@ _ROW = re.compile(
 )
 _DELIMITERS = (f"[{BARS}┆]", r"\t", r"&", r"(?<! ),(?! )")
 _SERIES = re.compile(r"Name: (.+?), (?:Length: \d+, )?dtype: ")
+_PADDING = " *\\"
 _ZEROED = str.maketrans("123456789", "0" * 9)
 
 
@@ -71,7 +78,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _levels(lines: list[str]) -> tuple[str, str]:
+def _levels(lines: tuple[str, ...]) -> tuple[str, str]:
     """The header among the lines above a table, and the level above it, if it has one.
 
     pandas names a grouped table's index on a line of its own, below and left of the header.
@@ -90,14 +97,13 @@ def _spanning(upper: str, end: int) -> tuple[str, ...]:
     return tuple(names[-1:])
 
 
-@lru_cache(maxsize=1 << 12)
 def _columns(header: str, row: str) -> list[tuple[int, int, str]]:
     """Each cell's start and end in its row, and its name."""
     for delimiter in _DELIMITERS:
         cells, names = _split(row, delimiter), _split(header, delimiter)
         if len(cells) > 1 and len(names) > 1:
             fitted = from_the_right(cells, names) if 0 <= len(cells) - len(names) <= 1 else []
-            return [(*cell, header[slice(*name)].strip(" *\\")) for cell, name in fitted]
+            return [(*cell, header[slice(*name)].strip(_PADDING)) for cell, name in fitted]
     return [(*cell, header[slice(*name)].strip()) for cell, name in align(header, row)]
 
 
@@ -105,36 +111,56 @@ def _split(line: str, delimiter: str) -> list[tuple[int, int]]:
     return between((start for start, _ in extents(delimiter, line)), len(line))
 
 
-def series_header(index: str, row: str, footer: str) -> list[str]:
+def series_header(index: str, row: str, footer: str) -> tuple[str, ...]:
     """Header lines for a pandas series, which prints its name in a last line below the rows."""
     name = _SERIES.match(footer)
     if not name:
-        return []
-    return [" " * max(len(row.rstrip()) - len(name[1]), len(index.rstrip()) + 2) + name[1], index]
+        return ()
+    return " " * max(len(row.rstrip()) - len(name[1]), len(index.rstrip()) + 2) + name[1], index
 
 
-def read_row(above: list[str], row: str, offsets: list[int]) -> Form | None:
-    """The contexts of the numbers at `offsets`, or None if the row fits no header in `above`."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _RowLayout:
+    """The name and extent of each label of a row, and the keys and unit of each number."""
+
+    labels: tuple[tuple[str, int, int], ...]
+    numbers: tuple[tuple[tuple[str, ...], str], ...]
+
+
+@lru_cache(maxsize=1 << 12)
+def _layout(above: tuple[str, ...], row: str, offsets: tuple[int, ...]) -> _RowLayout | None:
+    """The rows of a table share a few layouts, if their digits are all zeros."""
     header, upper = _levels(above)
     if _STAMP.match(header):
         header, row = _unstamped(header), _unstamped(row)
-    columns = _columns(header, row.translate(_ZEROED))
+    columns = _columns(header, row)
     if not columns:
         return None
-    cells = [(name, row[start:end].strip(" *\\")) for start, end, name in columns]
-    fields = tuple(
-        (name, text[:FIELD_LENGTH])
-        for name, text in cells
-        if any(map(str.isalnum, text))
+    labels = tuple(
+        (name, start, end)
+        for start, end, name in columns
+        if any(map(str.isalnum, text := row[start:end].strip(_PADDING)))
         and (not NUMERIC.fullmatch(text) or (text.isdigit() and (not name or identifies(name))))
-    )[:MOST_FIELDS]
+    )
     starts = [start for start, _, _ in columns]
-    contexts: list[Context] = []
+    numbers = []
     for offset in offsets:
         start, end, name = columns[max(bisect_right(starts, offset) - 1, 0)]
         keys = (*_spanning(upper, end), name) if name else ()
         keys += ("std",) * bool(SPREAD.search(row, start, offset))
-        unit = UNIT.match(row[offset:end].lstrip("-+.,0123456789"))
-        known = unit[0].strip() if unit and unit[0] not in ("e", "E") else ""
-        contexts.append(cell_context(keys, fields, known))
-    return Form(tuple(contexts))
+        unit = UNIT.match(row[offset:end].lstrip("-+.,0"))
+        numbers.append((keys, unit[0].strip() if unit and unit[0] not in ("e", "E") else ""))
+    return _RowLayout(labels[:MOST_FIELDS], tuple(numbers))
+
+
+@lru_cache(maxsize=1 << 12)
+def _form(layout: _RowLayout, fields: Fields) -> Form:
+    return Form(tuple([cell_context(keys, fields, unit) for keys, unit in layout.numbers]))
+
+
+def read_row(above: tuple[str, ...], row: str, offsets: tuple[int, ...]) -> Form | None:
+    """The contexts of the numbers at `offsets`, or None if the row fits no header in `above`."""
+    if not (layout := _layout(above, row.translate(_ZEROED), offsets)):
+        return None
+    fields = [(name, row[a:b].strip(_PADDING)[:FIELD_LENGTH]) for name, a, b in layout.labels]
+    return _form(layout, tuple(fields))

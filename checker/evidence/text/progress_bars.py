@@ -12,13 +12,13 @@ _KERAS = np.array([b" [=", b" [>", b" [.", " ━".encode()[:3]]).view(np.uint8).
 
 def overwritten_lines(data: bytes, found: Found, lines: Indices, line_starts: Indices) -> Indices:
     """The lines with a state that a later state of the same bar replaces."""
-    if not any(mark in data for mark in (b"%|", b"=]", b".]", "━".encode())):
-        return lines[:0]
-    text = np.frombuffer(data + b"    ", np.uint8)
+    text = np.frombuffer(data, np.uint8)
     # Each count such as 160/469.
     counts = np.flatnonzero(text[found.ends[:-1]] == _SLASH)
+    if len(counts) < 2:
+        return counts[:0]
     counts = counts[found.starts[counts + 1] == found.ends[counts] + 1]
-    after = text[found.ends[counts + 1, None] + np.arange(3)]
+    after = text.take(found.ends[counts + 1, None] + np.arange(3), mode="clip")
     tqdm = (text[found.starts[counts] - 2] == _BAR) & (after[:, 1] == ord("["))
     drawn = tqdm | (after[:, None] == _KERAS).all(axis=2).any(axis=1)
     counts, tqdm = counts[drawn], tqdm[drawn]
