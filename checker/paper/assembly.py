@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from checker.errors import CheckError
 from checker.paper import limits
+from checker.paper.claim_ids import claim_ids
 from checker.paper.claims import Claim, TablePlace
 from checker.paper.document import Block, Cell, Mark
 from checker.paper.drafts import Draft
 from checker.paper.identity import mark_identity
 from checker.paper.numbers.notation import NotatedNumber, is_unit_or_scale, read_claims, with_unit
+from checker.paper.roles.model import find_roles
 from checker.paper.sentences import sentence_starts
 from checker.paper.sources import Sources
 from checker.paper.tables.cell_labels import TableLabels
@@ -37,7 +39,9 @@ def assemble(drafts: list[Draft], sources: Sources) -> tuple[tuple[Block, ...], 
     )
     for draft in mark_identity([draft for draft in drafts if draft.text or draft.rows]):
         assembly.add(draft)
-    return tuple(assembly.blocks), tuple(assembly.claims)
+    blocks, claims = assembly.blocks, assembly.claims
+    named = zip(claims, find_roles(blocks, claims), claim_ids(blocks, claims), strict=True)
+    return tuple(blocks), tuple(replace(claim, role=role, id=name) for claim, role, name in named)
 
 
 class _Assembly:
@@ -78,7 +82,7 @@ class _Assembly:
         for start, end in zip(starts, [*starts[1:], len(text.string)], strict=True):
             sentence = text[start : start + len(text.string[start:end].rstrip())]
             for claim in self._claim(sentence, read_claims(sentence.string)):
-                marks.append(Mark(claim.index, start + claim.start, start + claim.end))
+                marks.append(_mark(claim, text, start))
         return tuple(marks)
 
     def _table(self, draft: Draft) -> tuple[tuple[Cell, ...], ...]:
@@ -103,9 +107,10 @@ class _Assembly:
                 place = TablePlace(cell.row, cell.column, rows, columns, caption, lead_in)
                 is_value = not header and cell.column not in labels.label_columns
                 marks = self._cell(cell.text, place, all_percent and is_value, spreads)
-            return Cell(
-                cell.string, cell.row, cell.column, cell.row_span, cell.column_span, header, marks
-            )
+            first = re.search("[0-9]", cell.string) or re.search(r"\w", cell.string)
+            bold = bool(first and cell.text.is_bold(first.start()))
+            spans = cell.row_span, cell.column_span
+            return Cell(cell.string, cell.row, cell.column, *spans, header, marks, bold)
 
         return tuple(tuple(map(finish, grid.cells(row))) for row in range(len(grid.rows)))
 
@@ -139,7 +144,7 @@ class _Assembly:
                 context=f"{context} | {claim.context}" if _is_worded(claim.context) else context,
                 notation=claim.notation if own_unit else with_unit(claim.notation, unit),
             )
-            marks.append(Mark(claim.index, claim.start, claim.end))
+            marks.append(_mark(claim, text))
         return tuple(marks)
 
     def _claim(self, sentence: Text, readings: list[NotatedNumber]) -> list[Claim]:
@@ -180,6 +185,11 @@ class _Assembly:
                 )
             )
         return self.claims[first:]
+
+
+def _mark(claim: Claim, text: Text, offset: int = 0) -> Mark:
+    start, end = offset + claim.start, offset + claim.end
+    return Mark(claim.index, start, end, any(map(text.is_bold, range(start, end))))
 
 
 def _is_worded(text: str) -> bool:

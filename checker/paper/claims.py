@@ -53,7 +53,10 @@ class TablePlace:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A number with a point, percent sign or exponent, and at least two significant digits."""
+    """A number of at least two significant digits.
+
+    It has a point, percent sign or exponent, or else is a whole number in a table of results.
+    """
 
     index: int
     # Sign, digits and decimal point as printed, without exponent or percent sign. Any minus is "-";
@@ -76,6 +79,11 @@ class Claim:
     notation: Notation = Notation()
     table: TablePlace | None = None
     role: Role = "result"
+    # Unique in the paper, and the same after other parts are edited or moved. Empty in papers that
+    # the first release stored.
+    id: str = ""
+    # Printed without point, percent sign or exponent.
+    whole: bool = False
 
     @property
     def kind(self) -> Literal["prose", "table"]:

@@ -13,6 +13,7 @@ class Mark:
     claim: int
     start: int
     end: int
+    bold: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,8 @@ class Cell:
     column_span: int = 1
     header: bool = False
     marks: tuple[Mark, ...] = ()
+    # Whether its first number, or else its first letter, is in bold type.
+    bold: bool = False
 
 
 @dataclass(frozen=True, slots=True)

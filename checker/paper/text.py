@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 # as the number behind a \ref, has none and is never a claim.
 _SHIFT = 32
 NO_ORIGIN = 0
+# The highest bit of the length says that the character is in bold type.
+_BOLD = 1 << _SHIFT - 1
 
 # The narrow no-break space is left alone: it groups thousands.
 _SPACES = re.compile(r"[^\S\u202f]{2,}|[^\S \u202f]")
@@ -47,10 +49,16 @@ class Text:
 
     def source_span(self) -> tuple[int, int] | None:
         """The smallest stretch of source that holds all of this text."""
-        known = [divmod(origin, 1 << _SHIFT) for origin in self.origins if origin != NO_ORIGIN]
+        known = [origin for origin in self.origins if origin != NO_ORIGIN]
         if not known:
             return None
-        return min(start for start, _ in known), max(start + length for start, length in known)
+        return min(known) >> _SHIFT, max([(each >> _SHIFT) + each % _BOLD for each in known])
+
+    def in_bold(self) -> "Text":
+        return Text(self.string, array("q", [each and each | _BOLD for each in self.origins]))
+
+    def is_bold(self, index: int) -> bool:
+        return bool(self.origins[index] & _BOLD)
 
     def printed_as(self, string: str) -> "Text":
         span = self.source_span()

@@ -30,6 +30,7 @@ class InlinePrinter:
         self._parts: list[Text] = []
         self._maths = False
         self._in_unit = False
+        self._bold = False
         # Above zero while printing an argument or a cell, where no block can begin.
         self._nesting = 0
 
@@ -48,13 +49,13 @@ class InlinePrinter:
 
     def _add(self, text: Text) -> None:
         if text:
-            self._parts.append(text)
+            self._parts.append(text.in_bold() if self._bold else text)
 
     def _last_character(self) -> str:
         return self._parts[-1].string[-1] if self._parts else ""
 
     def _walk(self, nodes: list[Node]) -> None:
-        cursor = Cursor(nodes)
+        cursor, bold = Cursor(nodes), self._bold
         while cursor:
             node = cursor.pop()
             if isinstance(node, Group):
@@ -68,6 +69,7 @@ class InlinePrinter:
                 self._sign(node, cursor)
             else:
                 self._other(node)
+        self._bold = bold
 
     def _group(self, group: Group) -> None:
         cursor = Cursor(group.nodes)
@@ -132,10 +134,10 @@ class InlinePrinter:
             self._say(words.UNITS[name])
         elif name in words.SYMBOLS:
             self._add(Text.standing_for(words.SYMBOLS[name], token.start, token.end))
-        elif self._maths and name in words.TEXT_IN_MATHS:
-            self._maths = False
-            self._walk(cursor.argument())
-            self._maths = True
+        elif name in words.WEIGHTS:
+            self._bold = words.WEIGHTS[name]
+        elif name in words.BOLD or (self._maths and name in words.TEXT_IN_MATHS):
+            self._styled(name, cursor)
         elif name in words.SILENT:
             cursor.skip(words.SILENT[name])
             if name == "hspace":
@@ -148,6 +150,15 @@ class InlinePrinter:
             self._quantity(*_QUANTITIES[name], cursor)
         else:
             self._construct(name, cursor)
+
+    def _styled(self, name: str, cursor: Cursor) -> None:
+        outer = self._maths, self._bold
+        self._maths &= name not in words.TEXT_IN_MATHS
+        self._bold |= name in words.BOLD
+        # Without braces the style is left out, so that "\bm\hat{x}" keeps its argument.
+        cursor.skip_spaces()
+        self._walk(cursor.argument() if isinstance(cursor.peek(), Group) else [])
+        self._maths, self._bold = outer
 
     def _construct(self, name: str, cursor: Cursor) -> None:
         match name:

@@ -102,6 +102,11 @@ SPACING = _names(
     "vskip hskip kern mkern tabcolsep arraycolsep baselineskip parskip parindent itemsep topsep "
     "extrarowheight aboverulesep belowrulesep abovecaptionskip belowcaptionskip looseness"
 )
+BOLD = _names("textbf mathbf boldsymbol bm pmb mathbfit symbf")
+# Whether the rest of the group is bold.
+WEIGHTS = dict.fromkeys(["bf", "bfseries", "boldmath"], True) | dict.fromkeys(
+    ["mdseries", "normalfont", "unboldmath"], False
+)
 TEXT_IN_MATHS = _names("text textrm textbf textit textsc texttt mbox textnormal")
 LENGTHS = _names("textwidth linewidth columnwidth textheight paperwidth hsize")
 HEADINGS = {"part": 1, "chapter": 1, "section": 1, "subsection": 2, "subsubsection": 3}

@@ -32,13 +32,17 @@ _MARKUP = re.compile(
     r"|(?P<emphasis>[*_]++|~~)",
     re.DOTALL,
 )
+_BOLD = re.compile(
+    r"(\*\*|(?<!\w)__)(?=\S).{1,300}?(?<=\S)\1|<(b|strong)>.{1,300}?</\2>", re.DOTALL
+)
 _BREAKING_TAG = re.compile(r"(?i)</?(?:br|p|div|li|h\d)\b")
 _SIGNS = RELATIONS | SYMBOLS
 
 
 def plain(text: Text, sources: Sources) -> Text:
     """`text` must stand in the source letter for letter, apart from what joins its lines."""
-    return text.sub(_MARKUP, lambda match: _replace(text, match, sources)).tidy()
+    marked = text.sub(_BOLD, lambda match: text.group(match).in_bold())
+    return marked.sub(_MARKUP, lambda match: _replace(marked, match, sources)).tidy()
 
 
 def _replace(text: Text, match: re.Match[str], sources: Sources) -> Text:
@@ -47,7 +51,8 @@ def _replace(text: Text, match: re.Match[str], sources: Sources) -> Text:
     if kind in ("display", "maths", "loose", "round", "square"):
         if kind == "square" and re.fullmatch(r"[\d, .-]+", inner.string):
             return join([Text.made_up("["), inner, Text.made_up("]")])
-        return read_maths(inner, sources)
+        formula = read_maths(inner, sources)
+        return formula.in_bold() if inner.is_bold(0) else formula
     match kind:
         case "link":
             return plain(inner, sources)
