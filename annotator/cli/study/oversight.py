@@ -11,9 +11,11 @@ from annotator.cli.common.options import pass_study
 from annotator.cli.common.summaries import print_table, say
 from annotator.errors import Missing, StudyError
 from annotator.study import Study
+from annotator.study.assignment.recalls import recall_labels
 from annotator.study.audit import record_look
 from annotator.study.blinding.snapshots import snapshot_text
 from annotator.study.labelling import adjudication
+from annotator.study.labelling.remarks import value_text
 from annotator.study.raters.people import find_person
 from annotator.study.rounds import guides
 from annotator.study.rounds.oversight import send_back
@@ -36,9 +38,21 @@ label_argument = click.argument("label", required=False, callback=_label)
 @click.option("--summary", default="", help="What changed, for the annotators.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="Print this version.")
 @click.option("--scheme", default=CLAIMS.name, show_default=True, help="Whose guide it is.")
+@click.option(
+    "--send-back",
+    "recalled",
+    multiple=True,
+    metavar="LABEL",
+    help="Send back the labels of this kind that open rounds got under an earlier guide.",
+)
 @pass_study()
 def guide_command(
-    study: Study, file: Path | None, summary: str, version: int | None, scheme: str
+    study: Study,
+    file: Path | None,
+    summary: str,
+    version: int | None,
+    scheme: str,
+    recalled: tuple[str, ...],
 ) -> None:
     """Print the annotators' guide, or store the Markdown FILE as its next version."""
     if file is not None:
@@ -48,6 +62,9 @@ def guide_command(
             raise StudyError(f"{file} cannot be read: {error}. Save it as UTF-8 text.") from error
         version = guides.edit_guide(study, text, scheme=scheme, summary=summary)
         say(f"The guide is at version {version}. Annotators are shown what has changed.")
+    if recalled:
+        say(str(recall_labels(study, recalled, summary, scheme=scheme)))
+    if file is not None or recalled:
         return
     versions = guides.guide_versions(study, scheme)
     if version and version > len(versions):
@@ -103,6 +120,11 @@ def return_command(study: Study, round_name: str, item: str, annotator: str, com
 @label_argument
 @click.option("--as", "name", metavar="NAME", help="The adjudicator or lead; needed with ITEM.")
 @click.option("--reason", default="", help="Why, for the record.")
+@click.option(
+    "--why-differed",
+    type=click.Choice(list(adjudication.WHY_DIFFERED)),
+    help="Why people differed.",
+)
 @pass_study()
 def rule_command(
     study: Study,
@@ -111,6 +133,7 @@ def rule_command(
     label: str | None,
     name: str | None,
     reason: str,
+    why_differed: str | None,
 ) -> None:
     """List a round's disagreements and flags, show one ITEM of them, or rule LABEL on it."""
     person = find_person(study, name) if name else None
@@ -120,6 +143,8 @@ def rule_command(
             record_look(study, "adjudication queue", queue[0].round)
         rows = ((e.name, e.cause, ", ".join(e.labels), e.ruling, _state(e)) for e in queue)
         print_table(("item", "cause", "labels", "ruling", "state"), rows)
+        if counts := adjudication.count_differences(queue):
+            tell(f"Why people differed: {', '.join(f'{why} {n}' for why, n in counts.items())}.")
         return
     if person is None:
         raise click.UsageError("Say who is ruling, with --as NAME.")
@@ -131,12 +156,20 @@ def rule_command(
     if label is None:
         _print_case(adjudication.show_case(study, person, entry.id))
     else:
-        adjudication.rule(study, person, entry.id, label, reason=reason)
+        adjudication.rule(
+            study, person, entry.id, label, reason=reason, why_differed=why_differed or ""
+        )
         say(f"{item} is ruled {label}. The labels stay as they were given.")
 
 
 def _state(entry: adjudication.QueueEntry) -> str:
     return "changed since the ruling" if entry.stale else "open" if entry.open else "settled"
+
+
+def _remarks(said: adjudication.Opinion) -> str:
+    correct = said.correct_entry or value_text(said.correct_value)
+    marks = (said.origin and f"Came from {said.origin}.", correct and f"Should be {correct}.")
+    return " ".join(filter(None, (*marks, said.note)))
 
 
 def _print_case(case: adjudication.Case) -> None:
@@ -145,7 +178,7 @@ def _print_case(case: adjudication.Case) -> None:
         say(f"{snapshot_text(snapshot)}\n")
     else:
         say(f"{snapshot['question']}\n{snapshot.get('detail', '')}\n")
-    rows = [("label", opinion.label, opinion.note) for opinion in case.opinions]
+    rows = [("label", opinion.label, _remarks(opinion)) for opinion in case.opinions]
     rows += [("flag", "", note) for note in case.flags]
     rows += [("judge (model-labelled)", reason.label, reason.note) for reason in case.reasons]
     if case.entry.ruling:

@@ -11,10 +11,11 @@ from annotator.store.database import Study
 from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater, Round, Workload
 from annotator.study.assignment import workloads
 from annotator.study.events import record
-from annotator.study.lookups import require_label, require_short
+from annotator.study.lookups import require_label, require_short, scheme_of
 from annotator.study.raters.roles import Person, takes_part
 from annotator.study.rounds import guides
-from labels.schemes import CLAIMS
+from labels.plurals import counted
+from labels.schemes import CLAIMS, Scheme
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,19 @@ class Recalled:
     labels: int | None
     # Some return only once their annotator has finished the round.
     waiting: bool
+
+    def __str__(self) -> str:
+        if self.labels == 0:
+            return "No open round has such a label from before the guide changed."
+        what = "Those labels" if self.labels is None else counted(self.labels, "label")
+        later = " Where a round has hidden repeats, each person gets theirs on finishing it."
+        return f"{what} will go back, in: {', '.join(self.rounds)}.{later if self.waiting else ''}"
+
+
+def open_schemes(study: Study) -> dict[str, Scheme]:
+    """The schemes of the open rounds, by name."""
+    with study.reading() as session:
+        return {round_.scheme["name"]: scheme_of(round_) for round_ in _open_rounds(session)}
 
 
 def recall_labels(
@@ -58,8 +72,7 @@ def recall_labels(
             raise StudyError("The guide has not changed, so no label was given under an old one.")
         comment = comment.strip() or "The guide has changed since you gave this label."
         recall = Recall(comment, labels=sorted(labels), version=version)
-        every = session.scalars(select(Round).where(Round.closed_at.is_(None)).order_by(Round.id))
-        rounds = [round_ for round_ in every if round_.scheme["name"] == scheme]
+        rounds = [round_ for round_ in _open_rounds(session) if round_.scheme["name"] == scheme]
         count, waiting, blind = 0, False, False
         for round_ in rounds:
             for label in labels:
@@ -94,6 +107,10 @@ def return_due(session: Session, round_: Round, workload: Workload) -> None:
             for assignment in _recalled(session, workload, recall):
                 assignment.state, assignment.comment = "returned", recall.comment
         workload.recalls = None
+
+
+def _open_rounds(session: Session) -> Sequence[Round]:
+    return session.scalars(select(Round).where(Round.closed_at.is_(None)).order_by(Round.id)).all()
 
 
 def _recalled(session: Session, workload: Workload, recall: Recall) -> Sequence[Assignment]:

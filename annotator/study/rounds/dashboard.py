@@ -13,7 +13,7 @@ from annotator.store.database import Study
 from annotator.store.models import Assignment, Label, Rater, Round, StoredPoint
 from annotator.study.assignment import workloads
 from annotator.study.blinding import seals
-from annotator.study.labelling.adjudication import queue_of
+from annotator.study.labelling.adjudication import count_differences, queue_of
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.raters.roles import Person, takes_part
 from annotator.study.rounds.halves import can_be_split
@@ -61,6 +61,8 @@ class RoundStatus:
     unfinished: int
     # None while the round is sealed.
     open_cases: int | None
+    # Why people differed, by the rulings; empty while the round is sealed.
+    differences: dict[str, int]
     raters: tuple[RaterProgress, ...]
     # How many more people its overlap needs than take part or have labelled.
     people_lacking: int
@@ -83,6 +85,7 @@ def dashboard(
 
 def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
     raters = _raters(session, round_)
+    queue = [] if sealed else queue_of(session, round_)
     shortfall = shortfall_of(session, round_)
     team = select(Rater.name).where(Rater.id.in_(round_.team or ())).order_by(Rater.id)
     return RoundStatus(
@@ -104,7 +107,8 @@ def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
         waiting=round_.opened_at is None,
         sealed=sealed,
         unfinished=shortfall.unfinished,
-        open_cases=None if sealed else sum(entry.open for entry in queue_of(session, round_)),
+        open_cases=None if sealed else sum(entry.open for entry in queue),
+        differences=count_differences(queue),
         raters=tuple(raters),
         people_lacking=shortfall.people,
         warnings=shortfall.warnings,

@@ -11,6 +11,7 @@ from annotator.errors import Missing, StudyError
 from annotator.store.columns import now
 from annotator.store.database import Study
 from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater
+from annotator.study.assignment.recalls import return_item
 from annotator.study.blinding import seals
 from annotator.study.events import record
 from annotator.study.labelling.adjudication import queue_of
@@ -108,7 +109,10 @@ def send_back(
     *,
     by: Person | None = None,
 ) -> None:
-    """Put a labelled item at the front of its rater's queue. Their label stands until revised."""
+    """Put a labelled item at the front of its rater's queue. Their label stands until revised.
+
+    If its hidden repeat is in that queue, it returns when they have finished the round.
+    """
     require_short(comment=comment)
     if not rater_name:
         raise StudyError("Choose who gets the item back.", "rater")
@@ -128,7 +132,7 @@ def send_back(
         )
         if assignment is None:
             raise Missing(f"{rater.name!r} has no label on an item with the id {item_name!r}.")
-        assignment.state, assignment.comment = "returned", comment
+        return_item(session, assignment, comment)
         record(session, "send back", by, round_, item=item_name, person=rater.name, comment=comment)
 
 
