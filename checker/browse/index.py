@@ -9,10 +9,12 @@ import sqlite3
 import threading
 import weakref
 import zlib
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +50,7 @@ COLUMNS = {
     "posting_starts": "<i8",
     "postings": "<u4",
 }
+Digest = Literal["last_keys", "key_paths", "identities"]
 
 
 def has_lines(file: SurveyedFile) -> bool:
@@ -82,7 +85,7 @@ class Index:
         column = {name: _mapped(directory / name, kind) for name, kind in COLUMNS.items()}
         self.values, self.bulk, self.records = column["values"], column["bulk"], column["records"]
         self.contexts, self.lines = column["contexts"], column["lines"]
-        self.last_keys, self.key_paths = column["last_keys"], column["key_paths"]
+        self.digests = {name: column[name] for name in get_args(Digest)}
         self.identities = column["identities"]
         self._vocabulary, self._postings = column["vocabulary"], column["postings"]
         self._posting_starts = column["posting_starts"]
@@ -93,6 +96,8 @@ class Index:
         self.label_count: int = self.query("SELECT coalesce(max(id) + 1, 0) FROM labels")[0][0]
         self._context = lru_cache(8192)(self._read_context)
         self._label = lru_cache(8192)(self._read_label)
+        self.contexts_with = lru_cache(256)(self._contexts_with)
+        self.holders_of = lru_cache(256)(self._holders_of)
         self.page = lru_cache(32)(self._read_page)
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
@@ -100,18 +105,26 @@ class Index:
             return self._database.execute(sql, parameters).fetchall()
 
     def file_at(self, position: int) -> IndexedFile:
-        return self.files[int(np.searchsorted(self.file_ends, position, "right"))]
+        return self.files[bisect_right(self.files, position, key=attrgetter("end"))]
 
     def context_at(self, position: int) -> Context:
         """Its flat text is kept only where it has no keys."""
-        return self._context(int(self.contexts[position]))
+        return self._context(self.contexts.item(position))
 
-    def labels_with(self, word: str, prefix: bool) -> NDArray[np.uint32]:
+    def _contexts_with(self, digest: Digest, wanted: int) -> list[int]:
+        """At most two of them: enough to tell whether there is only one."""
+        found: list[int] = np.flatnonzero(self.digests[digest] == wanted)[:2].tolist()
+        return found
+
+    def _holders_of(self, word: str, prefix: bool) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+        """The labels, and the files whose path has the word."""
+        needle = f" {word}" if prefix else f" {word} "
+        files = np.array([file.number for file in self.files if needle in file.words], np.intp)
         low = word.encode()[:WORD_BYTES]
         high = low.ljust(WORD_BYTES, b"\xff") if prefix else low
         first = np.searchsorted(self._vocabulary, low)
         last = np.searchsorted(self._vocabulary, high, "right")
-        return self._postings[self._posting_starts[first] : self._posting_starts[last]]
+        return self._postings[self._posting_starts[first] : self._posting_starts[last]], files
 
     def line(self, file: IndexedFile, number: int) -> str:
         page, offset = divmod(number - 1, PAGE_LINES)

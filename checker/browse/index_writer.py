@@ -28,6 +28,7 @@ Clean = Callable[[str], str]
 REMEMBERED = 50_000
 SCHEMA = """
 PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
 CREATE TABLE files (id INTEGER PRIMARY KEY, path, size, role, format, entries, lines, words);
 CREATE TABLE labels (id INTEGER PRIMARY KEY, json);
 CREATE TABLE pages (file, page, packed, PRIMARY KEY (file, page));
@@ -71,6 +72,7 @@ class _Writer:
         self._field_label = lru_cache(REMEMBERED)(self._add_field_label)
         self._context_ids: dict[tuple[int, int], int] = {}
         self._context_count = self._label_count = 0
+        self._labels: list[tuple[int, str]] = []
         self._postings: dict[bytes, array[int]] = defaultdict(lambda: array("I"))
 
     def add_file(self, number: int, folder: Path, file: SurveyedFile) -> None:
@@ -111,6 +113,8 @@ class _Writer:
             if ids[-1] == self._context_count:
                 self._context_count += 1
                 new.append((key_label, field_label, last_key, key_path, key_path ^ fields))
+        self._database.executemany("INSERT INTO labels VALUES (?, ?)", self._labels)
+        self._labels.clear()
         names = ("key_labels", "field_labels", "last_keys", "key_paths", "identities")
         for name, column in zip(names, np.array(new, np.uint64).reshape(-1, 5).T, strict=True):
             self._write(name, column)
@@ -118,7 +122,7 @@ class _Writer:
 
     def _add_key_label(self, keys: tuple[str, ...], text: str, unit: str) -> tuple[int, int, int]:
         number = self._add_label(json.dumps([keys, text, unit]), [*keys, text])
-        return number, _digest(json.dumps(keys[-1:])), _digest(json.dumps(keys))
+        return number, _digest(repr(keys[-1:])), _digest(repr(keys))
 
     def _add_field_label(self, fields: tuple[tuple[str, str], ...]) -> tuple[int, int]:
         stored = json.dumps(fields)
@@ -127,7 +131,7 @@ class _Writer:
     def _add_label(self, stored: str, texts: Iterable[str]) -> int:
         number = self._label_count
         self._label_count += 1
-        self._database.execute("INSERT INTO labels VALUES (?, ?)", (number, stored))
+        self._labels.append((number, stored))
         for word in set().union(*map(self._words_of, texts)):
             self._postings[word].append(number)
         return number

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from checker.browse.index import Index
+from checker.browse.index import Index, IndexedFile
 from checker.browse.words import words
-from checker.evidence import read_batches
+from checker.evidence import Batch, read_batches
 from checker.evidence.batches import Flags, Indices
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
@@ -18,6 +19,8 @@ from checker.scoring.tokens import STOP_WORDS
 
 # One bit for each word, so that one pass over the entries serves them all.
 MAX_WORDS = 32
+_COMPARED = 200
+_KEPT_BYTES = 4 << 20
 
 _NUMBER = re.compile(
     r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A
@@ -107,14 +110,26 @@ def find_position(index: Index, folder: Path, entry: Entry) -> int | None:
     if len(positions) < 2 or by_line:
         alike = (at for at in positions if index.context_at(at).keys == entry.context.keys)
         return next(alike, positions[0] if positions else None)
+    own = (entry.context.keys, entry.context.fields)
+    contexts = ((at, index.context_at(at)) for at in positions[:_COMPARED])
+    named = [at for at, context in contexts if (context.keys, context.fields) == own]
+    if len(named) == 1 and len(positions) <= _COMPARED:
+        return named[0]
     # The index keeps no list indices, so only the file can tell equal values apart.
     start = file.start
-    for batch in read_batches(folder, file.surveyed):
+    small = file.surveyed.size <= _KEPT_BYTES
+    for batch in _kept(index, folder, file) if small else read_batches(folder, file.surveyed):
         for at in np.flatnonzero(batch.values == entry.value).tolist():
             if batch.locator(at) == entry.locator:
                 return start + int(at)
         start += len(batch)
     return None
+
+
+@lru_cache(maxsize=2)
+def _kept(index: Index, folder: Path, file: IndexedFile) -> list[Batch]:
+    """A paper's claims tend to come from the same few files."""
+    return list(read_batches(folder, file.surveyed))
 
 
 def _typed_intervals(term: str) -> list[Interval]:
@@ -158,8 +173,9 @@ def _word_bits(
     kind = np.min_scalar_type((1 << len(wanted)) - 1)
     in_label, in_file = np.zeros(index.label_count, kind), np.zeros(len(index.files), kind)
     for number, word in enumerate(wanted):
-        begins = prefix and not word.isdigit()
-        needle = f" {word}" if begins else f" {word} "
-        in_label[index.labels_with(word, begins)] |= 1 << number
-        in_file[[file.number for file in index.files if needle in file.words]] |= 1 << number
-    return in_label[index.key_labels] | in_label[index.field_labels], in_file
+        labels, files = index.holders_of(word, prefix and not word.isdigit())
+        if len(labels):
+            in_label[labels] |= 1 << number
+        if len(files):
+            in_file[files] |= 1 << number
+    return in_label.take(index.key_labels) | in_label.take(index.field_labels), in_file

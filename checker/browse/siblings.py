@@ -9,8 +9,8 @@ from itertools import islice
 
 import numpy as np
 
-from checker.browse.index import Index, IndexedFile
-from checker.browse.words import natural_order, words
+from checker.browse.index import Digest, Index, IndexedFile
+from checker.browse.words import name_words, natural_order
 from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
 
@@ -121,13 +121,13 @@ class _Counterparts:
 
     def __init__(self, index: Index, position: int, own: IndexedFile) -> None:
         self._index, self._position, self._own = index, position, own
-        self._repeats = self._same(own, index.identities)
+        self._repeats = self._same(own, "identities")
         self._fields = set(index.context_at(position).fields)
 
     def find(self, file: IndexedFile) -> int | None:
         if file.end - file.start > NEARBY_ENTRIES:
             return None
-        same = self._same(file, self._index.identities)
+        same = self._same(file, "identities")
         if len(same) == len(self._repeats):
             return int(same[np.searchsorted(self._repeats, self._position)])
         if len(same):  # Series of different lengths can be compared only by how they end.
@@ -136,16 +136,16 @@ class _Counterparts:
 
     def _with_other_fields(self, file: IndexedFile) -> int | None:
         """A run's records often name the run, so their fields differ from file to file."""
-        others = self._same(file, self._index.key_paths).tolist()
+        others = self._same(file, "key_paths").tolist()
         if not 0 < len(others) <= NEARBY_CANDIDATES or not self._index.context_at(others[0]).keys:
             return None
-        if len(others) != len(self._same(self._own, self._index.key_paths)):
+        if len(others) != len(self._same(self._own, "key_paths")):
             return None
         shared = [len(self._fields & set(self._index.context_at(at).fields)) for at in others]
         return others[shared.index(max(shared))] if shared.count(max(shared)) == 1 else None
 
-    def _same(self, file: IndexedFile, digests: Indices) -> Indices:
-        return _with_digest(self._index, self._position, digests, file.start, file.end)
+    def _same(self, file: IndexedFile, digest: Digest) -> Indices:
+        return _with_digest(self._index, self._position, digest, file.start, file.end)
 
 
 def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Siblings]:
@@ -154,7 +154,9 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
         return
     reach, tried = NEARBY_IN_BULK if index.bulk[position] else NEARBY_IN_FILE
     start, end = max(file.start, position - reach), min(file.end, position + reach)
-    others = _with_digest(index, position, index.last_keys, start, end)
+    others = _with_digest(index, position, "last_keys", start, end)
+    if len(others) < 2:
+        return
     # Of a context that repeats, as in a series, no single value stands for the rest.
     _, firsts, counts = np.unique(
         index.identities[index.contexts[others]], return_index=True, return_counts=True
@@ -163,10 +165,10 @@ def _in_own_file(index: Index, position: int, topic: Set[str]) -> Iterator[Sibli
     nearest = others[np.argsort(abs(others - position), kind="stable")[:tried]]
     groups: dict[Hashable, dict[str, int]] = defaultdict(dict)
     for at in sorted({position, *nearest.tolist()}):
-        if difference := _difference(own, index.context_at(at)):
+        if difference := _difference(own, other := index.context_at(at)):
             respect, name = difference
             groups[respect].setdefault(name(own), position)
-            groups[respect].setdefault(name(index.context_at(at)), at)
+            groups[respect].setdefault(name(other), at)
     # Fields that differ together (an id and its name) are one respect, unless one differs alone.
     alone = {
         at
@@ -204,17 +206,21 @@ def _field_name(name: str, text: str) -> str:
     return text if any(map(str.isalpha, text)) else f"{name} {text}".strip()
 
 
-def _with_digest(index: Index, position: int, digests: Indices, start: int, end: int) -> Indices:
-    wanted = digests[index.contexts[position]]
-    return np.flatnonzero(digests[index.contexts[start:end]] == wanted) + start
+def _with_digest(index: Index, position: int, digest: Digest, start: int, end: int) -> Indices:
+    """The entries in a range whose context has the same digest as that of the one at `position`."""
+    digests, contexts = index.digests[digest], index.contexts[start:end]
+    wanted = digests.item(index.contexts.item(position))
+    alike = index.contexts_with(digest, wanted)
+    found = contexts == alike[0] if len(alike) == 1 else digests.take(contexts) == wanted
+    return found.nonzero()[0] + start
 
 
 def _by_interest(names: list[str], own: str, topic: Set[str]) -> list[str]:
     place = names.index(own)
     # A word that all the names have, such as "run", says nothing about any of them.
-    topic = topic - set(words(own))
+    topic = topic - name_words(own)
     ranks = [
-        (name != own, -len(topic & set(words(name))) if topic else 0, abs(at - place), name)
+        (name != own, -len(topic & name_words(name)) if topic else 0, abs(at - place), name)
         for at, name in enumerate(names)
         if abs(at - place) <= NEARBY_CANDIDATES
     ]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -17,7 +18,13 @@ def words(text: str) -> list[str]:
 
 def indexed_words(text: str) -> set[str]:
     """`ResNet` is found as resnet, res and net."""
-    return {*words(text), *words(_CAMEL_HUMP.sub(" ", text))}
+    parted = text if text.islower() else _CAMEL_HUMP.sub(" ", text)
+    return {*words(text), *(words(parted) if parted != text else ())}
+
+
+@lru_cache(maxsize=1 << 12)
+def name_words(name: str) -> frozenset[str]:
+    return frozenset(words(name))
 
 
 def natural_order(name: str) -> list[str]:

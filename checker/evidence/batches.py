@@ -1,8 +1,10 @@
 """A run of entries from one file, held as arrays."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import count
 from typing import TypeVar
 
 import numpy as np
@@ -67,10 +69,8 @@ class Batch(ABC):
 
 def intern(items: Iterable[Item]) -> tuple[Indices, list[Item]]:
     """Number the distinct items in order of appearance: `ids, distinct`."""
-    listed = items if isinstance(items, list) else list(items)
-    distinct = list(dict.fromkeys(listed))
-    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
-    return np.fromiter(map(numbers.__getitem__, listed), np.intp, len(listed)), distinct
+    numbers: defaultdict[Item, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.intp), list(numbers)
 
 
 def spread(starts: Indices, counts: Indices) -> Indices:

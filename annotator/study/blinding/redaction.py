@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from checker.paper import Paper
 
@@ -40,6 +41,7 @@ _HOME_FOLDERS = re.compile(
     r"|\b[A-Za-z]:\\+(?=\w))(?P<parts>[\w.@+=/\\-]+)"
 )
 _RUN_FOLDER = re.compile(r"(run|seed|trial|fold|exp)[a-z]*[_-]?\d+", re.I)
+_REMEMBERED_LENGTH = 2000
 
 
 class Redactor:
@@ -53,8 +55,13 @@ class Redactor:
         self.names = sorted(filter(_is_telling, names), key=lambda name: (-len(name), name))
         self._secret = re.compile("|".join([_EMAIL, *map(_pattern, self.names)]), re.I)
         self._signs = {"@", *map(_squeezed, self.names)}
+        # The same keys, labels and cells come up for claim after claim.
+        self._remembered = lru_cache(4096)(self._redact)
 
     def __call__(self, text: str) -> str:
+        return self._remembered(text) if len(text) < _REMEMBERED_LENGTH else self._redact(text)
+
+    def _redact(self, text: str) -> str:
         text = _HOME_FOLDERS.sub(_path_ending, text) if "/" in text or "\\" in text else text
         # Few texts hold a name, and ruling that out is many times quicker than the pattern.
         may_tell = any(map(_squeezed(text).__contains__, self._signs))
@@ -73,10 +80,9 @@ def paper_secrets(paper: Paper) -> list[str]:
     text = "\n".join(body)
     words = {*_WORD.findall(text), *_WORD.findall(text.replace("-", " "))}
     secrets = {name for byline in bylines for name in _names_in(byline, words)}
-    return sorted(
-        set(filter(_is_telling, secrets))
-        | {agent for agent in AGENTS if not _mentions(text, agent)}
-    )
+    squeezed = _squeezed(text)
+    mentioned = {a for a in AGENTS if _squeezed(a) in squeezed and _mentions(text, a)}
+    return sorted(set(filter(_is_telling, secrets)) | (set(AGENTS) - mentioned))
 
 
 def _names_in(byline: str, body_words: set[str]) -> Iterator[str]:

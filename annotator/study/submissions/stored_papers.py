@@ -1,18 +1,17 @@
 """Papers, entries and caveats as JSON, so that a study stays whole without its folders."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from annotator.study.blinding.redaction import AGENTS, paper_secrets
 from checker.caveats import Caveat
 from checker.evidence import Entry
 from checker.paper import Paper
-from checker.records import load_record
+from checker.records import dump_record, load_record
 
 
 def store_paper(paper: Paper) -> dict[str, Any]:
-    return {**asdict(paper), "secrets": paper_secrets(paper)}
+    return {**dump_record(paper), "secrets": paper_secrets(paper)}
 
 
 def load_paper(stored: dict[str, Any]) -> Paper:
@@ -20,7 +19,7 @@ def load_paper(stored: dict[str, Any]) -> Paper:
 
 
 def store_entry(entry: Entry) -> dict[str, Any]:
-    return asdict(entry)
+    return dump_record(entry)
 
 
 def load_entry(stored: dict[str, Any]) -> Entry:
@@ -28,7 +27,7 @@ def load_entry(stored: dict[str, Any]) -> Entry:
 
 
 def store_caveats(caveats: Iterable[Caveat]) -> list[dict[str, Any]]:
-    return [asdict(caveat) for caveat in caveats]
+    return [dump_record(caveat) for caveat in caveats]
 
 
 def load_caveats(stored: list[dict[str, Any]] | None) -> tuple[Caveat, ...]:

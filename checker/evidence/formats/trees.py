@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import starmap
 from math import nan
 from typing import Any
 
@@ -108,7 +109,8 @@ class Scalars:
             if type(node) is dict:
                 fields = (*fields, *earlier, *own_fields(node))[-MOST_FIELDS:]
             if parent >= 0 and type(place) is int:
-                fields += frames.parallel_row(self._labels(parent), place)
+                if labels := self._labels(parent):
+                    fields += frames.parallel_row(labels, place)
                 if type(node) is list:
                     fields += frames.listed_row(node, self._header(holder))
             self._about[holder] = (*keys, place) if type(place) is str else keys, fields
@@ -136,16 +138,16 @@ class Scalars:
             self._labels(holder) or self._header(holder)
         )
 
-    def _context(self, holder: int, step: str | int | None) -> Context:
+    def _name(self, holder: int, step: str | int | None) -> tuple[tuple[str, ...], Fields]:
         keys, fields = self._keys_and_fields(holder)
         if type(step) is str:
             row = frames.keyed_row(self._above(holder), step) if step.isdigit() else ()
-            return _context((*keys, step), fields + row)
+            return (*keys, step), fields + row
         if type(step) is int and (header := self._header(holder)):
-            return _context((*keys[:-1], *header[step : step + 1]), fields)
+            return (*keys[:-1], *header[step : step + 1]), fields
         if type(step) is int:
             fields += frames.parallel_row(self._labels(holder), step)
-        return _context(keys, fields)
+        return keys, fields
 
     def describe(self, scalars: Indices) -> Described:
         steps, listed = self.steps, scalars.tolist()
@@ -157,8 +159,8 @@ class Scalars:
                 for i, parent in zip(listed, parents, strict=True)
             ]
         )
-        context_ids, distinct = intern([self._context(*place) for place in places])
-        return context_ids[ids], distinct
+        context_ids, distinct = intern([self._name(*place) for place in places])
+        return context_ids[ids], list(starmap(_context, distinct))
 
     def bulk(self) -> Flags:
         return np.array(self._bulk, bool)[self.parents]
