@@ -8,11 +8,8 @@ from .files import (
 from .layouts import arranged as arranged
 from .points import read_points as read_points
 from .ratings import (
-    FINAL as FINAL,
-    FIRST as FIRST,
     RATING_ALIASES as RATING_ALIASES,
     RATING_COLUMNS as RATING_COLUMNS,
-    RELABEL as RELABEL,
     label_columns as label_columns,
     ratings_in as ratings_in,
 )

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from labels.io.ratings import FINAL, FIRST, RELABEL
 from labels.io.table import Table
+from labels.schemes import FINAL, FIRST, RELABEL
 from labels.stats.rules import MODEL_MARK
 
 KEY = ["round", "id", "rater"]

@@ -9,9 +9,8 @@ import pandas as pd
 from labels.errors import InputError
 from labels.io.files import plain_name
 from labels.io.table import Table, label_key, spellings_of
-from labels.schemes import CLAIMS, Scheme
+from labels.schemes import CLAIMS, FINAL, FIRST, RELABEL, Scheme
 
-FIRST, FINAL, RELABEL = "first", "final", "relabel"
 PASSES = {
     **dict.fromkeys((FIRST, "first pass", "initial"), FIRST),
     **dict.fromkeys((FINAL, "revised", "current"), FINAL),

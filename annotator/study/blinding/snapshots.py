@@ -73,7 +73,7 @@ def snapshot_text(snapshot: Json) -> str:
     lines += [block_text(view) for view in [*snapshot["lead_in"], snapshot["block"]]]
     lines += ["", "In the result files:"]
     for number, entry in enumerate(snapshot["entries"], 1):
-        first, *rest = _entry_lines(entry) or [""]
+        first, *rest = entry_lines(entry) or [""]
         lines += [f"{number}. {first}", *(f"   {line}" for line in rest)]
     if snapshot["matches"]:
         scale = ", taking shares and percentages as alike" if snapshot["rescaled"] else ""
@@ -160,7 +160,7 @@ def _text_entry(number: int, text: str) -> Json:
     }
 
 
-def _entry_lines(entry: Json) -> list[str]:
+def entry_lines(entry: Json) -> list[str]:
     head = [entry["value"], " > ".join(entry["keys"]), entry["file"], entry["place"]]
     head += ["bulk" if entry["bulk"] else "", "another value" if entry["other_value"] else ""]
     lines = [" | ".join(filter(None, head))]

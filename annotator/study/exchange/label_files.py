@@ -11,8 +11,8 @@ from annotator.study.exchange.item_files import score_columns
 from annotator.study.labelling.adjudication import WHY_DIFFERED
 from annotator.study.lookups import MAX_TEXT
 from annotator.study.raters.ratings import GivenLabel
-from labels.io import FIRST, RATING_COLUMNS, RELABEL, Table, label_columns, ratings_in, records
-from labels.schemes import Scheme
+from labels.io import RATING_COLUMNS, Table, label_columns, ratings_in, records
+from labels.schemes import FIRST, RELABEL, Scheme
 
 # Stands for the unnamed rater of a table of scores and reference labels.
 REFERENCE_RATER = "reference"

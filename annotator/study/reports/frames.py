@@ -24,8 +24,7 @@ from annotator.store.models import (
 from annotator.study.exchange.columns import NO_SUBMISSION
 from annotator.study.labelling.adjudication import QueueEntry, queue_of
 from annotator.study.lookups import scheme_of
-from labels.io import FINAL, FIRST, RELABEL
-from labels.schemes import CLAIMS
+from labels.schemes import CLAIMS, FINAL, FIRST, RELABEL
 from labels.stats import (
     ADJUDICATED,
     RULES,

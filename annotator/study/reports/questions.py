@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy.orm import Session
 
+from annotator.store.models import Round
 from annotator.study.reports import methods_text
 from annotator.study.reports.claims import (
     BASELINE_SCORER,
@@ -46,23 +47,44 @@ class ClaimResults:
     points: Sequence[str] = ()
 
 
-def claim_results(
+@dataclass(frozen=True, eq=False)
+class ScoredClaims:
+    """All that a validation of the rounds rests on. `claims.points` has the tuned ones too."""
+
+    rounds: Sequence[RoundLabels]
+    claims: Claims
+    primary: Point | None
+    target: float
+    tuning: Sequence[str]
+
+
+def scored_claims(
     session: Session, every: Sequence[RoundLabels], question: Question
-) -> ClaimResults:
+) -> ScoredClaims | None:
     rounds = [each for each in every if each.of_claims and len(each.sample)]
     if not rounds:
-        return ClaimResults()
-    claims = load_claims(session, rounds)
-    stated = [each.round for each in rounds if each.round.point_id and each.round.precision_target]
+        return None
+    claims, stated = load_claims(session, rounds), _stated(rounds)
     target = question.target or (stated[-1].precision_target if stated else None) or DEFAULT_TARGET
     tuned, tuning = _tune_baseline(claims, target)
     points = [*claims.points, *tuned]
     primary = _primary(claims, rounds, points, question.point)
     table = with_other_best(session, claims.table, rounds, primary) if primary else claims.table
-    found = Validation(table, points, primary, question.seed)
+    return ScoredClaims(
+        rounds, replace(claims, table=table, points=points), primary, target, tuning
+    )
+
+
+def claim_results(
+    session: Session, every: Sequence[RoundLabels], question: Question
+) -> ClaimResults:
+    if not (scored := scored_claims(session, every, question)):
+        return ClaimResults()
+    claims, primary, target = scored.claims, scored.primary, scored.target
+    found = Validation(claims.table, claims.points, primary, question.seed)
     waiting = {r.round.name: r.unlabelled for r in every if r.of_claims and not r.round.closed_at}
     answers, asked = [], []
-    for round_ in stated:
+    for round_ in _stated(scored.rounds):
         own = (claims.table["round"] == round_.name) & (claims.table["split"] != TUNE)
         subset = subset_of(claims.table, round_.name, own, question.seed)
         outcomes = found.outcomes(subset, found.points[claims.frozen[round_.point_id or 0]])
@@ -74,14 +96,18 @@ def claim_results(
         given = answer(asked[-1], target)
         answers.append(replace(given, waiting=sum(waiting.values())))
     versions = "; ".join(f"{name} {', '.join(kept)}" for name, kept in claims.versions.items())
-    scoring = [describe_points(points), f"Scorer versions: {versions}.", *tuning]
+    scoring = [describe_points(claims.points), f"Scorer versions: {versions}.", *scored.tuning]
     parts = [
-        Report(methods=[" ".join(scoring)] if points else []),
+        Report(methods=[" ".join(scoring)] if claims.points else []),
         found.report(asked[-1] if asked else None, answers[-1].target if answers else target),
-        Report(summary=list(methods_text.overlap_notices(rounds))),
+        Report(summary=list(methods_text.overlap_notices(scored.rounds))),
     ]
     report = merge_reports("", parts)
-    return ClaimResults(report, answers, [point.name for point in points])
+    return ClaimResults(report, answers, [point.name for point in claims.points])
+
+
+def _stated(rounds: Sequence[RoundLabels]) -> list[Round]:
+    return [each.round for each in rounds if each.round.point_id and each.round.precision_target]
 
 
 def _primary(
