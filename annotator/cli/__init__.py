@@ -1,5 +1,8 @@
 """The `whichrun` command."""
 
+import atexit
+import gc
+import os
 from importlib import import_module
 from typing import Any
 
@@ -54,6 +57,15 @@ class Refusal(click.ClickException):
     exit_code = 2
 
 
+def _spare_the_processor(command: str) -> None:
+    """Commands that read submissions make millions of objects, and hardly a reference cycle."""
+    if command in ("check", "add", "rescore", "sample"):
+        gc.set_threshold(100_000, 20)
+        atexit.register(gc.freeze)  # Python would search all that is left for cycles as it ends.
+        # They multiply no matrices, and NumPy's threads for that spin on every core as it loads.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMAND_MODULES)
@@ -66,6 +78,12 @@ class Commands(click.Group):
         # click would cut a summary short at the end of the line; this one is wrapped.
         command.short_help = (command.help or "").partition("\n")[0]
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        _spare_the_processor(args[0])
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
