@@ -22,6 +22,8 @@ def upload_channel(app: Flask) -> type[HTTPChannel]:
         return session is not None and "_user_id" in session
 
     class UploadParser(HTTPRequestParser):
+        path: str
+
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             if self.path.endswith(route.rule) and is_signed_in(self.headers.get("COOKIE", "")):

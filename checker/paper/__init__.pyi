@@ -2,3 +2,4 @@ from .claims import Claim as Claim, Paper as Paper
 from .collections import collection_warning as collection_warning
 from .document import Block as Block, Cell as Cell, Mark as Mark
 from .readers import read_paper as read_paper
+from .roles.model import find_roles as find_roles

@@ -141,7 +141,7 @@ def find_member(study: Study, name: str) -> Member | None:
     """Whom an invitation under this name would be for, if the study has them."""
     with study.reading() as session:
         rater = _same_name(session, unicodedata.normalize("NFC", name.strip()))
-        return rater and next(member for member in list_people(study) if member.id == rater.id)
+        return next((one for one in list_people(study) if rater and one.id == rater.id), None)
 
 
 def _digest(token: str) -> str:

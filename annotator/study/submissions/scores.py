@@ -18,6 +18,7 @@ from annotator.study.submissions.stored_papers import (
     load_paper,
     store_caveats,
     store_entry,
+    with_roles,
 )
 from checker.caveats import find_caveats
 from checker.evidence import SurveyedFile
@@ -94,7 +95,9 @@ def rescore(
         folder = folder_of(study, submission)
         if not (folder and submission.paper and submission.paper["claims"] and missing):
             return []
-        paper, files = load_paper(submission.paper), submission.files or []
+        stored, files = submission.paper, submission.files or []
+    stored = with_roles(stored)
+    paper = load_paper(stored)
     if problem := folder.problem():
         raise StudyError(problem)
     surveyed = tuple(load_record(SurveyedFile, file) for file in files)
@@ -105,7 +108,10 @@ def rescore(
         if (current.id, current.files) != (submission.id, files):
             raise StudyError(f"{name!r} was added again while it was being scored. Try again.")
         missing = _missing(session, submission, missing)
-        current.caveats = store_caveats(caveats)
+        current.caveats, current.paper = store_caveats(caveats), stored
+        for claim in session.scalars(select(StoredClaim).filter_by(submission_id=current.id)):
+            if claim.number is not None:
+                claim.role = paper.claims[claim.number].role
         store_scores(session, submission, {scorer: results[scorer] for scorer in missing})
         record(session, "rescore", by, submission=submission.name, scorers=missing)
     return missing

@@ -6,7 +6,7 @@ from typing import Any
 from annotator.study.blinding.redaction import AGENTS, paper_secrets
 from checker.caveats import Caveat
 from checker.evidence import Entry
-from checker.paper import Paper
+from checker.paper import Paper, find_roles
 from checker.records import dump_record, load_record
 
 
@@ -16,6 +16,15 @@ def store_paper(paper: Paper) -> dict[str, Any]:
 
 def load_paper(stored: dict[str, Any]) -> Paper:
     return load_record(Paper, stored)
+
+
+def with_roles(stored: dict[str, Any]) -> dict[str, Any]:
+    """The first release stored no roles, and a setting taken for a result could be flagged."""
+    if all("role" in claim for claim in stored["claims"]):
+        return stored
+    paper = load_paper(stored)
+    pairs = zip(stored["claims"], find_roles(paper.blocks, paper.claims), strict=True)
+    return {**stored, "claims": [{**claim, "role": role} for claim, role in pairs]}
 
 
 def store_entry(entry: Entry) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def freeze() -> ResponseReturnValue:
     if sent and form.validate():
         with refusal_shown():
             if should_ask():
-                back = url_for(".freeze", **{name: request.form.get(name) for name in form.data})
+                back = url_for(".freeze", **form.data)
                 return ask_to_freeze(plan_point(current_study(), **form.data), back)
             point = freeze_point(current_study(), **form.data, by=current_person())
             return done(f"The point “{point.name}” is frozen.", "lead.rounds.overview")
