@@ -3,7 +3,10 @@
 import atexit
 import gc
 import os
+import tempfile
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,6 +14,7 @@ import click
 from annotator.errors import StudyError
 from annotator.render.cells import one_line
 from checker import CheckError
+from checker.whole_files import clear_leftovers
 from labels import InputError
 
 # Each command is imported only when it runs, so `check` never waits for pandas or Flask.
@@ -86,6 +90,9 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A read-only machine has no folder for temporary files.
+        with suppress(OSError):
+            clear_leftovers(Path(tempfile.gettempdir()))
         try:
             return super().invoke(ctx)
         except (CheckError, InputError, StudyError) as error:

@@ -28,7 +28,9 @@ class Study:
         self._thread = threading.local()
         # SQLite's waiting writers poll and can starve; threads queue here instead.
         self._turn = threading.Lock()
-        self._files = sqlite_files.identity(folder) if engine.name == "sqlite" else None
+        # SQLite's log goes with the last connection, and a new log would look like another study.
+        self._keeper = engine.raw_connection() if engine.name == "sqlite" else None
+        self._files = sqlite_files.identity(folder) if self._keeper else None
 
     def __enter__(self) -> Self:
         return self
@@ -37,9 +39,10 @@ class Study:
         self.close()
 
     def close(self) -> None:
+        if self._keeper:
+            self._keeper.close()
+        self._keeper = self._files = None
         self.engine.dispose()
-        # The log goes with the last connection.
-        self._files = None
 
     @cached_property
     def secret_key(self) -> str:

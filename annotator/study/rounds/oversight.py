@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import aliased
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, aliased
 
 from annotator.errors import Missing, StudyError
 from annotator.store.columns import now
 from annotator.store.database import Study
-from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater
+from annotator.store.models import CURRENT_LABEL, Assignment, Event, Item, Label, Rater, Round
 from annotator.study.assignment.recalls import return_item
 from annotator.study.blinding import seals
 from annotator.study.events import record
@@ -161,14 +161,18 @@ def close_round(
     study: Study, round_name: str, *, force: bool = False, by: Person | None = None
 ) -> None:
     """Lock a round's labels and rulings for good. With work left over, that takes `force`."""
+    # Counting is slow in a large round, so it is done before the write lock is taken.
+    with study.reading() as session:
+        round_ = find_round(session, round_name)
+        counted_at, (unfinished, cases) = _state(session, round_), _left_over(session, round_)
     with study.writing() as session:
         round_ = find_round(session, round_name)
         if round_.closed_at:
             return
         # Closing lifts the seal, and a refusal would count the disagreements.
         seals.require_unsealed(study, by, round_name)
-        unfinished = shortfall_of(session, round_).unfinished
-        cases = sum(entry.open for entry in queue_of(session, round_))
+        if not (unfinished or cases) and _state(session, round_) != counted_at:
+            unfinished, cases = _left_over(session, round_)
         if (unfinished or cases) and not force:
             raise StudyError(
                 f"Round {round_.name!r} has {unfinished:,} items that await a label and {cases:,} "
@@ -177,3 +181,14 @@ def close_round(
             )
         round_.closed_at = now()
         record(session, "close", by, round_, unfinished=unfinished, open_cases=cases)
+
+
+def _left_over(session: Session, round_: Round) -> tuple[int, int]:
+    cases = sum(entry.open for entry in queue_of(session, round_))
+    return shortfall_of(session, round_).unfinished, cases
+
+
+def _state(session: Session, round_: Round) -> list[int | None]:
+    """It differs after any label in the round, and after anything that is logged."""
+    labels = select(func.sum(Assignment.revision)).filter_by(round_id=round_.id)
+    return [session.scalar(labels), session.scalar(select(func.count(Event.id)))]

@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -15,6 +14,7 @@ from checker.evidence.limits import UnreadableError
 from checker.evidence.streams import Span, decode
 from checker.evidence.trackers.mlflow_files import run_fields
 from checker.evidence.trackers.runs import TrackedRun, parameter_fields, run_batches, varied
+from checker.whole_files import scratch_folder
 
 Runs = Callable[[sqlite3.Connection], Iterator[TrackedRun]]
 
@@ -25,7 +25,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
         address, log = f"{path.resolve().as_uri()}?immutable=1", Path(f"{path}-wal")
         if log.is_file() and not log.is_symlink() and log.stat().st_size:
             # The newest rows are in the log, which SQLite reads only where it may write.
-            scratch = stack.enter_context(tempfile.TemporaryDirectory())
+            scratch = stack.enter_context(scratch_folder())
             shutil.copyfile(log, Path(scratch, log.name))
             address = shutil.copyfile(path, Path(scratch, path.name)).as_uri()
         try:
