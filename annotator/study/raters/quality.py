@@ -75,6 +75,11 @@ class RaterQuality:
     confusions: tuple[tuple[str, str, int], ...]
     drift: tuple[Drift, ...]
 
+    @property
+    def drifts(self) -> bool:
+        """Agreement is left out: it also falls when it is the others who drift."""
+        return any(each.clear and each.measure != "agreement" for each in self.drift)
+
 
 @dataclass(frozen=True, slots=True)
 class RoundQuality:

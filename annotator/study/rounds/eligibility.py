@@ -62,7 +62,9 @@ def require_no_open_triage(session: Session, submissions: Iterable[Submission]) 
     if shared := next((s for s in submissions if s.id in rounds), None):
         raise StudyError(
             f"The triage round {rounds[shared.id]!r} is open, and tells its annotators which "
-            f"claims of {shared.name!r} are uncertified. Close it before you draw from there."
+            f"claims of {shared.name!r} are uncertified. Close it before you draw from there, "
+            "or choose other submissions.",
+            "submissions",
         )
 
 

@@ -14,7 +14,7 @@ from annotator.store.database import Study
 from annotator.study.raters.roles import Person
 from annotator.study.submissions.intake import Added
 from annotator.study.submissions.scores import rescore
-from annotator.study.submissions.uploads import add_unpacked, unpacked
+from annotator.study.submissions.uploads import UploadOptions, add_unpacked, unpacked
 from checker import CheckError
 from checker.whole_files import write_whole
 
@@ -55,13 +55,18 @@ def is_stopping(study: Study) -> bool:
 
 
 def check_uploads(
-    study: Study, batch: Batch, archives: Sequence[Path], staged: Path, agent: str, by: Person
+    study: Study,
+    batch: Batch,
+    archives: Sequence[Path],
+    staged: Path,
+    options: UploadOptions,
+    by: Person,
 ) -> None:
     """`staged` is the folder that holds the archives, and is deleted at the end."""
     try:
         for archive in archives:
             if not is_stopping(study):
-                _check_archive(study, batch, archive, agent, by)
+                _check_archive(study, batch, archive, options, by)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
 
@@ -80,14 +85,16 @@ def rescore_each(study: Study, batch: Batch, scorers: Sequence[str], by: Person)
         _finish(study, batch, outcome)
 
 
-def _check_archive(study: Study, batch: Batch, archive: Path, agent: str, by: Person) -> None:
+def _check_archive(
+    study: Study, batch: Batch, archive: Path, options: UploadOptions, by: Person
+) -> None:
     try:
-        with unpacked(study, archive) as folders:
+        with unpacked(study, archive, options) as folders:
             batch.waiting[:1] = folders
             _save(study, batch)
             for name, folder in folders.items():
                 if not is_stopping(study):
-                    _finish(study, batch, add_unpacked(study, name, folder, agent, by=by))
+                    _finish(study, batch, add_unpacked(study, name, folder, options, by=by))
     except CheckError as error:
         _finish(study, batch, Added(archive.name, "failed", warnings=(str(error),)))
 

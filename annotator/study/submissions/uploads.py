@@ -3,29 +3,52 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
 
 from sqlalchemy import select
 
+from annotator.errors import StudyError
 from annotator.store.database import Study
 from annotator.store.models import Submission
 from annotator.study.lookups import MAX_NAME, free_name
 from annotator.study.raters.roles import Person
 from annotator.study.submissions.catalogue import record_metadata, uploads_folder
-from annotator.study.submissions.intake import Added, add_submissions, holds_same_files
+from annotator.study.submissions.intake import (
+    Added,
+    FolderOptions,
+    add_submissions,
+    holds_same_files,
+)
 from checker.archives import archive_stem, unpack_archive
 from checker.paper import collection_warning
 from checker.whole_files import scratch_folder
 
 
+@dataclass(frozen=True, slots=True)
+class UploadOptions:
+    """For every archive of one upload. `paper` is a path within the submission."""
+
+    agent: str = ""
+    paper: str = ""
+
+    def __post_init__(self) -> None:
+        path = PureWindowsPath(self.paper)
+        if path.anchor or ".." in path.parts or not self.paper.isprintable():
+            raise StudyError("Give the paper's path within its folder: paper/main.tex.", "paper")
+        if len(self.agent) > MAX_NAME or not self.agent.isprintable():
+            raise StudyError(
+                f"An agent's name is one line of up to {MAX_NAME} characters.", "agent"
+            )
+
+
 @contextmanager
-def unpacked(study: Study, archive: Path) -> Iterator[dict[str, Path]]:
+def unpacked(study: Study, archive: Path, options: UploadOptions) -> Iterator[dict[str, Path]]:
     """The archive's submissions by name: itself, or each folder if it is a collection."""
     uploads_folder(study).mkdir(exist_ok=True)
     with scratch_folder(uploads_folder(study)) as scratch:
         top = unpack_archive(archive, scratch / "unpacked")
-        if collection_warning(top):
+        if not options.paper and collection_warning(top):
             folders = sorted(top.glob("[!.]*/"))
             yield {folder.name: folder for folder in folders if folder.name != "__MACOSX"}
         else:
@@ -33,24 +56,26 @@ def unpacked(study: Study, archive: Path) -> Iterator[dict[str, Path]]:
 
 
 def add_unpacked(
-    study: Study, name: str, folder: Path, agent: str = "", *, by: Person | None = None
+    study: Study, name: str, folder: Path, options: UploadOptions, *, by: Person | None = None
 ) -> Added:
     """Move the folder into the study and add it. Nothing that the study has is replaced."""
     with study.reading() as session:
         filed = session.scalars(select(Submission).where(Submission.folder.is_not(None))).all()
         namesake = next((each for each in filed if each.name == name), None)
-        if namesake and Path(namesake.folder or "").is_dir() and holds_same_files(folder, namesake):
+        kept = namesake and Path(namesake.folder or "").is_dir() and not options.paper
+        if namesake and kept and holds_same_files(folder, namesake):
             return Added(name, "unchanged", len((namesake.paper or {})["claims"]))
     taken = [each.name for each in filed] + [path.name for path in uploads_folder(study).iterdir()]
     home = uploads_folder(study) / free_name(name[: MAX_NAME - 10], taken)
     folder.rename(home)
-    [added] = add_submissions(study, [home], by=by)
+    reading = FolderOptions(Path(options.paper) if options.paper else None)
+    [added] = add_submissions(study, [home], reading, by=by)
     notes = [warning.replace(str(home), name) for warning in added.warnings]
     if added.outcome == "failed":
         shutil.rmtree(home)
         return Added(name, "failed", warnings=tuple(notes))
     if namesake and added.name != name:
         notes.append(f"The study has another submission called {name}, which stays as it is.")
-    if agent:
-        record_metadata(study, {added.name: {"agent": agent}}, by=by)
+    if options.agent:
+        record_metadata(study, {added.name: {"agent": options.agent}}, by=by)
     return replace(added, warnings=tuple(notes))

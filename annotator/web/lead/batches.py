@@ -10,9 +10,9 @@ from flask import Blueprint, current_app, jsonify, redirect, render_template, re
 from flask.typing import ResponseReturnValue
 
 from annotator.errors import Conflict, StudyError
-from annotator.study.lookups import clean_name
 from annotator.study.submissions import batches
 from annotator.study.submissions.scores import outdated_submissions
+from annotator.study.submissions.uploads import UploadOptions
 from annotator.web.access import current_person, current_study, current_workers, wants_json
 from annotator.web.lead.feedback import done, refusal_shown
 from annotator.web.lead.staging import stage, staged
@@ -98,13 +98,12 @@ def _start_upload() -> None:
             f"its paper and result files, as one of: {', '.join(SUFFIXES)}.",
             "archives",
         )
-    agent = request.form.get("agent", "").strip()
-    agent = agent and clean_name(agent, "group of submissions")
+    options = UploadOptions(*(request.form.get(name, "").strip() for name in ("agent", "paper")))
     folder = stage("archives")
     archives = staged(folder, "archives")
     try:
         names = [archive.name for archive in archives]
-        _start("Checking uploads", names, batches.check_uploads, archives, folder, agent)
+        _start("Checking uploads", names, batches.check_uploads, archives, folder, options)
     except StudyError:
         shutil.rmtree(folder)
         raise

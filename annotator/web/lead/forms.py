@@ -109,6 +109,7 @@ class RoundForm(Form):  # type: ignore[misc]
     ) -> None:
         frozen = [SelectChoice(f"{FROZEN}:{p.name}", f"{p.name} (frozen)") for p in points]
         annotators = annotators_among(people)
+        self.has_frozen_points = bool(points)
         self.point.choices = [*frozen, *BUILT_IN_POINTS]
         self.second_rater.choices = [*options(none="Anyone"), *annotators]
         self.team.choices = annotators

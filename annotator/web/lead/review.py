@@ -7,6 +7,8 @@ from flask.typing import ResponseReturnValue
 from wtforms import Form, SelectChoice, SelectField, StringField
 from wtforms.validators import InputRequired
 
+from annotator.errors import StudyError
+from annotator.study.blinding import seals
 from annotator.study.raters.quality import round_quality
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.given_items import free_round_name
@@ -66,7 +68,8 @@ def triage() -> ResponseReturnValue:
     plan = countable = None
     if not sent or form.validate():
         with refusal_shown():
-            found = current_workers().run(preview_triage, scope := form.scope())
+            _keep_seals(scope := form.scope())
+            found = current_workers().run(preview_triage, scope)
             pressed = sent and "preview" not in request.form
             if may_draw(scope, form.raters.data, found.warnings, pressed=pressed):
                 name = form.name.data.strip()
@@ -75,6 +78,17 @@ def triage() -> ResponseReturnValue:
             plan, countable = found, countable_with_sums(study, lead, found.papers)
     page = render_template("lead/triage.html", form=form, plan=plan, countable=countable)
     return page, 400 if sent and not plan else 200
+
+
+def _keep_seals(scope: TriageScope) -> None:
+    """Even to be told that a paper has no discrepancy is to be told of its claims."""
+    sealed = seals.sealed_submissions(current_study(), current_person())
+    if scope.discrepancies_only and sealed.intersection(scope.submissions or sealed):
+        raise StudyError(
+            "The discrepancies of these papers are sealed for you until you have labelled your own "
+            "items. Finish them, or choose another paper.",
+            "claims",
+        )
 
 
 @blueprint.get("/rounds/<round_name>/errors")

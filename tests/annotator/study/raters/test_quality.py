@@ -28,6 +28,7 @@ def test_someone_who_tires_shows_in_every_figure(study):
     rates = (tired.practice, tired.rulings, tired.agreement, tired.quick)
     assert list(map(counts, rates)) == [(1, 2), (1, 2), (9, 16), (8, 16)]
     assert (tired.practice.low, tired.practice.high) == pytest.approx((0.0126, 0.9874), abs=1e-4)
+    assert (steady.drifts, tired.drifts) == (False, True)
     assert tired.confusions == ((B, A, 7), (C, A, 1))
     assert [drift.measure for drift in tired.drift if drift.clear] == ["agreement", "quick", A, B]
     assert "9 of 16 (30% to 80%)" in run_command(study, "quality", "development")

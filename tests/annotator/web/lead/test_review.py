@@ -7,7 +7,7 @@ from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.rounds.eligibility import undrawn_submissions
 from annotator.study.rounds.findings import confirmed_errors
-from tests.annotator.web.lead.forms import press, rows, soup, words
+from tests.annotator.web.lead.forms import marked, press, rows, soup, words
 from tests.support.factories import A, C, label_all, label_next, make_person, make_round
 from tests.support.world import run_command
 
@@ -64,3 +64,10 @@ def test_errors_and_quality_are_sealed_like_the_labels(sqlite_study, lead_of):
     label_all(sqlite_study, lead.person)
     assert [lead.get(page).status_code for page in pages] == [200] * 3
     assert rows(lead.get(pages[2]), "Quality of each annotator")[0][:2] == ["lead", "1"]
+
+
+def test_triage_tells_nothing_of_a_sealed_papers_discrepancies(examples, lead_of):
+    lead = lead_of(examples, annotates=True)
+    draw_round(examples, "first", Sampling(2))
+    reply = press(lead, lead.get("/lead/triage"), "Update the preview", claims="discrepancies")
+    assert marked(reply) == {"claims": "discrepancies"} and not soup(reply).select("table")

@@ -31,9 +31,9 @@ def finished(lead):
     return lead.get(f"{LIST}progress")
 
 
-def upload(lead, agent="", **archives):
+def upload(lead, agent="", paper="", **archives):
     files = [(content, f"{name}.zip") for name, content in archives.items()]
-    press(lead, lead.get(LIST), "Upload and check", archives=files, agent=agent)
+    press(lead, lead.get(LIST), "Upload and check", archives=files, agent=agent, paper=paper)
     return {name: outcome for name, outcome, _ in rows(finished(lead), "Outcomes")}
 
 
@@ -74,6 +74,14 @@ def test_an_upload_never_replaces_a_submission_and_goes_with_it(sqlite_study, le
     press(lead, asked, "Remove it")
     assert [row.name for row in list_submissions(sqlite_study)] == ["Run-2"]
     assert [path.name for path in uploads_folder(sqlite_study).iterdir()] == ["Run-2"]
+
+
+def test_an_upload_can_name_its_paper_but_none_outside_it(sqlite_study, lead_of, tmp_path):
+    lead, folder = lead_of(sqlite_study), write_submission(tmp_path / "run")
+    write_folder(folder, {"other/short.md": "# Short\n\nThe accuracy is 0.912.\n"})
+    assert upload(lead, paper="other/short.md", run=zipped(folder)) == {"run": "added 1 claim"}
+    outside = {"archives": (zipped(folder), "run.zip"), "paper": "../run/paper.tex"}
+    assert list(marked(press(lead, lead.get(LIST), "Upload and check", **outside))) == ["paper"]
 
 
 def test_a_file_that_is_no_archive_is_refused_at_once(sqlite_study, lead_of):
@@ -136,7 +144,7 @@ def test_the_list_gives_the_counts_that_check_gives_and_sorts_by_them(examples, 
 
 def test_counts_keep_to_the_seals_and_cost_a_lead_who_labels_their_blindness(examples, lead_of):
     def shown(page):
-        return [row[3] if len(row) == 5 else "counts" for row in rows(page, "Submissions")]
+        return [row[3] if len(row) == 6 else "counts" for row in rows(page, "Submissions")]
 
     lead, names = lead_of(examples, annotates=True), [path.name for path in EXAMPLES]
     draw_round(examples, "first", Sampling(2, submissions=(names[0],)))
