@@ -16,7 +16,7 @@ from annotator.render.exports import WRITERS
 from annotator.study import Study, open_study
 from annotator.study.backups import back_up, is_backup, restore
 from annotator.study.exchange.exports import COLUMNS, export_table
-from checker.whole_files import write_whole
+from checker.whole_files import whole_file, write_whole
 from labels.plurals import counted
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 ARCHIVE = "archive"
 ARCHIVE_SUFFIX = ".whichrun"
+DATA_SET = "dataset"
 
 
 def _codes(context: click.Context, option: click.Parameter, given: str | None) -> dict[str, str]:
@@ -122,7 +123,7 @@ def _announce_judges(imported: "ImportedJudges") -> None:
 
 
 @click.command("export")
-@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option(
     "--table",
     type=click.Choice(list(COLUMNS), case_sensitive=False),
@@ -133,8 +134,9 @@ def _announce_judges(imported: "ImportedJudges") -> None:
 @click.option(
     "--format",
     "form",
-    type=click.Choice([*WRITERS, ARCHIVE], case_sensitive=False),
-    help="An archive is the whole study, for `import`. [default: by FILE's ending, else csv]",
+    type=click.Choice([*WRITERS, ARCHIVE, DATA_SET], case_sensitive=False),
+    help="An archive is the whole study, for `import`. A dataset is for publishing: a new folder, "
+    "or a .zip. [default: by FILE's ending, else csv]",
 )
 @click.option("--round", "round_name", metavar="NAME", help="Only this round.")
 @click.option("--scores", is_flag=True, help="Add scores, strata and weights. This is recorded.")
@@ -153,6 +155,11 @@ def export_command(
     formula gets an apostrophe, which `import` takes off again.
     """
     form = form or _format_of(file)
+    if form == DATA_SET:
+        _write_data_set(study, file, round_name)
+        return
+    if file and file.is_dir():
+        raise click.UsageError(f"{file} is a folder. Name a file.")
     if form == ARCHIVE:
         if file is None or round_name:
             raise click.UsageError(
@@ -175,6 +182,26 @@ def export_command(
     except OSError as error:
         raise StudyError(f"{file} cannot be written: {error.strerror}. Name another.") from None
     tell(f"Wrote {counted(len(export.rows), 'row')} to {file}.")
+
+
+def _write_data_set(study: Study, path: Path | None, round_name: str | None) -> None:
+    from annotator.render.data_sets import as_zip, data_set_files
+    from annotator.study.exchange.data_sets import data_set
+
+    if path is None or (path.exists() and path.suffix.lower() != ".zip"):
+        raise click.UsageError("Name a folder that does not exist yet, or a .zip file.")
+    files = data_set_files(data_set(study, round_name))
+    try:
+        with whole_file(path) as draft:
+            if path.suffix.lower() == ".zip":
+                draft.write_bytes(as_zip(files))
+            else:
+                draft.mkdir()
+                for name, content in files.items():
+                    (draft / name).write_bytes(content)
+    except OSError as error:
+        raise StudyError(f"{path} cannot be written: {error.strerror}. Name another.") from None
+    tell(f"Wrote the data set to {path}. Read the notes and add a licence before you publish it.")
 
 
 def _format_of(file: Path | None) -> str:

@@ -58,6 +58,12 @@ def require_unsealed(study: Study, person: Person | None, round_name: str) -> No
     _mark_seen(study, person, finished & {round_name})
 
 
+def require_none_sealed(study: Study, person: Person | None) -> None:
+    """For scores in bulk: another round can hold the same claims as a sealed one."""
+    if sealed_rounds(study, person):
+        raise Sealed("Scores are sealed for you while you have items to label. Finish them first.")
+
+
 def sealed_submissions(study: Study, person: Person | None) -> set[str]:
     """The names of submissions whose verdicts would show those of a sealed round's items."""
     sealed = sealed_rounds(study, person)

@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from annotator.store.database import Study
 from annotator.store.models import (
     Assignment,
-    Draw,
     Guide,
     Item,
     Label,
@@ -19,11 +18,11 @@ from annotator.store.models import (
     Round,
     Ruling,
     StoredScore,
-    Submission,
 )
 from annotator.study.blinding import seals
 from annotator.study.events import record
-from annotator.study.exchange.columns import DRAWN, NO_SUBMISSION, SCORE_FIELDS
+from annotator.study.exchange.columns import DRAWN, MATCHES, PLACE, SCORE_FIELDS
+from annotator.study.exchange.item_rows import entry_columns, item_rows
 from annotator.study.lookups import find_round
 from annotator.study.raters.roles import Person
 
@@ -45,6 +44,7 @@ COLUMNS = {
         *ITEM,
         *MARKED,
         "why_differed",
+        *PLACE,
     ),
     "history": (
         *RATING,
@@ -57,8 +57,9 @@ COLUMNS = {
         "prompt_version",
         *ITEM,
         *MARKED,
+        *PLACE,
     ),
-    "items": ("id", "round", *ITEM, "practice"),
+    "items": ("id", "round", *ITEM, "practice", *PLACE, MATCHES),
     "rulings": ("id", "round", *RULING, "own", "ruled_at", "why_differed"),
     "guides": ("scheme", "version", "summary", "text", "written_at"),
 }
@@ -83,6 +84,8 @@ def export_table(
     `labels` has each rater's current label on each item; `history` adds every earlier revision,
     hidden repeats and practice. An export with `scores` goes into the audit log.
     """
+    if scores:
+        seals.require_none_sealed(study, by)
     if round_name is not None:
         seals.require_unsealed(study, by, round_name)
     sealed = seals.sealed_rounds(study, by)
@@ -92,13 +95,15 @@ def export_table(
         if table == "guides":
             rows = list(_guides(session))
         else:
-            rows = [row for round_ in rounds for row in _rows(session, round_, table, scores)]
-    columns = COLUMNS[table]
+            rows = [row for round_ in rounds for row in table_rows(session, round_, table, scores)]
+    columns: tuple[str, ...] = COLUMNS[table]
     if scores and table != "guides":
         measured = dict.fromkeys(name for row in rows for name in row["scores"])
         columns = (*columns, *DRAWN, *measured)
         rows = [row | row["scores"] for row in rows]
         record_export(study, rounds, by, table=table)
+    if table == "items":
+        columns += entry_columns(rows)
     return Export(columns, [{name: row.get(name) for name in columns} for row in rows])
 
 
@@ -108,8 +113,11 @@ def record_export(study: Study, rounds: Sequence[Round], by: Person | None, **de
             record(session, "export", by, round_, scores=True, open=not round_.closed_at, **details)
 
 
-def _rows(session: Session, round_: Round, table: str, scores: bool) -> Iterator[Row]:
-    items = _items(session, round_, _scores(session, round_) if scores else {})
+def table_rows(session: Session, round_: Round, table: str, scores: bool = False) -> Iterator[Row]:
+    items = item_rows(session, round_, entries=table == "items")
+    scored = _scores(session, round_) if scores else {}
+    for key, item in items.items():
+        item["scores"] = scored.get(key, {})
     if table == "items":
         yield from items.values()
     elif table == "rulings":
@@ -122,35 +130,6 @@ def _rows(session: Session, round_: Round, table: str, scores: bool) -> Iterator
             first = label["label"] if label["revision"] == 1 else first
             if label["current"] and not (label["repeat"] or items[key]["practice"]):
                 yield items[key] | label | rulings.get(key, {}) | {"first_pass": first}
-
-
-def _items(session: Session, round_: Round, scores: dict[int, Row]) -> dict[int, Row]:
-    own = (Item.id, Item.name, Item.criterion, Item.practice, Item.snapshot)
-    drawn = (Draw.facts, *(getattr(Draw, name) for name in DRAWN))
-    query = select(*own, Submission.name, Submission.agent, *drawn).select_from(Item)
-    query = query.join(Draw).outerjoin(Submission).where(Item.round_id == round_.id)
-    items = {}
-    for row in session.execute(query.order_by(Item.position)):
-        key, name, criterion, practice, snapshot, submission, agent, facts, *draw = row
-        items[key] = {
-            **(facts["given"] if "given" in facts else _shown(snapshot)),
-            **dict(zip(DRAWN, draw, strict=True)),
-            "id": name,
-            "round": round_.name,
-            "submission": None if submission == NO_SUBMISSION else submission,
-            "agent": agent,
-            "criterion": criterion,
-            "practice": practice,
-            "scores": scores.get(key, {}),
-        }
-    return items
-
-
-def _shown(snapshot: Row) -> Row:
-    if snapshot.get("kind") == "criterion":
-        return {"text": "\n".join(filter(None, (snapshot["question"], snapshot["detail"])))}
-    span = {name: snapshot.get(name) for name in ("start", "end")}
-    return {"text": snapshot.get("sentence"), "claim": snapshot.get("text"), **span}
 
 
 def _scores(session: Session, round_: Round) -> dict[int, Row]:

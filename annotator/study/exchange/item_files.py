@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from annotator.errors import Conflict
+from annotator.study.exchange.columns import MATCHES, PLACE
 from labels.io import MAX_WEIGHT, SPLITS, Table, measures_in, plain_name, records
 
 Json = dict[Any, Any]
@@ -20,7 +21,7 @@ AFTER_DIGIT = re.compile(r"(?<=\d)|(?<=\d[.,])")
 BEFORE_DIGIT = re.compile(r"[.,]?\d")
 NAMES = ("submission", "agent", "stratum", "split")
 # The facts of an item that make up its screen.
-SHOWN = ("text", "claim", "start", "end", "entries", "matches")
+SHOWN = ("text", "claim", "start", "end", "entries", "matches", *PLACE)
 
 
 @dataclass(slots=True)
@@ -55,12 +56,12 @@ def score_columns(table: Table) -> Json:
 def read_items(table: Table, warnings: list[str]) -> list[GivenItem]:
     """An item for each row. Rows of a table of labels alone give items with no facts."""
     columns: Json = {name: table.names(name, required=False) for name in NAMES if name in table}
-    columns |= {name: table.frame[name] for name in ("text", "claim") if name in table}
+    columns |= {name: table.frame[name] for name in ("text", "claim", *PLACE) if name in table}
     numbered = {
         "start": "start",
         "end": "end",
         "stratum_size": "stratum_size",
-        "matches": "n_candidates_total",
+        "matches": MATCHES,
     }
     columns |= {key: table.whole_numbers(name) for key, name in numbered.items() if name in table}
     excerpts = "paper_context" in table and "text" not in table
@@ -79,6 +80,8 @@ def read_items(table: Table, warnings: list[str]) -> list[GivenItem]:
     keys, items, unmarked = dict(enumerate(scores)), [], 0
     for row, cells in records(frame):
         facts = {keys.get(key, key): cell for key, cell in cells.items()}
+        if re.fullmatch(r"\d{1,9}(\.0)?", facts.get("line", "")):
+            facts["line"] = int(float(facts["line"]))
         if "split" in facts:
             facts["split"] = SPLITS.get(plain_name(facts["split"]), facts["split"])
         if row in entries:

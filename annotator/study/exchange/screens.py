@@ -27,6 +27,10 @@ def imported_snapshot(facts: Json) -> Json:
         snapshot["lead_in"] = [block_view(Block("paragraph", redact(text)), ())] if text else []
     else:
         snapshot = text_snapshot(redact(text) or NO_TEXT, entries=contexts)
+    about = [
+        f"{name.title()}: {facts[name]}" for name in ("caption", "row", "column") if name in facts
+    ]
+    snapshot["lead_in"][:0] = [block_view(Block("paragraph", redact(line)), ()) for line in about]
     for view, entry in zip(snapshot["entries"], entries, strict=True):
         view["value"], view["bulk"] = entry.get("value", ""), bool(entry.get("bulk"))
         view["file"] = redact(entry.get("file", ""))

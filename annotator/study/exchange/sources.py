@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from annotator.errors import StudyError
-from annotator.study.exchange.columns import ESCAPED
+from annotator.study.exchange.columns import ESCAPED, MATCHES, PLACE
 from annotator.study.exchange.item_files import CANDIDATE
 from annotator.study.exchange.label_files import rater_columns
 from labels.io import (
@@ -25,7 +25,7 @@ from labels.stats import Point
 
 COLUMNS = (
     *("id", "round", "submission", "agent", "text", "paper_context", "claim", "start", "end"),
-    *("weight", "stratum", "stratum_size", "split", "practice", "n_candidates_total"),
+    *("weight", "stratum", "stratum_size", "split", "practice", MATCHES, *PLACE),
     *("rater", "rater_kind", "label", "pass", "revision", "repeat", "first_pass", "note", "reason"),
     *("tags", "detail", "counts", "blind", "ruling", "ruling_reason", "adjudicator", ESCAPED),
     *("origin", "correct_value", "correct_entry", "why_differed"),

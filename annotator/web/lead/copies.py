@@ -5,9 +5,7 @@ from io import BytesIO
 from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue
 
-from annotator.errors import Sealed
 from annotator.study.backups import back_up
-from annotator.study.blinding import seals
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done
 
@@ -23,11 +21,17 @@ def export() -> ResponseReturnValue:
     table, form = request.args.get("table", "labels"), request.args.get("format", "csv")
     if table not in COLUMNS or form not in WRITERS:
         abort(404)
-    # Another round can hold the same claims as a sealed one.
-    if scores and seals.sealed_rounds(study, lead):
-        raise Sealed("Scores are sealed for you while you have items to label. Finish them first.")
     content = WRITERS[form](export_table(study, table, scores=scores, by=lead))
     return send_file(BytesIO(content), as_attachment=True, download_name=f"{table}.{form}")
+
+
+@blueprint.get("/export/data-set")
+def published() -> ResponseReturnValue:
+    from annotator.render.data_sets import as_zip, data_set_files
+    from annotator.study.exchange.data_sets import data_set
+
+    content = as_zip(data_set_files(data_set(current_study(), by=current_person())))
+    return send_file(BytesIO(content), as_attachment=True, download_name="data-set.zip")
 
 
 @blueprint.post("/backup")
