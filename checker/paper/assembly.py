@@ -11,11 +11,13 @@ from checker.paper.document import Block, Cell, Mark
 from checker.paper.drafts import Draft
 from checker.paper.identity import mark_identity
 from checker.paper.numbers.notation import NotatedNumber, is_unit_or_scale, read_claims, with_unit
+from checker.paper.numbers.separators import warn_of_separators
 from checker.paper.roles.model import find_roles
 from checker.paper.sentences import sentence_starts
 from checker.paper.sources import Sources
 from checker.paper.tables.cell_labels import TableLabels
 from checker.paper.tables.grid import Grid, GridCell
+from checker.paper.tables.whole_numbers import whole_results
 from checker.paper.text import NO_ORIGIN, Text
 
 CONTEXT_REACH = 160
@@ -40,6 +42,7 @@ def assemble(drafts: list[Draft], sources: Sources) -> tuple[tuple[Block, ...], 
     for draft in mark_identity([draft for draft in drafts if draft.text or draft.rows]):
         assembly.add(draft)
     blocks, claims = assembly.blocks, assembly.claims
+    warn_of_separators(blocks, claims, sources)
     named = zip(claims, find_roles(blocks, claims), claim_ids(blocks, claims), strict=True)
     return tuple(blocks), tuple(replace(claim, role=role, id=name) for claim, role, name in named)
 
@@ -69,6 +72,7 @@ class _Assembly:
                 draft.level,
                 rows,
                 draft.identifying,
+                draft.region,
             )
         )
 
@@ -98,6 +102,7 @@ class _Assembly:
             _PERCENT_LABEL.search(cell.string) for cell in labelling
         )
         spreads = bool(_BRACKETED_SPREADS.search(caption))
+        whole = whole_results(grid, labels, caption, self._section)
 
         def finish(cell: GridCell) -> Cell:
             header = cell.row in labels.header_rows or grid.is_group_row(cell.row)
@@ -106,7 +111,9 @@ class _Assembly:
                 rows, columns = labels.row_labels(cell), labels.column_labels(cell)
                 place = TablePlace(cell.row, cell.column, rows, columns, caption, lead_in)
                 is_value = not header and cell.column not in labels.label_columns
-                marks = self._cell(cell.text, place, all_percent and is_value, spreads)
+                marks = self._cell(
+                    cell.text, place, all_percent and is_value, spreads, cell in whole
+                )
             first = re.search("[0-9]", cell.string) or re.search(r"\w", cell.string)
             bold = bool(first and cell.text.is_bold(first.start()))
             spans = cell.row_span, cell.column_span
@@ -122,7 +129,7 @@ class _Assembly:
         return text[sentence_starts(text)[-1] :][:_LONGEST_CAPTION] if introduces else ""
 
     def _cell(
-        self, text: Text, place: TablePlace, percent: bool, spreads: bool
+        self, text: Text, place: TablePlace, percent: bool, spreads: bool, whole: bool
     ) -> tuple[Mark, ...]:
         labels = (*place.row_labels, *place.column_labels)
         spreads = spreads or any(map(_BRACKETED_SPREADS.search, labels))
@@ -130,7 +137,7 @@ class _Assembly:
         unit = next(filter(is_unit_or_scale, units), "")
         percent = (percent and not unit) or any(map(_PERCENT_LABEL.search, labels))
         context = " | ".join(filter(None, [*labels, place.caption]))
-        readings = read_claims(text.string, cell=True, bracketed_spreads=spreads)
+        readings = read_claims(text.string, cell=True, bracketed_spreads=spreads, whole=whole)
         if spreads and len(readings) == 1 and _ONLY_BRACKETED.fullmatch(text.string):
             readings[0].notation = replace(readings[0].notation, role="spread")
         marks = []
@@ -179,6 +186,7 @@ class _Assembly:
                     start=number.start,
                     end=number.end,
                     context=sentence.string[reach],
+                    whole=number.whole,
                     notation=replace(
                         reading.notation, partner=indexes.get(reading.notation.partner)
                     ),

@@ -32,6 +32,18 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
+class Region:
+    """A box on a page of a PDF, in its points. `turn` is the text's angle, anticlockwise."""
+
+    page: int
+    left: float
+    bottom: float
+    right: float
+    top: float
+    turn: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     """One unit of the paper. For a table, `text` is the caption and `name` is like "Table 2"."""
 
@@ -45,3 +57,5 @@ class Block:
     rows: tuple[tuple[Cell, ...], ...] = ()
     # Authors, affiliations and acknowledgements, which would tell an annotator who wrote this.
     identifying: bool = False
+    # Where a PDF prints a table.
+    region: Region | None = None

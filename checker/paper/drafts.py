@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from checker.paper.document import BlockKind
+from checker.paper.document import BlockKind, Region
 from checker.paper.text import Text
 
 
@@ -37,3 +37,4 @@ class Draft:
     identifying: bool = False
     # False for program code and reference lists, which are shown but claim nothing.
     claims: bool = True
+    region: Region | None = None

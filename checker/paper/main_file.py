@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from checker.errors import CheckError
+from checker.paper.receipts import run_failure, run_report
 from checker.paper.sources import Sources, is_file_inside
 
 Format = Literal["latex", "markdown", "pdf"]
@@ -57,13 +58,15 @@ _UNLIKELY = 9
 
 def choose_paper(sources: Sources) -> Path:
     folder = sources.folder
+    if report := run_report(folder):
+        return report
     candidates = sorted(_rank(folder, path) for path in _documents(folder))
     likely = [candidate for candidate in candidates if candidate.tier < _UNLIKELY]
     if not likely:
         seen = f" (passed over: {_listed(candidates)})" if candidates else ""
         raise CheckError(
             f"No paper was found in {folder.name}{seen}. Put its .tex, .md or .pdf file in the "
-            "folder, or name it with --paper FILE."
+            f"folder, or name it with --paper FILE. {run_failure(folder)}".rstrip()
         )
     best, *others = likely
     if others:
@@ -121,6 +124,8 @@ def _rank(folder: Path, path: Path) -> _Candidate:
     folders = [part.lower() for part in relative.parts[:-1]]
     if stem in _PAPER_NAMES or stem.removeprefix("final ") in _PAPER_NAMES:
         naming = 0
+    elif stem == "result" and folders[-1:] == ["output"]:
+        naming = 1
     elif _SUPPLEMENT.search(stem) or re.search(r"\b(?:old|backup|copy)\b", stem):
         naming = 4
     elif _PAPER_WORDS.intersection(stem.split()):

@@ -9,6 +9,7 @@ from checker.paper.latex import read_latex
 from checker.paper.main_file import FORMATS, choose_paper, named_paper, warn_of_supplements
 from checker.paper.markdown import read_markdown
 from checker.paper.pdf import read_pdf
+from checker.paper.receipts import warn_of_failed_run
 from checker.paper.sources import Sources
 
 _READERS = {"latex": read_latex, "markdown": read_markdown, "pdf": read_pdf}
@@ -30,4 +31,5 @@ def read_paper(folder: Path, paper: Path | None = None) -> Paper:
     if not blocks:
         sources.warn(f"{name} prints no text. If it is not the paper, name that with --paper FILE.")
     warn_of_supplements(path, sources)
+    warn_of_failed_run(sources)
     return Paper(name, paper_format, blocks, claims, sources.names, sources.warnings)

@@ -114,6 +114,13 @@ SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹�
 _RAISED_INTEGER = re.compile(r"[-−–+]?[0-9]+")
 _REMARK = re.compile(r"[-−+±↑↓( ]*[0-9]*\.[0-9]+[ %)]*|±.*")
 _SIGNS = re.compile(r"[*∗†‡§′⋆★°, ]*")
+_NAME = re.compile(r"[^\W_]+(?:[.@-][^\W_]+)*%?")
+_WHOLE = r".?|[0-9.]+%?|\([^()]*\)|\|[^|]*\|"
+_SCRIPT = re.compile(rf"{_WHOLE}|[^\W\d_]+")
+# One symbol with its scripts, or a word. Two letters are more often a product.
+_TERM = re.compile(
+    rf"{_WHOLE}|[0-9,]+|√?(?:[^\W\d_]|[A-Za-z]{{3,}}+|[A-Z]{{2}})(?:_[^\W_]++)?[⁰¹²³⁴-⁹]*"
+)
 
 
 def script(mark: str, content: Text, *, after_word: bool) -> Text:
@@ -130,6 +137,12 @@ def script(mark: str, content: Text, *, after_word: bool) -> Text:
         if string[0] in "±(":
             return join([Text.made_up(" "), content])
         return join([Text.made_up(" ("), content, Text.made_up(")")])
-    if len(string) > 1 and re.search(r"[ =+−,]", string):
-        return join([Text.made_up(mark + "("), content, Text.made_up(")")])
-    return join([Text.made_up(mark), content])
+    is_name = mark == "_" and _NAME.fullmatch(string)
+    return join([Text.made_up(mark), content if is_name else bracketed(content, _SCRIPT)])
+
+
+def bracketed(text: Text, term: re.Pattern[str] = _TERM) -> Text:
+    """In brackets unless it is a single term, so that a root or bar keeps its reach."""
+    if term.fullmatch(text.string):
+        return text
+    return join([Text.made_up("("), text, Text.made_up(")")])

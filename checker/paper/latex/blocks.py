@@ -6,6 +6,7 @@ from collections import Counter
 from checker.paper.document import BlockKind
 from checker.paper.drafts import Draft
 from checker.paper.latex import vocabulary as words
+from checker.paper.latex.columns import ColumnTypes
 from checker.paper.latex.floats import attach_captions
 from checker.paper.latex.inline import InlinePrinter
 from checker.paper.latex.tabular import read_rows
@@ -34,6 +35,7 @@ class BlockPrinter(InlinePrinter):
         self._sections = [0, 0, 0]
         self._in_appendix = False
         self._latest = ("", "")
+        self._column_types: ColumnTypes = {}
         self._citations: dict[str, int] = {}
 
     def print(self, nodes: list[Node]) -> list[Draft]:
@@ -117,7 +119,7 @@ class BlockPrinter(InlinePrinter):
         first, outer = len(self._drafts), self._float
         self._float = self._float or "Table"
         maths = group.name == "array"
-        rows = read_rows(group, lambda nodes: self.text_of(nodes, maths=maths))
+        rows = read_rows(group, self._column_types, lambda nodes: self.text_of(nodes, maths=maths))
         self._float = outer
         is_grid = len(rows) > 1 and any(len(row.cells) > 1 for row in rows)
         if in_formula or (self._nesting and not is_grid):
@@ -150,6 +152,10 @@ class BlockPrinter(InlinePrinter):
                 self._title(cursor.argument())
             case "caption" | "captionof" | "subcaption":
                 self._caption(name, cursor)
+            case "newcolumntype":
+                letter = source_of(cursor.argument())
+                cursor.optional()
+                self._column_types[letter] = cursor.argument()
             case "label":
                 self.labels[source_of(cursor.argument())] = self._latest
             case "item":

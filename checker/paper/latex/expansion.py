@@ -1,15 +1,17 @@
 r"""Expands macros, conditionals and \input, leaving the tokens that the paper prints."""
 
-import os
 from pathlib import Path
 
 from checker.errors import CheckError
 from checker.paper import limits
-from checker.paper.latex import macros
+from checker.paper.latex import macros, vocabulary as words
+from checker.paper.latex.branches import Branches
+from checker.paper.latex.files import Files
 from checker.paper.latex.macros import Macro
-from checker.paper.latex.tokens import Stream, Token, spelled, tokenize
-from checker.paper.latex.vocabulary import CONDITIONALS, is_structural
-from checker.paper.sources import Sources, is_file_inside
+from checker.paper.latex.scopes import Scopes
+from checker.paper.latex.tokens import END_OF_FILE, Stream, Token, spelled, tokenize
+from checker.paper.latex.vocabulary import is_structural
+from checker.paper.sources import Sources
 
 _DEFINERS = {
     **dict.fromkeys(
@@ -17,34 +19,41 @@ _DEFINERS = {
         macros.read_newcommand,
     ),
     **dict.fromkeys(["def", "gdef", "edef", "xdef"], macros.read_def),
-    **dict.fromkeys(["NewDocumentCommand", "RenewDocumentCommand"], macros.read_document_command),
+    **{
+        f"{verb}DocumentCommand": macros.read_document_command
+        for verb in ("New", "Renew", "Provide", "Declare", "NewExpandable")
+    },
     **dict.fromkeys(["DeclareMathOperator", "DeclareSIUnit"], macros.read_newcommand),
 }
-_INPUTS = frozenset(["input", "include", "subfile", "import", "subimport", "expandableinput"])
 _MOST_UNCLOSED = 20
-# Marks the end of an included file in the stream.
-_END_OF_FILE = Token("end-of-file", "", 0, 0)
+_HIDING = frozenset(["comment", "setbox", "iffalse"])
 
 
 class Expander:
     def __init__(self, sources: Sources, root: Path) -> None:
         """`root` is the folder from which LaTeX would be run."""
         self._sources = sources
-        self._root = root
-        self._macros: dict[str, Macro] = {}
-        self._switches = {"iffalse": False, "iftrue": True}
-        self._open_files: list[Path] = []
-        self._packages: set[Path] = set()
         self._stream = Stream([])
+        self._scopes = Scopes()
+        self._macros = self._scopes.macros
+        self._files = Files(root, self._stream, self._scopes, sources)
+        self._branches = Branches(self._stream, self._scopes, sources)
+        self._excluded: set[str] = set()
+        self._packages: set[Path] = set()
         self._output_size = 0
 
     def expand_file(self, path: Path) -> list[Token]:
-        self._open(path)
+        self._files.open(path)
         printed = []
         while self._stream:
             token = self._stream.pop()
-            if token is _END_OF_FILE:
-                del self._open_files[-1:]
+            if token.kind == "sign":
+                self._sign(token.text)
+                printed.append(token)
+            elif token is END_OF_FILE:
+                self._files.close()
+            elif token.kind == "leave":
+                self._scopes.leave(token.text)
             elif token.kind not in ("command", "begin", "end") or not self._act(token):
                 printed.append(token)
             elif self._stream.unclosed > _MOST_UNCLOSED:
@@ -54,56 +63,99 @@ class Expander:
                 )
         return printed
 
+    def _sign(self, sign: str) -> None:
+        scopes = self._scopes
+        if sign == "{":
+            scopes.enter("{")
+        elif sign == "}":
+            scopes.leave("{")
+        elif sign in ("&", "\\") and (table := scopes.innermost) in words.TABULARS:
+            # Each cell is a group.
+            scopes.leave(table)
+            scopes.enter(table)
+
     def _act(self, token: Token) -> bool:
         """Carry out a command that prints nothing by itself; False if it is not one."""
         name = token.text
         if token.kind != "command":
-            name = f"{token.kind} {name}"
-            if name == "end document" and len(self._open_files) > 1:
-                return True
+            return self._environment(token)
         if name in self._macros:
-            self._use(token._replace(text=name))
+            self._use(token)
         elif name in _DEFINERS:
             self._define(name)
-        elif name in _INPUTS:
-            self._input(token)
-        elif name in self._switches or name in CONDITIONALS:
-            self._branch(token)
-        elif name.endswith(("true", "false")) and self._set_switch(name):
-            pass
         else:
-            return self._act_on_keyword(token, name)
+            return self._branches.act(token) or self._files.act(token) or self._keyword(token)
         return True
 
-    def _act_on_keyword(self, token: Token, name: str) -> bool:
-        stream = self._stream
+    def _environment(self, token: Token) -> bool:
+        name = f"{token.kind} {token.text}"
+        if name == "end document" and self._files.depth > 1:
+            return True
+        if token.kind == "end":
+            self._stream.push([token._replace(kind="leave")])
+        elif token.text in self._excluded:
+            self._pass_over(token)
+            return True
+        else:
+            self._scopes.enter(token.text)
+        if name in self._macros:
+            self._use(token._replace(text=name))
+        return name in self._macros
+
+    def _pass_over(self, opening: Token) -> None:
+        while self._stream and self._stream.peek() is not END_OF_FILE:
+            if self._stream.pop()[:2] == ("end", opening.text):
+                return
+        self._sources.warn(
+            f"\\begin{{{opening.text}}} is never closed, so the rest of the file is not checked.",
+            opening.start,
+        )
+
+    def _keyword(self, token: Token) -> bool:
+        stream, name = self._stream, token.text
         match name:
             case "newenvironment" | "renewenvironment":
                 self._define_environment()
+            case "NewEnviron" | "RenewEnviron" | "NewDocumentEnvironment":
+                self._define_collecting_environment(name)
+            case "excludecomment" | "excludeversion":
+                self._excluded.add(spelled(stream.argument()))
+            case "includecomment" | "includeversion":
+                self._excluded.discard(spelled(stream.argument()))
             case "let":
                 self._let()
-            case "newif":
-                self._switches[spelled(stream.argument())] = False
-            case "else":
-                self._skip_branch(token, stop_at_else=False)
+            case "global":
+                self._scopes.next_is_global = True
+            case "begingroup" | "bgroup":
+                self._scopes.enter("group")
+            case "endgroup" | "egroup":
+                self._scopes.leave("group")
+            case "AtBeginDocument":
+                stream.push(stream.argument())
             case "usepackage" | "RequirePackage":
                 stream.optional()
                 for package in spelled(stream.argument()).split(","):
                     self._load_package(package.strip())
-            case "IfFileExists":
-                exists = self._find(spelled(stream.argument())) is not None
-                present, absent = stream.argument(), stream.argument()
-                stream.push(present if exists else absent)
             case "csname":
                 stream.push([self._read_csname(token)])
-            case "endinput":
-                while stream and stream.peek() is not _END_OF_FILE:
-                    stream.pop()
-            case "fi" | "expandafter":
-                pass
-            case _:
+            case "\\":
+                self._sign(name)
                 return False
+            case _:
+                self._warn_of_unread(token)
+                return name == "expandafter"
         return True
+
+    def _warn_of_unread(self, token: Token) -> None:
+        scopes, name = self._scopes, token.text
+        if name in words.LOADERS or (name == "includegraphics" and scopes.innermost == "table"):
+            problem = "prints from another file, whose numbers are not checked"
+        elif name in words.CALCULATORS and not scopes.is_open("tikzpicture"):
+            problem = "prints what only LaTeX can work out, which is not checked"
+        else:
+            return
+        if scopes.is_open("document"):
+            self._sources.warn(f"\\{name} {problem}. Check the PDF with --paper.", token.start)
 
     def _use(self, token: Token) -> None:
         if token.text in token.macros or len(token.macros) > limits.NESTING:
@@ -123,13 +175,7 @@ class Expander:
         self._stream.push(tokens)
 
     def _read_csname(self, token: Token) -> Token:
-        letters: list[Token] = []
-        while self._stream and len(letters) < 100:
-            last = self._stream.pop()
-            if last.text == "endcsname":
-                break
-            letters.append(last)
-        return token._replace(text=spelled(letters))
+        return token._replace(text=spelled(self._stream.until_command("endcsname")))
 
     def _read_name(self) -> str:
         named = self._stream.argument()
@@ -145,115 +191,56 @@ class Expander:
         macro = _DEFINERS[definer](self._stream)
         # Restyling \section or \caption must not hide the paper's structure.
         restyles = definer != "newcommand" and is_structural(name)
-        if not restyles and not (definer == "providecommand" and name in self._macros):
-            self._macros[name] = macro
+        if definer in ("edef", "xdef"):
+            macro = Macro(self._frozen(macro.body), macro.parameters, macro.opening)
+        self._scopes.next_is_global |= definer in ("gdef", "xdef")
+        if not restyles and not (definer.lower().startswith("provide") and name in self._macros):
+            self._scopes.assign(self._macros, name, macro)
+        self._scopes.next_is_global = False
+
+    def _frozen(self, body: list[Token]) -> list[Token]:
+        """With the present meaning of its short macros put in."""
+        tokens = []
+        for token in body:
+            inner = self._scopes.expanded(token.text) if token.kind == "command" else None
+            tokens += inner.body if inner and len(inner.body) <= 20 else [token]
+        return tokens
 
     def _define_environment(self) -> None:
         self._stream.take("*")
         name = spelled(self._stream.argument())
         opening, closing = macros.read_newcommand(self._stream), Macro(self._stream.argument())
-        if not is_structural(name):
-            self._macros[f"begin {name}"], self._macros[f"end {name}"] = opening, closing
+        if is_structural(name):
+            return
+        self._macros[f"begin {name}"], self._macros[f"end {name}"] = opening, closing
+        hides = any(token.kind == "command" and token.text in _HIDING for token in opening.body)
+        keeps = any(token.text in ("box", "usebox", "unvbox", "unhbox") for token in closing.body)
+        (self._excluded.add if hides and not keeps else self._excluded.discard)(name)
+
+    def _define_collecting_environment(self, definer: str) -> None:
+        """One that takes its body as an argument prints it only if it uses that argument."""
+        stream = self._stream
+        name = spelled(stream.argument())
+        if definer == "NewDocumentEnvironment":
+            collects = spelled(stream.argument()).endswith("b")
+            body = stream.argument() + stream.argument()
+            hides = collects and not any(token.kind == "parameter" for token in body)
+        else:
+            hides = "BODY" not in spelled(macros.read_newcommand(stream).body)
+        (self._excluded.add if hides else self._excluded.discard)(name)
 
     def _let(self) -> None:
-        name = self._read_name()
+        name, scopes = self._read_name(), self._scopes
         self._stream.take("=")
         meaning = self._stream.argument()
-        if spelled(meaning) in self._switches:
-            self._switches[name] = self._switches[spelled(meaning)]
+        if spelled(meaning) in scopes.switches:
+            scopes.assign(scopes.switches, name, scopes.switches[spelled(meaning)])
         elif not is_structural(name):
-            self._macros[name] = self._macros.get(spelled(meaning), Macro(meaning))
-
-    def _set_switch(self, name: str) -> bool:
-        switch = "if" + name.removesuffix("true").removesuffix("false")
-        if switch not in self._switches or switch == "if":
-            return False
-        self._switches[switch] = name.endswith("true")
-        return True
-
-    def _branch(self, token: Token) -> None:
-        """A test that only TeX could decide counts as true."""
-        holds = self._switches.get(token.text, True)
-        if token.text == "ifdefined":
-            holds = spelled(self._stream.argument()) in self._macros
-        elif token.text in ("ifnum", "ifdim", "ifx", "if"):
-            self._stream.argument()
-            any(map(self._stream.take, "<=>"))
-            self._stream.argument()
-        if not holds:
-            self._skip_branch(token, stop_at_else=True)
-
-    def _skip_branch(self, opening: Token, *, stop_at_else: bool) -> None:
-        depth = 0
-        while self._stream and self._stream.peek() is not _END_OF_FILE:
-            token = self._stream.pop()
-            if token.kind != "command":
-                continue
-            if depth == 0 and (token.text == "fi" or (stop_at_else and token.text == "else")):
-                return
-            opens = token.text in self._switches or token.text in CONDITIONALS
-            depth += opens - (token.text == "fi")
-        self._sources.warn(
-            f"\\{opening.text} has no \\fi, so the rest of the file is not checked.", opening.start
-        )
-
-    def _input(self, token: Token) -> None:
-        name = self._read_file_name()
-        if token.text.endswith("import"):
-            name = f"{name.rstrip('/')}/{self._read_file_name()}"
-        path = self._find(name)
-        if path is None:
-            problem = "is missing, is no ordinary file or lies outside the submission"
-        elif path in self._open_files:
-            problem = "includes itself"
-        elif len(self._open_files) > limits.INPUT_DEPTH:
-            problem = f"is nested more than {limits.INPUT_DEPTH} files deep"
-        else:
-            self._open(path)
-            return
-        message = f"\\{token.text}{{{name[:200]}}} {problem}, and is left out."
-        self._sources.warn(message, token.start)
-
-    def _read_file_name(self) -> str:
-        stream = self._stream
-        if stream.take("{"):
-            tokens = stream.until("}")
-        else:
-            stream.skip_spaces()
-            tokens = []
-            while (following := stream.peek()) and following.kind in ("word", "sign"):
-                if following.is_sign("}"):
-                    break
-                tokens.append(stream.pop())
-        parts = (
-            spelled(self._macros[token.text].body)
-            if token.kind == "command" and token.text in self._macros
-            else token.text
-            for token in tokens[:200]
-        )
-        return "".join(parts).strip().strip('"')
-
-    def _find(self, name: str) -> Path | None:
-        """LaTeX looks beside the main file; papers that never compiled may mean somewhere else."""
-        folders = [self._root, *(path.parent for path in self._open_files[-1:])]
-        for folder in [*folders, self._sources.folder]:
-            for candidate in (f"{name}.tex", name):
-                path = Path(os.path.normpath(folder / candidate))
-                if is_file_inside(self._sources.folder, path):
-                    return path.resolve()
-        return None
-
-    def _open(self, path: Path) -> None:
-        source = self._sources.read(path)
-        tokens = tokenize(source.text, source.base, self._sources)
-        if self._open_files:
-            tokens = _without_preamble(tokens)
-        self._open_files.append(path)
-        self._stream.push([*tokens, _END_OF_FILE])
+            scopes.assign(self._macros, name, self._macros.get(spelled(meaning), Macro(meaning)))
 
     def _load_package(self, name: str) -> None:
         """Take the plain macros of a package that the submission brings along."""
-        path = self._find(f"{name}.sty")
+        path = self._files.find(f"{name}.sty")
         if path is None or path in self._packages:
             return
         self._packages.add(path)
@@ -271,11 +258,3 @@ class Expander:
 def _is_plain(token: Token) -> bool:
     internal = "@" in token.text or token.text.startswith(("if", "else", "csname"))
     return token.kind != "command" or not internal
-
-
-def _without_preamble(tokens: list[Token]) -> list[Token]:
-    """The body of an included file that is also a document by itself, as subfiles are."""
-    classes = [token for token in tokens[:50] if token[:2] == ("command", "documentclass")]
-    starts = [place for place, token in enumerate(tokens) if token[:2] == ("begin", "document")]
-    ends = any(token[:2] == ("end", "document") for token in tokens)
-    return tokens[starts[0] + 1 :] if classes and starts and ends else tokens

@@ -6,13 +6,17 @@ import unicodedata
 from checker.paper.latex import vocabulary as words
 from checker.paper.latex.tokens import Token
 from checker.paper.latex.tree import Cursor, Group, Node, command_name, is_sign, source_of
-from checker.paper.text import Text, join, script
+from checker.paper.text import SUPERSCRIPTS, Text, bracketed, join, script
 
 _LENGTH = r"[-+]?[\d.]+ ?(?:true)?(?:pt|em|ex|cm|mm|in|bp|mu|\\[a-z]+)"
 _ASSIGNED_LENGTH = re.compile(rf" ?=? ?(?:{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|-?[\d.]+)")
 _ASSIGNMENT = re.compile(f" ?= ?{_LENGTH}")
 _ONLY_LENGTH = re.compile(f"{_LENGTH}(?: (?:plus|minus) {_LENGTH})*")
 _RULE_SIZE = re.compile(f"(?: ?(?:width|height|depth) ?{_LENGTH})+")
+_BOX_ASSIGNMENT = re.compile(r" ?(?:\d+|\\\w+) ?=? ?\\[hv]box")
+_DIGIT_THEN_LETTER = re.compile(r"[0-9](?=[A-Za-z])")
+_ONE_SIGN = re.compile(r"[A-Za-z]|[0-9](?!\.)")
+_FACTORS = frozenset(["sum", "prod", "int", "sqrt", "frac", "left", "log", "exp"])
 # siunitx commands: how many numbers they take, and whether a unit follows.
 _QUANTITIES = {
     **dict.fromkeys(["num", "numprint", "numlist"], (1, False)),
@@ -55,7 +59,7 @@ class InlinePrinter:
         return self._parts[-1].string[-1] if self._parts else ""
 
     def _walk(self, nodes: list[Node]) -> None:
-        cursor, bold = Cursor(nodes), self._bold
+        cursor, bold = Cursor(_with_fractions(nodes) if self._maths else nodes), self._bold
         while cursor:
             node = cursor.pop()
             if isinstance(node, Group):
@@ -119,12 +123,13 @@ class InlinePrinter:
 
     def _script(self, mark: str, cursor: Cursor) -> None:
         after_word = self._last_character().isalpha()
+        cursor.split_word(_DIGIT_THEN_LETTER)
         nodes = cursor.argument()
         if nodes and is_sign(nodes[0], "-") and len(nodes) == 1:
             nodes = nodes + cursor.argument()
         elif len(nodes) == 1 and command_name(nodes[0]) and isinstance(cursor.peek(), Group):
             nodes = [*nodes, cursor.pop()]
-        self._add(script(mark, self.text_of(nodes), after_word=after_word))
+        self._term(script(mark, self.text_of(nodes), after_word=after_word), cursor)
 
     def _command(self, token: Token, cursor: Cursor) -> None:
         name = token.text
@@ -132,6 +137,10 @@ class InlinePrinter:
             self._relation(token, words.RELATIONS[name])
         elif self._in_unit and name in words.UNITS:
             self._say(words.UNITS[name])
+        elif name == "sqrt":
+            degree = self.text_of(cursor.optional() or [])
+            root = Text.made_up(degree.string.translate(SUPERSCRIPTS) + "√")
+            self._term(join([root, bracketed(self.text_of(_operand(cursor)))]), cursor)
         elif name in words.SYMBOLS:
             self._add(Text.standing_for(words.SYMBOLS[name], token.start, token.end))
         elif name in words.WEIGHTS:
@@ -172,8 +181,19 @@ class InlinePrinter:
             case "textsuperscript" | "textsubscript" | "tnote":
                 self._script("_" if name == "textsubscript" else "^", cursor)
             case "frac" | "dfrac" | "tfrac" | "nicefrac" | "sfrac":
-                parts = [self.text_of(cursor.argument()) for _ in range(2)]
-                self._add(join(map(_bracketed, parts), "/"))
+                self._fraction(cursor)
+            case "binom" | "dbinom" | "tbinom":
+                parts = [self.text_of(_operand(cursor)) for _ in range(2)]
+                self._add(join([Text.made_up("C("), join(parts, ", "), Text.made_up(")")]))
+            case "replaced":
+                cursor.optional()
+                self._walk(cursor.argument())
+                cursor.argument()
+            case "st" if not self._maths:
+                cursor.argument()
+            case "setbox":
+                cursor.skip_matching(_BOX_ASSIGNMENT)
+                cursor.argument()
             case "ding":
                 self._say(words.DINGBATS.get(source_of(cursor.argument()), "•"))
             case "texorpdfstring":
@@ -190,6 +210,21 @@ class InlinePrinter:
                 cursor.skip("mm" if name == "multicolumn" else "omomo")
             case _:
                 self._unknown(name, cursor)
+
+    def _fraction(self, cursor: Cursor) -> None:
+        parts = [bracketed(self.text_of(_operand(cursor))) for _ in range(2)]
+        fraction = join(parts, "/")
+        touches = self._last_character().isalnum() or self._last_character() in ("/", "√")
+        multiplies = self._maths and (_begins_factor(cursor) or is_sign(cursor.peek(), "^"))
+        self._add(bracketed(fraction) if touches or multiplies else fraction)
+
+    def _term(self, text: Text, cursor: Cursor) -> None:
+        """A root or a script, which a gap keeps from reaching over the factor after it."""
+        self._add(text)
+        last = text.string[-1:]
+        is_open = last.isalpha() or last.isdecimal()
+        if self._maths and is_open and getattr(cursor.peek(), "kind", "") == "word":
+            self._say(" ")
 
     def _unknown(self, name: str, cursor: Cursor) -> None:
         """Keep the text of its arguments, but not options and lengths."""
@@ -252,9 +287,25 @@ def _skip_drawing(cursor: Cursor) -> None:
         pass
 
 
-def _bracketed(text: Text) -> Text:
-    return (
-        join([Text.made_up("("), text, Text.made_up(")")])
-        if re.search("[ +]", text.string)
-        else text
-    )
+def _operand(cursor: Cursor) -> list[Node]:
+    r"""Without braces it is one sign, as in \frac12."""
+    cursor.split_word(_ONE_SIGN)
+    return cursor.argument()
+
+
+def _begins_factor(cursor: Cursor) -> bool:
+    ahead = cursor.nodes[cursor.place : cursor.place + 2]
+    node = next((each for each in ahead if getattr(each, "kind", "") != "space"), None)
+    name = command_name(node)
+    is_symbol = words.SYMBOLS.get(name, "").isalpha() or name in _FACTORS
+    return is_symbol or getattr(node, "kind", "") in ("word", "prose") or is_sign(node, "(")
+
+
+def _with_fractions(nodes: list[Node]) -> list[Node]:
+    r"""{a \over b} as \frac{a}{b}."""
+    for place, node in enumerate(nodes):
+        if isinstance(node, Token) and node[:2] == ("command", "over"):
+            below = [each for each in nodes[place + 1 :] if command_name(each) != "over"]
+            halves = (Group("", node.start, half) for half in (nodes[:place], below))
+            return [node._replace(text="frac"), *halves]
+    return nodes

@@ -6,6 +6,9 @@ from checker.paper import limits
 from checker.paper.latex.tokens import Stream, Token, spelled
 
 _LONGEST_PARAMETER_TEXT = 40
+# What xparse gives for an optional argument that was left out. It prints nothing.
+NO_VALUE = Token("command", "NoValue", 0, 0)
+_STAR = "optional star"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,8 @@ class Macro:
 
 
 def _take_argument(parameter: str | list[Token], stream: Stream) -> list[Token]:
+    if parameter == _STAR:
+        return [Token("sign", "*", 0, 0)] if stream.take("*") else []
     if isinstance(parameter, list):
         given = stream.optional()
         return parameter if given is None else given
@@ -76,13 +81,15 @@ def read_def(stream: Stream) -> Macro:
 
 
 def read_document_command(stream: Stream) -> Macro:
-    r"""\NewDocumentCommand, with its m, o and O arguments."""
+    r"""\NewDocumentCommand, with its m, o, O and s arguments."""
     signature = Stream(stream.argument())
     parameters: list[str | list[Token]] = []
     while signature:
         for letter in signature.pop().text[:9]:
             if letter == "m":
                 parameters.append("")
-            elif letter in "oOs":
-                parameters.append(signature.argument() if letter == "O" else [])
+            elif letter == "s":
+                parameters.append(_STAR)
+            elif letter in "oO":
+                parameters.append(signature.argument() if letter == "O" else [NO_VALUE])
     return Macro(stream.argument(), tuple(parameters[:9]))

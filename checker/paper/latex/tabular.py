@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from checker.paper import limits
 from checker.paper.drafts import DraftCell, DraftRow
+from checker.paper.latex.columns import Column, ColumnTypes, read_columns, read_count
 from checker.paper.latex.inline import skip_row_spacing
-from checker.paper.latex.tokens import Token
 from checker.paper.latex.tree import Cursor, Group, Node, command_name, is_sign, source_of
 from checker.paper.latex.vocabulary import SILENT, TABULARS
 from checker.paper.text import Text, join
@@ -15,6 +15,7 @@ from checker.paper.text import Text, join
 _FULL_RULES = frozenset(["midrule", "hline", "Xhline", "specialrule", "hdashline"])
 _ROW_ENDS = frozenset(["\\", "tabularnewline", "cr"])
 _SPAN_OPTION = re.compile(r"\b([rc]) ?= ?([1-9][0-9]{0,2})")
+_BLANKS = ("space", "par")
 _PART_ENDS = frozenset(["endfirsthead", "endhead", "endfoot", "endlastfoot"])
 
 
@@ -24,16 +25,19 @@ class _Row:
     ruled: bool = False
 
 
-def read_rows(table: Group, text_of: Callable[[list[Node]], Text]) -> list[DraftRow]:
+def read_rows(
+    table: Group, types: ColumnTypes, text_of: Callable[[list[Node]], Text]
+) -> list[DraftRow]:
     cursor = Cursor(table.nodes)
     cursor.skip(TABULARS[table.name])
-    joints = _joints(cursor.argument())
+    specification = cursor.argument()
+    columns = [] if "tblr" in table.name else read_columns(specification, types)
     rows: list[DraftRow] = []
     ruled = False
     for row in _printed_rows(_split(cursor)):
         ruled |= row.ruled
-        cells = [_read_cell(nodes, text_of) for nodes in row.cells]
-        cells = _join_cells(_uncovered(cells) if "tblr" in table.name else cells, joints)
+        cells = _read_row(row.cells, columns, text_of)
+        cells = _uncovered(cells) if "tblr" in table.name else cells
         if any(cell.text for cell in cells):
             rows.append(DraftRow(cells, ruled))
             ruled = False
@@ -71,27 +75,24 @@ def _printed_rows(parts: dict[str, list[_Row]]) -> list[_Row]:
     return head + parts[""] + parts.get("endlastfoot", [])
 
 
-def _read_cell(nodes: list[Node], text_of: Callable[[list[Node]], Text]) -> DraftCell:
-    cell = DraftCell(text_of(nodes))
-    _read_spans(nodes, cell)
-    return cell
-
-
-def _read_spans(nodes: list[Node], cell: DraftCell) -> None:
-    cursor = Cursor(nodes)
+def _read_spans(nodes: list[Node], cell: DraftCell) -> bool:
+    r"""Gives whether the cell is a \multicolumn."""
+    cursor, found = Cursor(nodes), False
     while cursor:
         node = cursor.pop()
         name = command_name(node)
         if isinstance(node, Group) and not node.name:
-            _read_spans(node.nodes, cell)
+            found |= _read_spans(node.nodes, cell)
         elif name == "multicolumn":
-            cell.column_span = max(1, min(_count(cursor), limits.TABLE_COLUMNS + 1))
+            found = True
+            cell.column_span = max(1, min(read_count(cursor), limits.TABLE_COLUMNS + 1))
         elif name in ("multirow", "multirowcell"):
             cursor.optional()
-            cell.row_span = _count(cursor) or 1
+            cell.row_span = read_count(cursor) or 1
         elif name == "SetCell":
             spans = dict(_SPAN_OPTION.findall(source_of(cursor.optional() or [])))
             cell.row_span, cell.column_span = int(spans.get("r", 1)), int(spans.get("c", 1))
+    return found
 
 
 def _uncovered(cells: list[DraftCell]) -> list[DraftCell]:
@@ -103,44 +104,33 @@ def _uncovered(cells: list[DraftCell]) -> list[DraftCell]:
     return kept
 
 
-def _count(cursor: Cursor) -> int:
-    match = re.match(r"\s*(-?[0-9]{1,6})", source_of(cursor.argument()))
-    return int(match[1]) if match else 1
-
-
-def _joints(specification: list[Node]) -> dict[int, str]:
-    r"""The columns that continue the one before, as in r@{$\pm$}l and r@{.}l, and the sign."""
-    joints, column = {}, 0
-    cursor = Cursor(specification)
-    while cursor and column < limits.TABLE_COLUMNS:
-        node = cursor.pop()
-        if is_sign(node, "@"):
-            between = source_of(cursor.argument())
-            if "\\pm" in between or between == ".":
-                joints[column] = "." if between == "." else " ± "
-        elif is_sign(node, "*"):
-            times, inner = _count(cursor), cursor.argument()
-            width = len(
-                re.findall("[A-Za-z]", re.sub(r"\{.*\}|\[.*\]", "", source_of(inner)[:200]))
-            )
-            for _ in range(min(times, limits.TABLE_COLUMNS)):
-                if not any(is_sign(each, "*") for each in inner):
-                    joints |= {column + at: sign for at, sign in _joints(inner).items()}
-                column += width
-        elif isinstance(node, Token) and node.kind == "word":
-            column += len(node.text)
-            cursor.optional()
-    return joints
-
-
-def _join_cells(cells: list[DraftCell], joints: dict[int, str]) -> list[DraftCell]:
-    joined: list[DraftCell] = []
-    column = 0
-    for cell in cells:
-        if joined and column in joints and cell.text.string[:1].isdigit():
-            joined[-1].text = join([joined[-1].text, cell.text], joints[column])
-            joined[-1].column_span += cell.column_span
+def _read_row(
+    written: list[list[Node]], columns: list[Column], text_of: Callable[[list[Node]], Text]
+) -> list[DraftCell]:
+    """The cells as printed: within their column's prefix and suffix, unless it is hidden."""
+    cells: list[DraftCell] = []
+    place = 0
+    for nodes in written:
+        cell = DraftCell(Text())
+        has_own_column = _read_spans(nodes, cell)
+        covered = columns[place : place + cell.column_span]
+        place += cell.column_span
+        cell.column_span -= sum(column.hidden for column in covered)
+        if not cell.column_span:
+            continue
+        column = covered[0] if covered and not has_own_column else Column()
+        # A lone "cell" may be only the rule that follows the last row.
+        if len(written) > 1 and (column.prefix or column.suffix) and (inner := _stripped(nodes)):
+            nodes = [*column.prefix, *inner, *column.suffix]
+        cell.text = text_of(nodes)
+        if cells and covered and covered[0].joint and cell.text.string[:1].isdigit():
+            cells[-1].text = join([cells[-1].text, cell.text], covered[0].joint)
+            cells[-1].column_span += cell.column_span
         else:
-            joined.append(cell)
-        column += cell.column_span
-    return joined
+            cells.append(cell)
+    return cells
+
+
+def _stripped(nodes: list[Node]) -> list[Node]:
+    filled = [n for n, node in enumerate(nodes) if getattr(node, "kind", "") not in _BLANKS]
+    return nodes[filled[0] : filled[-1] + 1] if filled else []

@@ -40,10 +40,24 @@ class Token(NamedTuple):
     def is_sign(self, sign: str) -> bool:
         return self.text == sign and self.kind == "sign"
 
+    def split(self, at: int) -> list["Token"]:
+        """A word in two parts; any other token whole."""
+        if self.kind not in ("word", "prose") or len(self.text) <= at:
+            return [self]
+        middle = self.start if self.macros else self.start + at
+        return [
+            self._replace(text=self.text[:at], end=self.end if self.macros else middle),
+            self._replace(text=self.text[at:], start=middle),
+        ]
+
     def traced(self) -> Text:
         if self.macros:
             return Text.standing_for(self.text, self.start, self.end)
         return Text.copied(self.text, self.start)
+
+
+# Marks the end of an included file in the stream.
+END_OF_FILE = Token("end-of-file", "", 0, 0)
 
 
 def tokenize(text: str, base: int, sources: Sources) -> list[Token]:
@@ -99,8 +113,22 @@ class Stream:
     def push(self, tokens: list[Token]) -> None:
         self._stack += reversed(tokens)
 
-    def peek(self) -> Token | None:
-        return self._stack[-1] if self._stack else None
+    def peek(self, skipped: int = 0) -> Token | None:
+        return self._stack[-1 - skipped] if len(self._stack) > skipped else None
+
+    def letter(self) -> Token | None:
+        """The next token as TeX counts them: of a word, only its first letter."""
+        if not self._stack or self._stack[-1] is END_OF_FILE:
+            return None
+        first, *rest = self.pop().split(1)
+        self.push(rest)
+        return first
+
+    def until_command(self, name: str) -> list[Token]:
+        tokens: list[Token] = []
+        while self._stack and len(tokens) < 100 and (token := self.pop()).text != name:
+            tokens.append(token)
+        return tokens
 
     def skip_spaces(self) -> None:
         while self._stack and self._stack[-1].kind == "space":

@@ -135,6 +135,13 @@ class Cursor:
         self.place = before
         return None
 
+    def split_word(self, start: re.Pattern[str]) -> None:
+        """If the next word begins so, make that beginning a token of its own."""
+        self.skip_spaces()
+        node = self.peek()
+        if isinstance(node, Token) and node.kind == "word" and (match := start.match(node.text)):
+            self.nodes[self.place : self.place + 1] = node.split(match.end())
+
     def argument(self) -> list[Node]:
         self.skip_spaces()
         if not self or getattr(self.peek(), "kind", "") == "par":

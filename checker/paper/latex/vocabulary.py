@@ -74,29 +74,30 @@ SILENT = _signatures(
     "rm sf tt em bfseries itshape tiny scriptsize footnotesize small normalsize large Large "
     "textbf textit textsc texttt textrm textsf textnormal emph underline uline overline text "
     "mathbf mathrm mathit mathsf mathtt mathcal mathbb mathscr mathfrak boldsymbol bm mbox hbox "
-    "fbox boxed operatorname vec underbrace overbrace maketitle hline ! - / @",
+    "fbox boxed operatorname vec underbrace overbrace maketitle hline ! - / @ NoValue",
     o="toprule midrule bottomrule addlinespace makecell thead shortstack tablenum footnotemark "
     "hyperref printbibliography pagebreak",
     om="includegraphics documentclass cellcolor rowcolor columncolor color textcolor colorbox "
-    "rotatebox todo marginpar captionsetup lstinputlisting bibitem addbibresource SetCell",
+    "rotatebox todo marginpar captionsetup lstinputlisting bibitem addbibresource SetCell "
+    "sout xout cancel bcancel xcancel deleted csvautotabular csvautobooktabular csvautolongtable "
+    "pgfplotstabletypeset DTLdisplaydb verbatiminput includepdf fpeval directlua Sexpr",
     m="vspace hspace phantom hphantom vphantom bibliography bibliographystyle cline hhline noalign "
     "pagestyle thispagestyle graphicspath hypersetup sisetup geometry setstretch linespread index "
     "nocite tag adjustbox lstset tikzset pgfplotsset usetikzlibrary newcounter stepcounter Xhline "
     "arrayrulecolor theoremstyle enlargethispage date lhead rhead chead icmltitlerunning setlist "
-    "SetWatermarkText SetWatermarkScale SetWatermarkColor ifthenelse hypertarget hyperlink "
+    "SetWatermarkText SetWatermarkScale SetWatermarkColor hypertarget hyperlink "
     "pagenumbering needspace newgeometry acmPrice acmDOI acmISBN Description SetRow SetTblrInner",
     mo="scalebox",
     mm="resizebox setlength addtolength setcounter addtocounter fontsize fcolorbox markboth "
-    "numberwithin pgfmathsetmacro",
+    "numberwithin pgfmathsetmacro sbox settowidth settoheight",
     mmm="definecolor addcontentsline specialrule",
-    ommm="rowcolors",
+    ommm="rowcolors csvreader",
     omm="rule",
     moo="raisebox",
     oo="makebox framebox",
     ooom="parbox",
     opm="cmidrule",
     momo="newtheorem",
-    mom="newcolumntype",
 )
 SPACING = _names(
     "vskip hskip kern mkern tabcolsep arraycolsep baselineskip parskip parindent itemsep topsep "
@@ -123,6 +124,12 @@ ALGORITHM_STEPS = _names(
 CONDITIONALS = _names(
     "if ifx ifnum ifdim ifdefined ifmmode ifcase ifodd ifpdf ifxetex ifluatex ifcsname"
 )
+LOADERS = _names(
+    "csvautotabular csvautobooktabular csvautolongtable csvautobooklongtable csvreader csvloop "
+    "pgfplotstabletypeset pgfplotstabletypesetfile DTLdisplaydb DTLdisplaylongdb DTLforeach "
+    "DTLfetch verbatiminput VerbatimInput includepdf ExecuteMetaData CatchFileDef"
+)
+CALCULATORS = _names("fpeval pgfmathresult FPprint FPeval directlua py Sexpr foreach loop usebox")
 
 # Environments, with the arguments that follow their \begin.
 TABULARS = _signatures(
@@ -143,7 +150,7 @@ ENVIRONMENT_ARGUMENTS = _signatures(
 )
 DISPLAYS = _names("equation align alignat gather multline eqnarray displaymath flalign")
 INNER_MATHS = _names("cases aligned split gathered matrix pmatrix bmatrix math")
-DRAWINGS = _names("tikzpicture picture pgfpicture overpic circuitikz thebibliography CCSXML")
+DRAWINGS = _names("tikzpicture picture pgfpicture overpic circuitikz thebibliography CCSXML lrbox")
 CREDIT_ENVIRONMENTS = _names(
     "ack acks acknowledgments acknowledgements acknowledgment icmlauthorlist"
 )

@@ -23,6 +23,8 @@ from checker.paper.text import Text
 _QUOTE = re.compile(r"(?:[ \t]*+>(?![\d=.]))*+[ \t]*+")
 _QUOTED_LINE = re.compile(r"(?<=[\r\n])(?:[ \t]*+>(?![\d=.]))++")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)[ \t]*+\{?\.?([\w+-]*+)[^`]*")
+_LIST_MARKERS = re.compile(r"(?:(?:[-*+]|\d{1,3}[.)])[ \t]++(?:> ?)?)++")
+_INCLUSION = re.compile(r"--8<--|\{\{[<#] ?include|\{% ?include|!include\b|\{!|\\input\{")
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+|(?=[A-Z])|(?<=##)(?=\d))|<h([1-6])\b[^<>]*>")
 _ITEM = re.compile(r"(?:[-*+•–◦▪]|\d{1,3}[.)])[ \t]+|(?=\[\d{1,3}\] |\[\^[\w-]+\]:)")
 _LABELLED = re.compile(r"\*\*[^*]{1,60}(?::\*\*|\*\*:)|[A-Z][\w ()-]{1,30}: ")
@@ -115,8 +117,13 @@ class BlockReader:
     def _enclosed(self, number: int) -> int:
         """Read a fence, formula, HTML table or LaTeX table; gives the next line, or 0 if none."""
         line = self._lines[number]
-        if fence := _FENCE.fullmatch(line):
+        markers = _LIST_MARKERS.match(line)
+        if fence := _FENCE.fullmatch(line, markers.end() if markers else 0):
             return self._fence(number, fence[1], fence[2].lower())
+        if _INCLUSION.match(line):
+            start, _ = self._span(number, number).source_span() or (0, 0)
+            self._sources.warn("this line includes another file, which is not checked.", start)
+            return number + 1
         if _HTML_TABLE.match(line):
             return self._html_table(number)
         if environment := _ENVIRONMENT.match(line):

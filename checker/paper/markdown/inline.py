@@ -15,6 +15,8 @@ _TAGS = (
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\))*+\)"
 _MARKUP = re.compile(
     r"(?P<ticks>`{1,3})(?P<code>[^`]{1,2000}+)(?P=ticks)"
+    r"|(?P<struck>~~(?=[^\s~])(?:[^~]|~(?!~)){1,2000}+(?<=\S)~~"
+    r"|<(?P<strike>del|s|strike)>(?:(?!<(?P=strike)>).){0,2000}?</(?P=strike)>)"
     r"|\$\$(?P<display>[^$]++)\$\$"
     # Two prices, as in "$1.50 or $2.25", are no formula.
     r"|\$(?P<maths>[^\s$](?:[^$]{0,1000}?[^\s$])?)\$(?![0-9])"
@@ -60,7 +62,7 @@ def _replace(text: Text, match: re.Match[str], sources: Sources) -> Text:
             after_word = match.string[match.start() - 1 : match.start()].isalpha()
             mark = "^" if match["tag"] == "sup" else "_"
             return script(mark, plain(inner, sources), after_word=after_word)
-        case "image":
+        case "image" | "struck":
             return Text()
         case "html":
             return Text.made_up(" " if _BREAKING_TAG.match(match[0]) else "")

@@ -7,6 +7,10 @@ _PART = (
     r"(?:sub)?sections?|secs?\.?|§+|chapters?|appendix|appendices|app\.|tables?|tabs?\.|figures?"
     r"|figs?\.?|equations?|eqn?s?\.?|theorems?|thm\.|lemmas?|propositions?|corollary|definitions?"
     r"|assumptions?|remarks?|algorithms?|listings?"
+    r"|tabellen?|abbildung(?:en)?|abb\.|abschnitte?|kapitel|kap\.|gleichung(?:en)?|gl\.|anhang|satz"
+    r"|tableaux?|chapitres?|équations?|annexes?|tab[e]?l[l]?as?|tabel|figur[ae]s?|figuur|cuadro"
+    r"|secci[oó]n|seção|sezione|cap[ií]tulo|capitolo|ecuación|equação|hoofdstuk|rysunek"
+    r"|таблиц[аеыу]|табл\.|рисун(?:ок|ке)|рис\.|раздел[еа]?|[表图図圖式第]|표|그림"
 )
 # These are also everyday words before a result: "in this experiment 0.85 was reached".
 _CAPITALISED_PART = r"Step|Phase|Stage|Experiment|Hypothesis|Task|Example|Part|Question|RQ"
@@ -16,6 +20,14 @@ _SOFTWARE = (
     r"|rocm|numpy|scipy|pandas|scikit-learn|sklearn|matplotlib|seaborn|statsmodels|networkx"
     r"|pydantic|sqlalchemy|django|flask|opencv|scanpy|rdkit|ubuntu|debian|centos|macos|matlab"
     r"|gcc|clang|llvm|openjdk|apache|cc[- ]by(?:-[a-z]{2})*|gpl|pcie|usb|http|tls"
+    r"|linux|fedora|rhel|red hat|suse|freebsd|android|ios|os x|wsl|glibc|nccl|openmpi|opengl"
+    r"|vulkan|bluetooth|hdmi|cmake|conda|anaconda|node\.js|kubernetes|compute capability"
+)
+# These may also be what is measured, as in "vLLM 12.5, ours 8.1", so they need a word before.
+_SYSTEMS = (
+    r"Windows|[Kk]ernel|[Dd]river|Java|Julia|Rust|Go|R|Ruby|Perl|Scala|Docker|Spark|Hadoop|Redis"
+    r"|PostgreSQL|MySQL|SQLite|DuckDB|vLLM|DeepSpeed|Triton|TensorRT|ONNX|Lightning|Ray|Optuna"
+    r"|Gym|Gymnasium|MuJoCo|Gurobi|CPLEX|Stata|SPSS|spaCy|NLTK|Qiskit|GROMACS|Blender|Unity"
 )
 _MODELS = (
     r"gpt|chatgpt|claude|opus|sonnet|haiku|gemini|gemma|llama|qwen|mistral|phi|grok|deepseek|glm"
@@ -35,6 +47,11 @@ _NAMES = re.compile(
             rf"(?:(?:, | ?[-–&] ?|,? (?:and|or|to|through) ){_PART_NUMBER}){{0,20}}",
             rf"\b(?i:{_SOFTWARE}) ?(?:[=><≥≤~]=? ?)?\(?\d{{1,2}}\.\d\d?{_NO_MEASURE}"
             rf"(?:(?:/| and | or |[-–])\d{{1,2}}\.\d\d?{_NO_MEASURE})?",
+            rf"\b(?:[Uu]s(?:ing|e[ds]?)|in|on|under|running|NVIDIA) (?:{_SYSTEMS}) "
+            rf"[1-9]\d{{0,2}}\.\d{{1,3}}{_NO_MEASURE}",
+            # The threshold in a metric's name, as in mAP@0.5:0.95 and TPR@0.1%FPR.
+            r"(?<=[A-Za-z0-9])@[\[(]?(?:IoU ?= ?)?\d*\.\d+(?:(?:[:–-]|, ?(?=[\d.]+[\])]))\d*\.\d+)*",
+            r"\b(?:IoU ?=? ?|m?A[PR][ _(]{0,2})0?\.50? ?[:–-] ?(?:0?\.05:)?0?\.95",
             r"\b(?:Transformers|XGBoost|LightGBM) [1-9]\d?\.\d\d?" + _NO_MEASURE,
             rf"\b(?=[A-Zw])(?i:{_MODELS}) [1-9]\.\d{_NO_MEASURE}",
             r"\b[Pp]ython ?(?:[=>≥]=? ?)?[23]\.\d\d?" + _NO_MEASURE,

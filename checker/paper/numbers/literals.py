@@ -19,7 +19,8 @@ PERCENT = rf"(?P<percent>{_GAP}[%％])"
 _NUMBER = re.compile(
     r"(?<![0-9A-Za-z_\\])(?<![0-9]\.)(?P<digits>"
     r"(?P<comma>(?<![,\[({])(?:0,[0-9]{2,}+|[0-9]{1,3},[0-9]{1,2}(?= ?%))(?![,.][0-9])(?![\]}]))"
-    r"|[1-9][0-9]{0,2}(?:[,\u202f][0-9]{3}){1,8}(?![0-9])(?:\.[0-9]++)?"
+    r"|(?P<grouped>(?<![,\[{])[1-9][0-9]{0,2}(?:[.\u202f][0-9]{3}){1,8},[0-9]++(?![,.][0-9]))"
+    r"|[1-9][0-9]{0,2}(?:[,\u202f'’][0-9]{3}){1,8}(?![0-9])(?:\.[0-9]++)?"
     r"|[0-9]++(?:\.[0-9]++)?|(?<![.)\]%])\.[0-9]++)"
     rf"{POWER}?{PERCENT}?"
 )
@@ -30,6 +31,8 @@ _HYPHENATED = re.compile(r"(?:[A-Za-z]{2}|[A-Za-z][0-9.]*[0-9]|[A-Z])[-‑]$")
 _AFTER_NUMBER = re.compile(r"[0-9](?:[%sxkKMB×]|ms)?$")
 # A gap after the dash, where nothing stands before it to subtract from.
 _SPACED_SIGN = re.compile(r"(?:^|[=≈(\[;,] ?)[-−]\u202f$|[=≈(\[] ?[-−] $|[a-z] −\u202f$")
+_DECIMAL_POINT = str.maketrans("", "", ",\u202f'’")
+_DECIMAL_COMMA = str.maketrans(",", ".", ".\u202f")
 _MOST_DIGITS = 60
 _MOST_DECIMALS = 300
 
@@ -54,11 +57,14 @@ class Number:
         return len(self.text.partition(".")[2]) - (self.exponent or 0)
 
     @property
-    def is_claim(self) -> bool:
+    def whole(self) -> bool:
+        return not ("." in self.text or self.percent_sign or self.exponent is not None)
+
+    @property
+    def is_checkable(self) -> bool:
         significant = self.text.replace(".", "").lstrip("-0")
         return (
-            ("." in self.text or self.percent_sign or self.exponent is not None)
-            and 2 <= len(significant) <= _MOST_DIGITS
+            2 <= len(significant) <= _MOST_DIGITS
             and abs(self.decimals) <= _MOST_DECIMALS
             and math.isfinite(self.value)
         )
@@ -81,7 +87,8 @@ def find_numbers(text: str, *, cell: bool = False) -> Iterator[Number]:
         before = text[max(0, start - 12) : start]
         if named[start] or (not match["percent"] and _is_in_a_name(match, before)):
             continue
-        digits = match["digits"].replace(",", "." if match["comma"] else "").replace("\u202f", "")
+        has_comma = match["comma"] or match["grouped"]
+        digits = match["digits"].translate(_DECIMAL_COMMA if has_comma else _DECIMAL_POINT)
         sign = _minus_length(before, begins_cell=cell and start <= 2)
         yield Number(
             start - sign,

@@ -48,10 +48,13 @@ class NotatedNumber:
 
 
 def read_claims(
-    text: str, *, cell: bool = False, bracketed_spreads: bool = False
+    text: str, *, cell: bool = False, bracketed_spreads: bool = False, whole: bool = False
 ) -> list[NotatedNumber]:
-    """The claims of a text. With `bracketed_spreads`, "0.91 (0.02)" is a value and its spread."""
-    if not _MAY_HOLD_CLAIM.search(text):
+    """The claims of a text. With `bracketed_spreads`, "0.91 (0.02)" is a value and its spread.
+
+    With `whole`, the first number and its spread are claims even if they are whole numbers.
+    """
+    if not whole and not _MAY_HOLD_CLAIM.search(text):
         return []
     readings = [_read_alone(text, number) for number in find_numbers(text, cell=cell)]
     pairs = []
@@ -60,7 +63,12 @@ def read_claims(
         if roles and first.notation.role == "value":
             _pair(text, first, second, roles)
             pairs.append((first, second))
-    claims = [reading for reading in readings if reading.number.is_claim]
+    claims = [
+        each
+        for place, each in enumerate(readings)
+        if each.number.is_checkable
+        and (not each.number.whole or (whole and (not place or each.notation.role == "spread")))
+    ]
     places = {id(reading): place for place, reading in enumerate(claims)}
     for first, second in pairs:
         first.notation = replace(first.notation, partner=places.get(id(second)))

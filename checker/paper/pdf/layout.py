@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from checker.paper.drafts import Draft
 from checker.paper.headings import plain_heading_level
-from checker.paper.pdf.lines import BROKEN_WORD, Line
+from checker.paper.pdf.lines import BROKEN_WORD, Line, region_of
 from checker.paper.tables.aligned import aligned_table, has_values
 from checker.paper.tables.captions import CAPTION, attach_captions
 from checker.paper.text import join
@@ -34,6 +34,7 @@ def lay_out(pages: list[list[Line]]) -> list[Draft]:
             paragraph = []
         if is_table:
             drafts.append(aligned_table([line.fields for line in lines[place:end]]))
+            drafts[-1].region = region_of(lines[place:end])
         elif level:
             drafts.append(Draft("heading", lines[place].text, level))
             end = place + 1
@@ -104,6 +105,7 @@ def _table_end(lines: list[Line], start: int) -> int:
         return end
     while (
         end < len(lines)
+        and lines[end].turn == lines[start].turn
         and abs(lines[end - 1].baseline - lines[end].baseline) < 6 * lines[end].height
     ):
         text = lines[end].text.string

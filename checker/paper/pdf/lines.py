@@ -1,6 +1,7 @@
 """The lines of a PDF's pages, each split into fields where the gaps are wide."""
 
 import ctypes
+import math
 import re
 import threading
 from contextlib import closing
@@ -13,6 +14,7 @@ from pypdfium2 import raw as pdfium
 
 from checker.errors import CheckError
 from checker.paper import limits
+from checker.paper.document import Region
 from checker.paper.sources import Sources
 from checker.paper.tables.aligned import Field
 from checker.paper.text import SUPERSCRIPTS, Text, join
@@ -33,6 +35,9 @@ class Line:
     fields: list[Field]
     baseline: float
     height: float
+    page: int
+    # The angle of the text. Positions are those on the page turned back by it.
+    turn: int
 
     @property
     def text(self) -> Text:
@@ -68,8 +73,8 @@ def _read_page(
         string = "".join(map(_character, codes))
         source = sources.add(name, string, size=count, page=number + 1)
         text = Text.copied(string, source.base)
-        words = (match for match in _WORD.finditer(string) if _is_upright(textpage, match.start()))
-        return _gather([_word(textpage, text, match) for match in words])
+        words = (_word(textpage, text, match, number + 1) for match in _WORD.finditer(string))
+        return _gather(_in_reading_order([word for word in words if word]))
 
 
 def _character(code: int) -> str:
@@ -79,32 +84,75 @@ def _character(code: int) -> str:
     return "\ufffd" if is_control or 0xD800 <= code < 0xE000 or code > 0x10FFFF else chr(code)
 
 
-def _is_upright(textpage: pypdfium2.PdfTextPage, index: int) -> bool:
-    """Text that runs diagonally is a watermark."""
-    matrix = pdfium.FS_MATRIX()
-    pdfium.FPDFText_GetMatrix(textpage.raw, index, matrix)
+def turn_of(matrix: pdfium.FS_MATRIX) -> int | None:
+    """The angle at which text runs. Text that runs diagonally is a watermark, and has none."""
     along, across = sorted([abs(matrix.a), abs(matrix.b)], reverse=True)
-    return bool(across <= 0.1 * along)
+    if across > 0.1 * along:
+        return None
+    return round(math.degrees(math.atan2(matrix.b, matrix.a)) / 90) * 90 % 360
 
 
-def _baseline(textpage: pypdfium2.PdfTextPage, index: int) -> float:
+def _turned(x: float, y: float, turn: int) -> tuple[float, float]:
+    """A point as it lies once the page is turned so that such text runs from left to right."""
+    return ((x, y), (y, -x), (-x, -y), (-y, x))[turn // 90]
+
+
+def region_of(lines: list[Line]) -> Region | None:
+    """The box around lines, if they stand on one page."""
+    first = lines[0]
+    if any(line.page != first.page for line in lines):
+        return None
+    along = [edge for line in lines for field in line.fields for edge in (field.left, field.right)]
+    across = [line.baseline + share * line.height for line in lines for share in (-0.5, 1.1)]
+    corners = [_turned(end(along), end(across), -first.turn % 360) for end in (min, max)]
+    (left, right), (bottom, top) = (
+        sorted(round(n, 1) for n in axis) for axis in zip(*corners, strict=True)
+    )
+    return Region(first.page, left, bottom, right, top, first.turn)
+
+
+def _baseline(textpage: pypdfium2.PdfTextPage, index: int, turn: int) -> float:
     x, y = ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetCharOrigin(textpage.raw, index, x, y)
-    return y.value
+    return _turned(x.value, y.value, turn)[1]
 
 
-def _word(textpage: pypdfium2.PdfTextPage, text: Text, match: re.Match[str]) -> Line:
+def _word(
+    textpage: pypdfium2.PdfTextPage, text: Text, match: re.Match[str], page: int
+) -> Line | None:
     start, end = match.span()
-    left, bottom, _, top = textpage.get_charbox(start, loose=True)
-    right = textpage.get_charbox(end - 1, loose=True)[2]
-    word, height = text[start:end], max(top - bottom, 1.0)
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(textpage.raw, start, matrix)
+    turn = turn_of(matrix)
+    if turn is None:
+        return None
+    boxes = [textpage.get_charbox(index, loose=True) for index in (start, end - 1)]
+    along, across = zip(
+        *(_turned(*box[n : n + 2], turn) for box in boxes for n in (0, 2)), strict=True
+    )
+    word, height = text[start:end], max(abs(across[1] - across[0]), 1.0)
     # An exponent or a footnote mark must not run into the digits before it.
     for digit in _MAY_BE_RAISED.finditer(word.string[:40]):
         at = digit.start()
-        if _baseline(textpage, start + at) - _baseline(textpage, start + at - 1) > _RAISED * height:
+        rise = _baseline(textpage, start + at, turn) - _baseline(textpage, start + at - 1, turn)
+        if rise > _RAISED * height:
             word = Text(word.string[:at] + word.string[at:].translate(SUPERSCRIPTS), word.origins)
             break
-    return Line([Field(word, left, right)], _baseline(textpage, start), height)
+    field = Field(word, min(along), max(along))
+    return Line([field], _baseline(textpage, start, turn), height, page, turn)
+
+
+def _in_reading_order(words: list[Line]) -> list[Line]:
+    """PDFium orders text as if it were upright, so turned text is sorted again, line by line."""
+    ordered = [word for word in words if not word.turn]
+    for turn in (90, 180, 270):
+        rows: list[list[Line]] = []
+        for word in sorted((w for w in words if w.turn == turn), key=lambda w: -w.baseline):
+            if not rows or rows[-1][0].baseline - word.baseline > 0.6 * word.height:
+                rows.append([])
+            rows[-1].append(word)
+        ordered += [word for row in rows for word in sorted(row, key=lambda w: w.fields[0].left)]
+    return ordered
 
 
 def _gather(words: list[Line]) -> list[Line]:
@@ -119,7 +167,11 @@ def _gather(words: list[Line]) -> list[Line]:
 
 def _continues(row: list[Line], word: Line) -> bool:
     level = abs(word.baseline - row[0].baseline) < 0.7 * max(word.height, row[0].height)
-    return level and word.fields[0].left > row[-1].fields[0].left - word.height
+    return (
+        level
+        and word.turn == row[0].turn
+        and word.fields[0].left > row[-1].fields[0].left - word.height
+    )
 
 
 def _line(words: list[Line]) -> Line:
@@ -131,4 +183,6 @@ def _line(words: list[Line]) -> Line:
         else:
             runs.append([word])
     fields = [Field(join((w.text for w in run), " "), run[0].left, run[-1].right) for run in runs]
-    return Line(fields, median(word.baseline for word in words), height)
+    return Line(
+        fields, median(word.baseline for word in words), height, words[0].page, words[0].turn
+    )

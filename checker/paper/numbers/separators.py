@@ -1,0 +1,32 @@
+"""Names the numbers that a paper with decimal commas leaves open to two readings."""
+
+import re
+from collections.abc import Sequence
+
+from checker.paper.claims import Claim
+from checker.paper.document import Block
+from checker.paper.sources import Sources
+
+_DECIMAL_COMMA = re.compile(r"[-−]?(?:0,\d|[\d.\u202f]+,(?!\d{3}(?!\d))\d|\d+\.\d{3},\d)")
+_THREE_DIGITS = re.compile(r"[-−]?[1-9]\d{0,2}[.,]\d{3}(?![\d,.])")
+_PAIR = re.compile(r"(?<![\w.,(\[{])[1-9]\d*,\d+(?![\d,])")
+
+
+def warn_of_separators(blocks: Sequence[Block], claims: Sequence[Claim], sources: Sources) -> None:
+    printed = [claim.sentence[claim.start : claim.end] for claim in claims]
+    if not any(map(_DECIMAL_COMMA.match, printed)):
+        return
+    for claim, text in zip(claims, printed, strict=True):
+        if _THREE_DIGITS.match(text):
+            sources.warn(
+                f"{claim.position.file}, line {claim.position.line}: {text} is ambiguous in a "
+                f"paper with decimal commas, and is read as {claim.text}. Use decimal points."
+            )
+    for block in blocks:
+        read = {mark.start + step for mark in block.marks for step in (0, 1)}
+        for match in _PAIR.finditer("" if block.identifying else block.text):
+            if match.start() not in read:
+                sources.warn(
+                    f"{match[0]} is ambiguous in a paper with decimal commas, and is not checked. "
+                    "Use decimal points."
+                )
