@@ -10,7 +10,13 @@ from checker.paper.claims import Claim, TablePlace
 from checker.paper.document import Block, Cell, Mark
 from checker.paper.drafts import Draft
 from checker.paper.identity import mark_identity
-from checker.paper.numbers.notation import NotatedNumber, is_unit_or_scale, read_claims, with_unit
+from checker.paper.numbers.notation import (
+    NotatedNumber,
+    is_unit_or_scale,
+    may_hold_claim,
+    read_claims,
+    with_unit,
+)
 from checker.paper.numbers.separators import warn_of_separators
 from checker.paper.roles.model import find_roles
 from checker.paper.sentences import sentence_starts
@@ -78,6 +84,8 @@ class _Assembly:
 
     def _prose(self, draft: Draft) -> tuple[Mark, ...]:
         text = draft.text
+        if not may_hold_claim(text.string):
+            return ()
         # A table of contents repeats the headings, numbers and all.
         if text.string in self._headings and (own := _SECTION_NUMBER.match(text.string)):
             text = Text(text.string, Text.made_up(own[0]).origins + text.origins[own.end() :])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from checker.errors import CheckError
-from checker.paper.receipts import run_failure, run_report
+from checker.paper.receipts import has_receipt, run_failure, run_report
 from checker.paper.sources import Sources, is_file_inside
 
 Format = Literal["latex", "markdown", "pdf"]
@@ -60,13 +60,19 @@ def choose_paper(sources: Sources) -> Path:
     folder = sources.folder
     if report := run_report(folder):
         return report
+    if has_receipt(folder) and (folder / "workspace").is_dir():
+        # The other documents of a run are its task and its input.
+        raise CheckError(
+            f"{folder.name} has no workspace/output/Result.md. Name the paper with --paper FILE. "
+            f"{run_failure(folder)}".rstrip()
+        )
     candidates = sorted(_rank(folder, path) for path in _documents(folder))
     likely = [candidate for candidate in candidates if candidate.tier < _UNLIKELY]
     if not likely:
         seen = f" (passed over: {_listed(candidates)})" if candidates else ""
         raise CheckError(
             f"No paper was found in {folder.name}{seen}. Put its .tex, .md or .pdf file in the "
-            f"folder, or name it with --paper FILE. {run_failure(folder)}".rstrip()
+            "folder, or name it with --paper FILE."
         )
     best, *others = likely
     if others:

@@ -16,11 +16,15 @@ _CHECKS = {
 
 def run_report(folder: Path) -> Path | None:
     """Result.md in any letter case, if `folder` is a run, its workspace or its output."""
-    if not (_receipt(folder) or (folder / "PublicTaskContract.md").is_file()):
+    if not (has_receipt(folder) or (folder / "PublicTaskContract.md").is_file()):
         return None
     found = (path for name in _OUTPUTS for path in (folder / name).glob("[Rr]*"))
     reports = (path for path in found if path.name.lower() == "result.md")
     return next((path for path in reports if is_file_inside(folder, path)), None)
+
+
+def has_receipt(folder: Path) -> bool:
+    return _receipt(folder) is not None
 
 
 def warn_of_failed_run(sources: Sources) -> None:

@@ -5,7 +5,7 @@ import re
 _END = re.compile(r"[.!?][\"”’)\]]? (?=[\"“(\[]?[^\W_])|[。！？]")
 _ABBREVIATION = re.compile(
     r"(?i)(?:\b(?:e\.g|i\.e|vs|cf|al|figs?|eqs?|sec|tab|no|approx|resp|avg|acc|std|dev|val|rel"
-    r"|abs|max|ref|incl|ca|dr|prof|app|s\.[de]|w\.r\.t|i\.i\.d))$"
+    r"|abs|max|ref|incl|ca|abb|kap|gl|рис|табл|dr|prof|app|s\.[de]|w\.r\.t|i\.i\.d))$"
 )
 
 

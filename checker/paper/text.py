@@ -70,12 +70,14 @@ class Text:
     def sub(
         self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], "Text"]
     ) -> "Text":
+        if not pattern.search(self.string):
+            return self
         parts, done = [], 0
         for match in pattern.finditer(self.string):
             new = Text.made_up(replacement) if isinstance(replacement, str) else replacement(match)
             parts += [self[done : match.start()], new]
             done = match.end()
-        return join([*parts, self[done:]]) if parts else self
+        return join([*parts, self[done:]])
 
     def split(self, pattern: re.Pattern[str]) -> Iterator["Text"]:
         done = 0
@@ -93,6 +95,8 @@ class Text:
 
     def visible(self) -> "Text":
         """Without colour codes and invisible characters, and with accents joined to letters."""
+        if self.string.isascii() and self.string.isprintable():
+            return self
         text = self.sub(_INVISIBLE, "")
         return text.sub(
             _ACCENTED, lambda m: text.group(m).printed_as(unicodedata.normalize("NFC", m[0]))

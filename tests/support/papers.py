@@ -39,7 +39,7 @@ def source_at(folder, claim):
 
 
 def write_pdf(path, pages):
-    """A PDF of pages that are lists of (x, y, size, text), in Helvetica."""
+    """A PDF of pages that are lists of (x, y, size, text[, matrix]), in Helvetica."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -48,7 +48,9 @@ def write_pdf(path, pages):
     ]
     for page in pages:
         stream = "\n".join(
-            f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in page
+            f"BT /F {size} Tf {' '.join(map(str, turn[0] if turn else (1, 0, 0, 1)))} {x} {y} Tm "
+            f"({text}) Tj ET"
+            for x, y, size, text, *turn in page
         )
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {len(objects) + 2} 0 R"

@@ -9,6 +9,7 @@ from checker.paper.drafts import Draft
 from checker.paper.latex.blocks import BlockPrinter
 from checker.paper.latex.expansion import Expander
 from checker.paper.latex.inline import InlinePrinter
+from checker.paper.latex.references import find_labels
 from checker.paper.latex.tokens import tokenize
 from checker.paper.latex.tree import Node, build_tree
 from checker.paper.sources import Sources
@@ -17,10 +18,7 @@ from checker.paper.text import Text
 
 def read_latex(path: Path, sources: Sources) -> list[Draft]:
     tree = build_tree(Expander(sources, path.parent).expand_file(path), sources)
-    printer = BlockPrinter({})
-    drafts = printer.print(tree)
-    # As in LaTeX itself, a reference to something further on takes a second pass.
-    return BlockPrinter(printer.labels).print(tree) if printer.looked_ahead else drafts
+    return BlockPrinter(find_labels(tree)).print(tree)
 
 
 def read_fragment(fragment: Text, sources: Sources) -> list[Draft]:

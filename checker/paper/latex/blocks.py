@@ -24,7 +24,6 @@ class BlockPrinter(InlinePrinter):
         r"""`labels` gives what each \label stands for, such as ("Table", "2")."""
         super().__init__()
         self.labels = labels
-        self.looked_ahead = False
         self._drafts: list[Draft] = []
         self._footnotes: list[Draft] = []
         self._kind: BlockKind = "paragraph"
@@ -225,7 +224,6 @@ class BlockPrinter(InlinePrinter):
         cursor.take("*")
         printed = []
         for key in source_of(cursor.argument()).split(","):
-            self.looked_ahead |= key.strip() not in self.labels
             kind, number = self.labels.get(key.strip(), ("", "?"))
             named = command in ("autoref", "cref", "Cref", "nameref")
             printed.append(

@@ -34,8 +34,8 @@ class Branches:
             self._case(token)
         elif self._opens(name):
             self._branch(token)
-        elif name == "unless" and (test := stream.argument()):
-            self._branch(test[0], wanted=False)
+        elif name == "unless" and (negated := stream.argument()):
+            self._branch(negated[0], wanted=False)
         elif name in ("else", "or"):
             self._skip(token)
         elif name in conditions.CHOICES:

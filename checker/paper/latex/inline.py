@@ -17,6 +17,7 @@ _BOX_ASSIGNMENT = re.compile(r" ?(?:\d+|\\\w+) ?=? ?\\[hv]box")
 _DIGIT_THEN_LETTER = re.compile(r"[0-9](?=[A-Za-z])")
 _ONE_SIGN = re.compile(r"[A-Za-z]|[0-9](?!\.)")
 _FACTORS = frozenset(["sum", "prod", "int", "sqrt", "frac", "left", "log", "exp"])
+_SPACE = Text.made_up(" ")
 # siunitx commands: how many numbers they take, and whether a unit follows.
 _QUANTITIES = {
     **dict.fromkeys(["num", "numprint", "numlist"], (1, False)),
@@ -64,6 +65,8 @@ class InlinePrinter:
             node = cursor.pop()
             if isinstance(node, Group):
                 self._group(node)
+            elif node.kind == "space":
+                self._parts.append(_SPACE)
             elif node.kind == "word":
                 if command_name(cursor.peek()) not in words.LENGTHS:
                     self._add(node.traced())

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     r"|(?P<sign>---?|``|''|\$\$|[\s\S])"
 )
 # Most of a paper is plain words, and one token for a run of them saves most of the time.
-_PROSE = re.compile(r"[A-Za-z]++(?:,? [A-Za-z]++(?![0-9]))+")
+_PROSE = re.compile(r"[A-Za-z]++(?:,? [A-Za-z]++(?!\w))+")
 _LOST_TEXT = re.compile(r"%[ ,.;)]+[^\r\n]*\w")
 
 

@@ -50,7 +50,8 @@ _NAMES = re.compile(
             rf"\b(?:[Uu]s(?:ing|e[ds]?)|in|on|under|running|NVIDIA) (?:{_SYSTEMS}) "
             rf"[1-9]\d{{0,2}}\.\d{{1,3}}{_NO_MEASURE}",
             # The threshold in a metric's name, as in mAP@0.5:0.95 and TPR@0.1%FPR.
-            r"(?<=[A-Za-z0-9])@[\[(]?(?:IoU ?= ?)?\d*\.\d+(?:(?:[:–-]|, ?(?=[\d.]+[\])]))\d*\.\d+)*",
+            r"(?<=[A-Za-z0-9])@[\[(]?(?:IoU ?= ?)?\d*\.\d+(?:(?:[:–-]|, ?(?=[\d.]+[\])]))"
+            r"\d*\.\d+)*",
             r"\b(?:IoU ?=? ?|m?A[PR][ _(]{0,2})0?\.50? ?[:–-] ?(?:0?\.05:)?0?\.95",
             r"\b(?:Transformers|XGBoost|LightGBM) [1-9]\d?\.\d\d?" + _NO_MEASURE,
             rf"\b(?=[A-Zw])(?i:{_MODELS}) [1-9]\.\d{_NO_MEASURE}",
@@ -61,11 +62,15 @@ _NAMES = re.compile(
         ]
     )
 )
+# Most cells hold nothing that a name could begin with.
+_BARE = re.compile(r"[\d.,%±+−\- ]*")
 
 
 def name_mask(text: str) -> bytearray:
     """For each character of `text`, whether it is part of a name."""
     mask = bytearray(len(text))
+    if _BARE.fullmatch(text):
+        return mask
     for match in _NAMES.finditer(text):
         mask[match.start() : match.end()] = b"\1" * len(match[0])
     return mask

@@ -47,6 +47,10 @@ class NotatedNumber:
         return self.number.percent_sign or bool(re.fullmatch(_PERCENT_UNITS, self.notation.unit))
 
 
+def may_hold_claim(text: str) -> bool:
+    return bool(_MAY_HOLD_CLAIM.search(text))
+
+
 def read_claims(
     text: str, *, cell: bool = False, bracketed_spreads: bool = False, whole: bool = False
 ) -> list[NotatedNumber]:
@@ -54,7 +58,7 @@ def read_claims(
 
     With `whole`, the first number and its spread are claims even if they are whole numbers.
     """
-    if not whole and not _MAY_HOLD_CLAIM.search(text):
+    if not whole and not may_hold_claim(text):
         return []
     readings = [_read_alone(text, number) for number in find_numbers(text, cell=cell)]
     pairs = []

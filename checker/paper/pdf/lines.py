@@ -6,6 +6,7 @@ import re
 import threading
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 from statistics import median
 
@@ -20,7 +21,7 @@ from checker.paper.tables.aligned import Field
 from checker.paper.text import SUPERSCRIPTS, Text, join
 
 # PDFium must not be entered by two threads at once.
-_PDFIUM = threading.Lock()
+PDFIUM = threading.Lock()
 # PDFium's mark for a hyphen that breaks a word at the end of a line.
 BROKEN_WORD = "\x02"
 _WORD = re.compile(r"[^\s\x02]+\x02?")
@@ -51,7 +52,7 @@ def read_pages(path: Path, sources: Sources) -> list[list[Line]]:
             raise CheckError(
                 f"{name} is larger than {limits.PDF_BYTES // 10**6} MB. Check its source instead."
             )
-        with _PDFIUM, closing(pypdfium2.PdfDocument(path)) as document:
+        with PDFIUM, closing(pypdfium2.PdfDocument(path)) as document:
             if len(document) > limits.PDF_PAGES:
                 raise CheckError(
                     f"{name} has more than {limits.PDF_PAGES} pages. Check its source instead."
@@ -68,15 +69,21 @@ def _read_page(
     document: pypdfium2.PdfDocument, number: int, name: str, sources: Sources
 ) -> list[Line]:
     with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
-        count = min(textpage.count_chars(), limits.SOURCE_BYTES + 1)
-        codes = (pdfium.FPDFText_GetUnicode(textpage.raw, index) for index in range(count))
-        string = "".join(map(_character, codes))
-        source = sources.add(name, string, size=count, page=number + 1)
+        string = page_text(textpage)
+        source = sources.add(name, string, size=len(string), page=number + 1)
         text = Text.copied(string, source.base)
         words = (_word(textpage, text, match, number + 1) for match in _WORD.finditer(string))
         return _gather(_in_reading_order([word for word in words if word]))
 
 
+def page_text(textpage: pypdfium2.PdfTextPage) -> str:
+    """One character for each of PDFium's, so that an offset is also its index."""
+    count = min(textpage.count_chars(), limits.SOURCE_BYTES + 1)
+    codes = map(partial(pdfium.FPDFText_GetUnicode, textpage.raw), range(count))
+    return "".join(map(_character, codes))
+
+
+@lru_cache(maxsize=1024)
 def _character(code: int) -> str:
     if code == 0xFFFE:
         return BROKEN_WORD
@@ -128,7 +135,7 @@ def _word(
         return None
     boxes = [textpage.get_charbox(index, loose=True) for index in (start, end - 1)]
     along, across = zip(
-        *(_turned(*box[n : n + 2], turn) for box in boxes for n in (0, 2)), strict=True
+        *(_turned(box[n], box[n + 1], turn) for box in boxes for n in (0, 2)), strict=True
     )
     word, height = text[start:end], max(abs(across[1] - across[0]), 1.0)
     # An exponent or a footnote mark must not run into the digits before it.

@@ -21,6 +21,7 @@ _GIVEN = re.compile(
     r"|samples|examples|instances|images|support|rows|columns|features|nodes|edges|gpus?\b|workers"
     r"|threshold|cutoff|temperature|default|setting|position|residue|ref\b)"
     r"|^(?:#|[nkdltm]|n[_ ]\w+|#? ?(?:train|training|val|validation|dev|test|total)(?: set)?)$"
+    r"|^train\w* ?/"
 )
 _OF_SETUP = re.compile(
     r"hyper.?param|configuration[s:. ]*$|set.?up\b|settings\W*$|implementation|architecture"

@@ -1,0 +1,96 @@
+"""Whole numbers, names that look like numbers, other separators, and benchmark runs."""
+
+import json
+
+import pytest
+
+from checker.errors import CheckError
+from checker.paper import read_paper
+from tests.support.folders import write_folder
+from tests.support.papers import markdown, values
+
+
+def table(head, *cells):
+    rows = "".join(f"| {name} | {cell} |\n" for name, cell in zip("ABC", cells, strict=False))
+    return f"| Method | {head} |\n|-|-|\n{rows}"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (table("Steps to converge", "2000", "1,000"), [2000, 1000]),
+        (table("Steps", "2363 ± 45", "**1877**"), [2363, 45, 1877]),
+        (table("Solved", "45/50", "7/50"), [45]),
+        (table("Parameters", "117", "345"), []),
+        (table("Year", "2019", "2021"), []),
+        (table("Published", "2019", "2021", "2020"), []),
+        (table("Rank", "12", "11"), []),
+        (table("Epochs", "100", "200"), []),
+        (table("Units", "128", "256"), []),
+        ("Table 1: Dataset statistics\n\n" + table("Documents", "2363", "1877"), []),
+        ("| Hyperparameter | Value |\n|-|-|\n| Patience | 15 |\n| Epochs | 75 |", []),
+        ("| Metric | X | Y |\n|-|-|-|\n| Layers | 12 | 24 |\n| Errors | 31 | 17 |", [31, 17]),
+        ("It took 2363 steps.", []),
+    ],
+)
+def test_whole_numbers_are_claims_in_tables_of_results(tmp_path, text, expected):
+    paper = markdown(tmp_path, text)
+    assert values(paper) == expected
+    assert all(claim.whole for claim in paper.claims)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On Linux 6.8 with NVIDIA driver 535.104, using R 4.3, we get 0.91.",
+        "The mAP@0.5:0.95 is 0.91.",
+        "AP@[.50:.05:.95], AP@0.75 and AP at IoU=0.50:0.95 are 0.91.",
+        "Tabelle 3.1, Abb. 2.4 und Abschnitt 4.2 zeigen 0,91.",
+        "It is ~~0.55~~ <del>0.56</del> <s>0.57</s> ~0.91.",
+        "1. ```bash\n   run 0.55\n   ```\nWe reach 0.91.\n```bash\nplot\n```",
+        "- - ~~~python\n    x = 0.55\n    ~~~\n\nWe reach 0.91.",
+    ],
+)
+def test_only_the_result_is_a_claim(tmp_path, text):
+    paper = markdown(tmp_path, text)
+    assert (values(paper), paper.claims[0].whole) == ([0.91], False)
+
+
+@pytest.mark.parametrize("printed", ["1.234,5", "1\u202f234,5", "1'234.5", "1,234.5"])
+def test_separators(tmp_path, printed):
+    assert values(markdown(tmp_path, f"Es sind {printed} Punkte.")) == [1234.5]
+
+
+@pytest.mark.parametrize("printed", ["1.234", "12,5"])
+def test_among_decimal_commas_an_ambiguous_number_is_named(tmp_path, printed):
+    (warning,) = markdown(tmp_path, f"Erst 0,91 und dann {printed} Punkte.").warnings
+    assert f"{printed} is ambiguous" in warning
+
+
+def test_an_included_file_is_named_with_its_line(tmp_path):
+    (warning,) = markdown(tmp_path, "Text\n\n{{< include table.md >}}").warnings
+    assert warning.startswith("paper.md, line 3")
+
+
+@pytest.mark.parametrize("inside", ["", "workspace", "workspace/output"])
+@pytest.mark.parametrize(
+    ("receipt", "said"),
+    [
+        ({"status": "completed", "platform_exit_code": 0}, None),
+        ({"status": "failed"}, "the run failed"),
+        ({"status": "failed", "timed_out": True}, "the run timed out"),
+        ([1], "not a readable JSON object"),
+    ],
+)
+def test_a_benchmark_run(tmp_path, inside, receipt, said):
+    files = {"workspace/output/RESULT.md": "It is 0.91.", "workspace/data/paper.md": "0.55"}
+    write_folder(tmp_path, {**files, "run_receipt.json": json.dumps(receipt)})
+    paper = read_paper(tmp_path / inside)
+    assert values(paper) == [0.91]
+    assert [said in warning for warning in paper.warnings] == ([True] if said else [])
+
+
+def test_a_run_that_wrote_no_report_says_why(tmp_path):
+    files = {"run_receipt.json": '{"timed_out": true}', "workspace/DATA_GUIDE.md": "0.55"}
+    with pytest.raises(CheckError, match="timed out"):
+        read_paper(write_folder(tmp_path, files))
