@@ -40,7 +40,9 @@ class Workers:
         self._places = threading.BoundedSemaphore(MOST_WAITING)
         self._lock = threading.Lock()
         self._pools: dict[str, Executor] = {}
-        self._lifeline = multiprocessing.Pipe(duplex=False) if separate else ()
+        self._lifeline: tuple[Connection, ...] = (
+            multiprocessing.Pipe(duplex=False) if separate else ()
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -40,7 +40,10 @@ class Chat:
         self._endpoint = endpoint
         # Ollama ignores the newer name, and OpenAI's reasoning models refuse this one.
         self._limit_name = "max_tokens"
-        hooks = {"request": [self._set_headers], "response": [_stop_without_quota]}
+        hooks: dict[str, list[Any]] = {
+            "request": [self._set_headers],
+            "response": [_stop_without_quota],
+        }
         self._client = openai.OpenAI(
             base_url=endpoint.url.rstrip("/").removesuffix("/chat/completions"),
             api_key="replaced with the other headers",
