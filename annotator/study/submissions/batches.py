@@ -23,7 +23,7 @@ STOP_FILE = "stop-batch"
 
 
 @dataclass(slots=True)
-class Batch:
+class BatchProgress:
     """`waiting[0]` is being worked on. An archive of several submissions gives way to those."""
 
     title: str
@@ -31,18 +31,20 @@ class Batch:
     done: list[Added] = field(default_factory=list)
 
 
-def begin_batch(study: Study, title: str, names: Sequence[str]) -> Batch:
+def begin_batch(study: Study, title: str, names: Sequence[str]) -> BatchProgress:
     (study.folder / STOP_FILE).unlink(missing_ok=True)
-    _save(study, batch := Batch(title, list(names)))
+    _save(study, batch := BatchProgress(title, list(names)))
     return batch
 
 
-def last_batch(study: Study) -> Batch | None:
+def last_batch(study: Study) -> BatchProgress | None:
     try:
         stored = json.loads((study.folder / PROGRESS_FILE).read_bytes())
     except FileNotFoundError:
         return None
-    return Batch(stored["title"], stored["waiting"], [Added(**row) for row in stored["done"]])
+    return BatchProgress(
+        stored["title"], stored["waiting"], [Added(**row) for row in stored["done"]]
+    )
 
 
 def stop_batch(study: Study) -> None:
@@ -56,7 +58,7 @@ def is_stopping(study: Study) -> bool:
 
 def check_uploads(
     study: Study,
-    batch: Batch,
+    batch: BatchProgress,
     archives: Sequence[Path],
     staged: Path,
     options: UploadOptions,
@@ -71,7 +73,7 @@ def check_uploads(
         shutil.rmtree(staged, ignore_errors=True)
 
 
-def rescore_each(study: Study, batch: Batch, scorers: Sequence[str], by: Person) -> None:
+def rescore_each(study: Study, batch: BatchProgress, scorers: Sequence[str], by: Person) -> None:
     while batch.waiting and not is_stopping(study):
         name = batch.waiting[0]
         try:
@@ -86,7 +88,7 @@ def rescore_each(study: Study, batch: Batch, scorers: Sequence[str], by: Person)
 
 
 def _check_archive(
-    study: Study, batch: Batch, archive: Path, options: UploadOptions, by: Person
+    study: Study, batch: BatchProgress, archive: Path, options: UploadOptions, by: Person
 ) -> None:
     try:
         with unpacked(study, archive, options) as folders:
@@ -99,11 +101,11 @@ def _check_archive(
         _finish(study, batch, Added(archive.name, "failed", warnings=(str(error),)))
 
 
-def _finish(study: Study, batch: Batch, outcome: Added) -> None:
+def _finish(study: Study, batch: BatchProgress, outcome: Added) -> None:
     del batch.waiting[0]
     batch.done.append(outcome)
     _save(study, batch)
 
 
-def _save(study: Study, batch: Batch) -> None:
+def _save(study: Study, batch: BatchProgress) -> None:
     write_whole(study.folder / PROGRESS_FILE, json.dumps(asdict(batch)).encode())

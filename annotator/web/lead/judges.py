@@ -11,11 +11,9 @@ from wtforms import Form, SelectChoice, SelectField, StringField
 from wtforms.validators import InputRequired
 
 from annotator.errors import StudyError
-from annotator.study import Study
 from annotator.study.blinding import seals
-from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import Protocol
-from annotator.web.access import area, current_person, current_study, current_workers
+from annotator.web.access import area, current_person, current_study
 from annotator.web.lead.feedback import done, may_draw, refusal_shown, should_ask
 from annotator.web.lead.forms import share, whole
 from annotator.web.lead.staging import find_stage, stage, staged, without_folders
@@ -85,24 +83,14 @@ def upload() -> ResponseReturnValue:
         token = request.form.get("staged")
         folder = find_stage(token) if token else stage("files", "rubric")
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        paths, rubrics = staged(folder, "files"), staged(folder, "rubric")
-        unknown = "ask" if should_ask() else "leave out" if "known_only" in request.form else "add"
-        imported = current_workers().run(_import, paths, rubrics, unknown, current_person())
-        if isinstance(imported, list):
+        if unknown := _import(staged(folder, "files"), staged(folder, "rubric")):
             cleanup.pop_all()
-            return render_template("judges/unknown.html", unknown=imported, token=folder.name)
-        verdicts, lacking = imported
-        flash(f"Imported {sum(verdicts.values()):,} new verdicts of {', '.join(verdicts)}.", "good")
-        if lacking:
-            message = f"The study has no files for {counted(lacking, 'submission')} of these."
-            flash(f"{message} Upload each under its name, so that people can check it.", "warn")
+            return render_template("judges/unknown.html", unknown=unknown, token=folder.name)
     return redirect(url_for(".overview"), 303)
 
 
-def _import(
-    study: Study, paths: list[Path], rubrics: list[Path], unknown: str, by: Person
-) -> tuple[dict[str, int], int] | list[str]:
-    """The new verdicts and the submissions without files; or the names to ask the lead about."""
+def _import(paths: list[Path], rubrics: list[Path]) -> list[str]:
+    """Returns the unknown submissions instead, if the lead has to be asked about them."""
     from annotator.study.judges.judgments import import_judges, unknown_submissions
     from labels.judges import read_judgments, read_rubric
 
@@ -114,13 +102,21 @@ def _import(
         )
     try:
         judgments, rubric = read_judgments(*paths), read_rubric(*rubrics[:1])
-        names = [] if unknown == "add" else unknown_submissions(study, judgments)
-        if names and unknown == "ask":
-            return names
-        imported = import_judges(study, judgments, rubric, leave_out=names, by=by)
+        unknown = unknown_submissions(current_study(), judgments)
+        if unknown and should_ask():
+            return unknown
+        left_out = unknown if "known_only" in request.form else []
+        imported = import_judges(
+            current_study(), judgments, rubric, leave_out=left_out, by=current_person()
+        )
     except InputError as error:
         raise InputError(without_folders(str(error), [*paths, *rubrics])) from None
-    return imported.verdicts, len(imported.without_folder)
+    count = sum(imported.verdicts.values())
+    flash(f"Imported {count:,} new verdicts of {', '.join(imported.verdicts)}.", "good")
+    if lacking := len(imported.without_folder):
+        message = f"The study has no files for {counted(lacking, 'submission')} of these."
+        flash(f"{message} Upload each under its name, so that people can check it.", "warn")
+    return []
 
 
 def _draw(form: CriteriaForm, *, preview: bool) -> Any:

@@ -16,7 +16,7 @@ from annotator.study.rounds.triage import TriageScope, draw_triage, preview_tria
 from annotator.study.submissions.catalogue import SubmissionRow, list_submissions
 from annotator.study.submissions.inspection import item_ids
 from annotator.study.submissions.tallies import countable_with_sums
-from annotator.web.access import current_person, current_study, current_workers
+from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import done, may_draw, refusal_shown
 from annotator.web.lead.forms import BUILT_IN_POINTS, USUAL_POINT, options, whole
 
@@ -69,11 +69,11 @@ def triage() -> ResponseReturnValue:
     if not sent or form.validate():
         with refusal_shown():
             _keep_seals(scope := form.scope())
-            found = current_workers().run(preview_triage, scope)
+            found = preview_triage(study, scope)
             pressed = sent and "preview" not in request.form
             if may_draw(scope, form.raters.data, found.warnings, pressed=pressed):
                 name = form.name.data.strip()
-                current_workers().run(draw_triage, name, scope, raters=form.raters.data, by=lead)
+                draw_triage(study, name, scope, raters=form.raters.data, by=lead)
                 return done("The round is drawn.", "lead.rounds.show", round_name=name)
             plan, countable = found, countable_with_sums(study, lead, found.papers)
     page = render_template("lead/triage.html", form=form, plan=plan, countable=countable)
@@ -118,6 +118,6 @@ def errors(round_name: str) -> ResponseReturnValue:
 @blueprint.get("/rounds/<round_name>/quality")
 def quality(round_name: str) -> str:
     study, lead = current_study(), current_person()
-    found = current_workers().run(round_quality, lead, round_name)
+    found = round_quality(study, lead, round_name)
     [status] = dashboard(study, lead, round_name)
     return render_template("lead/quality.html", round=status, found=found)
