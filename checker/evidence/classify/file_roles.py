@@ -14,7 +14,7 @@ from checker.evidence.streams import is_packed, read_head, read_tail
 
 SAMPLE_BYTES = 1 << 13
 DOCUMENT_SAMPLE_BYTES = 1 << 18
-_INSPECT_LOG = re.compile(rb'\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":\s*\{')
+_INSPECT_LOG = re.compile(rb'"eval":\s*\{(?=.*"run_id":)(?=.*"task":)(?=.*"model":)', re.DOTALL)
 Decision = tuple[Role, Format, str]
 
 
@@ -116,7 +116,7 @@ def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision
     if kind in names.RECORDED:
         return _as_recorded(file, path, kind)
     head = _head(file)
-    if kind == "json" and _INSPECT_LOG.match(head):
+    if kind == "json" and _INSPECT_LOG.search(head):
         return _as_recorded(file, path, "inspect")
     if (kind != "text" or names.is_document(path)) and (why := contents.why_withheld(head)):
         return "withheld", kind, why

@@ -11,7 +11,7 @@ from checker.evidence.batches import Batch, Described, Flags, Indices, intern, s
 from checker.evidence.entries import Locator
 from checker.evidence.formats.csv_dialects import Dialect, is_numeric
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, cell_context
+from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, cell_context, is_total
 from checker.evidence.formats.series import group_rows, long_series
 from checker.evidence.streams import decode
 from checker.evidence.text.numbers import scan
@@ -150,7 +150,9 @@ class TableBatch(Batch):
         if self._long or len(widths) < 2:
             return sources
         blank = self._ends == self._starts
-        open_rows = np.logical_or.reduceat(~blank, self._firsts)
+        filled = np.logical_or.reduceat(~blank, self._firsts)
+        open_rows = filled.copy()
+        rows = np.arange(len(widths))
         labelled = np.logical_or.reduceat(self._is_label, self._firsts)
         for column in range(min(int(widths.max()), MOST_FIELDS)):
             cells = self._firsts + np.minimum(column, widths - 1)
@@ -159,7 +161,10 @@ class TableBatch(Batch):
                 break
             # One row with no label at all is sooner a total than a repeat.
             repeats = open_rows & (labelled | (open_rows.sum() > 1))
-            above = cells[np.maximum.accumulate(np.where(open_rows, 0, np.arange(len(cells))))]
+            for row in np.flatnonzero(repeats).tolist():
+                own = self._texts(self._firsts[row] + np.arange(min(widths[row], MOST_FIELDS)))
+                repeats[row] = not any(map(is_total, map(decode, own)))
+            above = cells[np.maximum.accumulate(np.where(open_rows | ~filled, 0, rows))]
             sources[cells[repeats]] = above[repeats]
         return sources
 

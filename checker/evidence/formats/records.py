@@ -27,6 +27,10 @@ def identifies(name: str) -> bool:
     return bool(_IDENTITY.search(name)) and not _COUNT.search(name)
 
 
+def is_total(label: str) -> bool:
+    return label.strip(" *:").lower() in ("total", "overall", "grand total")
+
+
 def own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in record.items():
         kind = type(value)

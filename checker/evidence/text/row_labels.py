@@ -3,6 +3,7 @@
 import re
 
 from checker.columns import BARS, NUMERIC, extents
+from checker.evidence.formats.records import is_total
 
 _BAR = re.compile(f"[{BARS}┆]")
 _BLANK_CELLS = re.compile(rf"\s*[{BARS}](?:\s*[{BARS}┆])+")
@@ -14,6 +15,8 @@ def may_repeat(row: str) -> bool:
 
 def filled_in(row: str, above: str, header: str) -> str:
     """The row with the start of the row above in place of its blank cells."""
+    if is_total(next(iter(_BAR.sub(" ", row).split()), "")):
+        return row
     if blank := _BLANK_CELLS.match(row):
         bars, count = list(_BAR.finditer(above)), len(_BAR.findall(blank[0]))
         following = _BAR.split(row[blank.end() :])[0].strip()

@@ -135,6 +135,7 @@ def test_more_than_200_rows_are_bulk(tmp_path, rows, bulk):
 
 
 def test_a_blank_label_repeats_the_one_above_but_a_total_has_none(tmp_path):
-    text = "task,method,acc\nBirds,a,0.1\n,b,0.2\nFlowers,a,0.3\n"
-    assert entries_of(tmp_path, "a.csv", text)[1].context.text == "acc Birds b"
+    text = "task,method,acc\nBirds,a,0.1\n\n,b,0.2\n,Total,0.3\n"
+    texts = [entry.context.text for entry in entries_of(tmp_path, "a.csv", text)]
+    assert texts == ["acc Birds a", "acc Birds b", "acc Total"]
     assert entries_of(tmp_path, "a.csv", "task,acc\nBirds,0.1\n,0.2\n")[1].context.text == "acc"
