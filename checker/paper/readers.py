@@ -1,18 +1,14 @@
 """From a submission's folder to its paper."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 
 from checker.errors import CheckError
 from checker.paper.assembly import assemble
 from checker.paper.claims import Paper
-from checker.paper.latex import read_latex
 from checker.paper.main_file import FORMATS, choose_paper, named_paper, warn_of_supplements
-from checker.paper.markdown import read_markdown
-from checker.paper.pdf import read_pdf
 from checker.paper.receipts import warn_of_failed_run
 from checker.paper.sources import Sources
-
-_READERS = {"latex": read_latex, "markdown": read_markdown, "pdf": read_pdf}
 
 
 def read_paper(folder: Path, paper: Path | None = None) -> Paper:
@@ -26,7 +22,9 @@ def read_paper(folder: Path, paper: Path | None = None) -> Paper:
     sources = Sources(folder.resolve())
     path = choose_paper(sources) if paper is None else named_paper(sources.folder, paper)
     paper_format = FORMATS.get(path.suffix.lower(), "markdown")
-    blocks, claims = assemble(_READERS[paper_format](path, sources), sources)
+    # Only the reader that is needed is imported: each takes longer to load than to read a paper.
+    read = resolve_name(f"checker.paper.{paper_format}:read_{paper_format}")
+    blocks, claims = assemble(read(path, sources), sources)
     name = sources.name_of(path)
     if not blocks:
         sources.warn(f"{name} prints no text. If it is not the paper, name that with --paper FILE.")
