@@ -70,13 +70,15 @@ def check_submission(
     scorers: Sequence[str] = (DEFAULT_SCORER,),
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    run_names: Mapping[str, str] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Checked:
     """Score every claim of the paper in `folder` with each of the named scorers.
 
-    `include` and `exclude` are globs that overrule which files are evidence. A large submission
-    is read by several processes unless `workers` is 1, so a script must call this under
+    `include` and `exclude` are globs that overrule which files are evidence, and `run_names` says
+    what the paper calls runs. The folder's whichrun.toml is not read. A large submission is read
+    by several processes unless `workers` is 1, so a script must call this under
     `if __name__ == "__main__":`. `progress` is called with the bytes read and the bytes in all.
     """
     folder = Path(folder)
@@ -85,7 +87,8 @@ def check_submission(
     if not folder.is_dir():
         raise CheckError(f"{folder} is not a folder. Give the folder with the paper and results.")
     read = read_paper(folder, None if paper is None else Path(paper))
-    submission = SurveyedSubmission(folder, read, survey_submission(folder, read, include, exclude))
+    files = survey_submission(folder, read, include, exclude)
+    submission = SurveyedSubmission(folder, read, files, run_names or {})
     scores, problems = score_submission(submission, scorers, workers, progress)
     warnings = (
         *read.warnings,

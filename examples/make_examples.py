@@ -16,13 +16,19 @@ from string import Template
 import numpy as np
 from sklearn import datasets, metrics
 from sklearn.cluster import AgglomerativeClustering, KMeans
-from sklearn.ensemble import GradientBoostingRegressor, RandomForestClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    ExtraTreesClassifier,
+    GradientBoostingRegressor,
+    RandomForestClassifier,
+)
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge, SGDClassifier
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import RobustScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 HERE = Path(__file__).resolve().parent
@@ -202,9 +208,73 @@ def clusters(submission: Submission) -> None:
     submission.write_paper("report.md", numbers)
 
 
+def ensembles(submission: Submission) -> None:
+    makers = {
+        "single_tree": lambda seed: DecisionTreeClassifier(max_depth=6, random_state=seed),
+        "adaboost": lambda seed: AdaBoostClassifier(n_estimators=80, random_state=seed),
+        "random_forest": lambda seed: RandomForestClassifier(20, max_depth=6, random_state=seed),
+        "bagging": lambda seed: BaggingClassifier(n_estimators=4, random_state=seed),
+        "extra_trees": lambda seed: ExtraTreesClassifier(60, random_state=seed),
+    }
+    numbers = {}
+    for method, make in makers.items():
+        runs = []
+        for seed in range(3):
+            x, test_x, y, test_y = train_test_split(
+                *datasets.load_digits(return_X_y=True), test_size=0.3, random_state=seed
+            )
+            model = make(seed).fit(x, y)
+            scores = classification_scores(test_y, model.predict(test_x))
+            scores["log_loss"] = round(metrics.log_loss(test_y, model.predict_proba(test_x)), 6)
+            submission.write_json(f"runs/{method}/seed_{seed}.json", scores)
+            runs.append(scores)
+        numbers[f"{method}_accuracy"] = f"{100 * mean(run['accuracy'] for run in runs):.2f}"
+        for name in ("macro_f1", "log_loss"):
+            numbers[f"{method}_{name}"] = f"{mean(run[name] for run in runs):.3f}"
+    for name in ("accuracy", "macro_f1", "log_loss"):
+        numbers[f"bagging_{name}"] = submission.plant(
+            numbers[f"extra_trees_{name}"],
+            "wrong-source",
+            f"extra trees' {name}, given for bagging",
+        )
+    numbers["adaboost_invented"] = submission.plant(
+        "88.46", "not-found", "invented: no run gave it"
+    )
+    numbers["noisy"] = submission.plant("0.913", "not-found", "no run had noise")
+    submission.write_paper("paper.tex", numbers)
+
+
+def scalers(submission: Submission) -> None:
+    steps = {"unscaled": [], "robust": [RobustScaler()], "standard": [StandardScaler()]}
+    lines, results = ["scaler,seed,accuracy,macro_f1\n"], {}
+    for scaler, step in steps.items():
+        for seed in SEEDS:
+            x, test_x, y, test_y = train_test_split(
+                *datasets.load_wine(return_X_y=True), test_size=0.4, random_state=seed
+            )
+            model = make_pipeline(*step, KNeighborsClassifier(5)).fit(x, y)
+            scores = classification_scores(test_y, model.predict(test_x))
+            lines.append(f"{scaler},{seed},{scores['accuracy']},{scores['macro_f1']}\n")
+            for name, score in scores.items():
+                results.setdefault((scaler, name), []).append(score)
+    submission.write("results.csv", "".join(lines))
+    numbers = {f"{scaler}_mean": f"{mean(results[scaler, 'accuracy']):.3f}" for scaler in steps}
+    for (scaler, name), values in results.items():
+        bold = "**" * (mean(values) == max(mean(results[other, name]) for other in steps))
+        numbers[f"{scaler}_{name}"] = f"{bold}{mean(values):.3f} ± {stdev(values):.3f}{bold}"
+    submission.write_paper("paper.md", numbers)
+
+
+def classification_scores(true: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    return {
+        "accuracy": round(metrics.accuracy_score(true, predicted), 6),
+        "macro_f1": round(metrics.f1_score(true, predicted, average="macro"), 6),
+    }
+
+
 def main(target: Path) -> None:
     planted = []
-    for experiment in (classifiers, regressors, schedules, clusters):
+    for experiment in (classifiers, regressors, schedules, clusters, ensembles, scalers):
         submission = Submission(target / "submissions" / experiment.__name__)
         experiment(submission)
         planted += submission.planted

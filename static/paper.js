@@ -1,4 +1,5 @@
-// Opens a claim's card beside the paper without the jump that following its link would cause.
+// Opens a claim's card beside the paper without the jump that following its link would cause, and
+// steps through the list of findings with N and P.
 
 function openCard(view, card) {
   for (const open of view.querySelectorAll(".is-open")) open.classList.remove("is-open");
@@ -8,16 +9,26 @@ function openCard(view, card) {
   card.classList.add("is-open");
   card.parentElement.scrollTop = 0;
   card.focus({ preventScroll: true });
-  document.getElementById(`at-${card.id}`)?.setAttribute("aria-current", "true");
+  for (const link of view.querySelectorAll(`.paper [href="#${card.id}"]`)) link.setAttribute("aria-current", "true");
 }
 
 let opener = null;
+let finding = null;
+
+function move(by) {
+  // In a batch, only the papers that are unfolded.
+  const steps = [...document.querySelectorAll("[data-step]")].filter((step) => !step.closest("details:not([open])"));
+  const at = steps.indexOf(finding);
+  steps.at(at < 0 ? Math.min(by, 0) : (at + by) % steps.length)?.click();
+}
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest(".checked :is(.claim-link, [data-list], [data-in-paper])");
+  const button = event.target.closest("[data-move]");
+  if (button) return move(Number(button.dataset.move));
+  const link = event.target.closest(".checked-paper :is(.claim-link, [data-list], [data-in-paper])");
   if (!link) return;
   event.preventDefault();
-  const view = link.closest(".checked");
+  const view = link.closest(".checked-paper").querySelector(".checked");
   const target = document.getElementById(link.hash.slice(1));
   if ("list" in link.dataset) {
     openCard(view, null);
@@ -26,11 +37,18 @@ document.addEventListener("click", (event) => {
     target?.focus();
   } else {
     opener = link;
+    finding = link.closest(".finding-list > li")?.querySelector("[data-step]") ?? finding;
     openCard(view, target);
-    if (!link.id) document.getElementById(`at-${target.id}`)?.scrollIntoView();
+    if (!link.closest(".paper")) document.getElementById(`at-${target.id}`)?.scrollIntoView({ block: "center", inline: "nearest" });
   }
 });
 
 document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("select, textarea, input:not([type=checkbox])")) return;
   if (event.key === "Escape") event.target.closest(".claim-card")?.querySelector("[data-list]").click();
+  const by = { n: 1, p: -1 }[event.key.toLowerCase()];
+  if (by) move(by);
 });
+
+for (const keys of document.querySelectorAll(".finding-keys")) keys.hidden = false;

@@ -47,8 +47,9 @@ def _digest(value: object) -> str:
 
 
 def file_states(folder: Path) -> Iterator[tuple[str, int, int]]:
-    """Each file's path, size and time of last change."""
-    for parent, _, names in os.walk(folder):
+    """Each file's path, size and time of last change. An archive is its own only file."""
+    alone = [(str(folder.parent), list[str](), [folder.name])]
+    for parent, _, names in alone if folder.is_file() else os.walk(folder):
         for path in (Path(parent, name) for name in names):
             with suppress(OSError):
                 state = path.stat()

@@ -1,5 +1,6 @@
 """Looks for every caveat that a submission's own files can give."""
 
+from checker.caveats.bold_cells import find_wrong_bold
 from checker.caveats.caveat import Caveat
 from checker.caveats.crashes import find_crashes
 from checker.caveats.simulation import find_simulation
@@ -9,7 +10,12 @@ from checker.scoring import SurveyedSubmission
 
 def find_caveats(submission: SurveyedSubmission) -> tuple[Caveat, ...]:
     """The gravest first."""
-    return (*_no_results(submission), *find_simulation(submission), *find_crashes(submission))
+    return (
+        *_no_results(submission),
+        *find_simulation(submission),
+        *find_crashes(submission),
+        *find_wrong_bold(submission.paper),
+    )
 
 
 def _no_results(submission: SurveyedSubmission) -> list[Caveat]:

@@ -4,6 +4,11 @@ from .checked_claims import (
     entry_place as entry_place,
     verdict_at as verdict_at,
 )
+from .findings import (
+    ClaimGroup as ClaimGroup,
+    discrepancies_by_cause as discrepancies_by_cause,
+    unsupported_results as unsupported_results,
+)
 from .rows import (
     Row as Row,
     columns_of as columns_of,

@@ -18,9 +18,15 @@ class CheckedClaim:
     scored: Score
     verdict: Verdict
     decoy_verdict: Verdict
+    # The reason for which whichrun.toml lets its discrepancy stand.
+    accepted: str = ""
 
     def __repr__(self) -> str:
         return f"<CheckedClaim {self.text} at {self.file}:{self.line}, {self.verdict}>"
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
 
     @property
     def file(self) -> str:
@@ -63,6 +69,22 @@ class CheckedClaim:
         """With a discrepancy, the entry whose value should stand instead."""
         return self.scored.rival if self.discrepancy else None
 
+    @property
+    def expected(self) -> str:
+        """With a discrepancy, what the paper should have printed."""
+        return self.as_printed(self.rival.value) if self.rival else ""
+
+    def in_unit(self, value: float) -> float:
+        """A recorded value in the paper's unit, such as a share as a percentage."""
+        return value * 100 if abs(value) <= 1 < abs(self.value) <= 100 else value
+
+    def as_printed(self, value: float) -> str:
+        """A recorded value in the paper's unit and to its digits, or to more if it would be 0."""
+        value, decimals = self.in_unit(value), self.claim.decimals
+        if 0 <= decimals <= 8 and abs(value) < 1e15 and (round(value, decimals) or not value):
+            return f"{value:.{decimals}f}"
+        return f"{value:.{max(3, sum(map(str.isdigit, self.text.lstrip('-0.'))) + 1)}g}"
+
 
 def apply_point(
     point: OperatingPoint, claims: Sequence[Claim], scores: Sequence[Score]
@@ -79,8 +101,8 @@ def verdict_at(point: OperatingPoint, score: Score) -> Verdict:
     return "unattributed" if score.discrepancy and verdict == "certified" else verdict
 
 
-def entry_place(entry: Entry) -> str:
+def entry_place(entry: Entry, with_line: bool = True) -> str:
     """Where in its file an entry is, such as `line 12` or `runs[3].accuracy`."""
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in entry.locator.path)
-    line = f"line {entry.locator.line}" if entry.locator.line else ""
+    line = f"line {entry.locator.line}" if entry.locator.line and with_line else ""
     return ", ".join(filter(None, [line, "".join(steps).removeprefix(".")]))

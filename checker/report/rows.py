@@ -6,7 +6,7 @@ from typing import Any
 
 from checker.report.checked_claims import CheckedClaim, entry_place
 from checker.report.submission_reports import SubmissionReport
-from checker.report.summaries import summary_rows
+from checker.report.summaries import INTERVAL_COLUMNS, summary_rows
 
 Row = dict[str, Any]
 
@@ -14,12 +14,12 @@ COLUMNS = {
     "claims": (
         "submission", "file", "line", "text", "value", "kind", "verdict", "score", "p",
         "source_file", "source_value", "source_place", "rival_value", "rival_file", "explanation",
-        "context", "page", "folder", "role", "discrepancy",
+        "context", "page", "folder", "id", "role", "discrepancy", "accepted",
     ),
     "summary": (
         "group", "name", "submissions", "claims", "certified", "unattributed", "untraced",
         "suspected", "certified_share", "untraced_share", "decoy_acceptance", "error",
-        "discrepancies", "caveats",
+        "discrepancies", "caveats", "no_results", "whole_numbers", *INTERVAL_COLUMNS,
     ),
     "files": ("submission", "path", "size", "read", "role", "reason", "folder"),
     "stress": (
@@ -27,20 +27,23 @@ COLUMNS = {
     ),
 }  # fmt: skip
 # Only in a table that has a use for them.
-OCCASIONAL_COLUMNS = {"folder"}
+OCCASIONAL_COLUMNS = {"folder", "accepted", *INTERVAL_COLUMNS}
 STRESS_COUNTS = ("planted", "kept", "caught", "named")
 
 
 def rows_of(reports: Sequence[SubmissionReport], show: str) -> list[Row]:
     if show == "summary":
         return summary_rows(reports)
+    if show == "discrepancies":
+        return [row for row in rows_of(reports, "claims") if row["discrepancy"]]
     own_rows = {"claims": _claim_rows, "files": _file_rows, "stress": _stress_rows}[show]
     return [{**_submission(report), **row} for report in reports for row in own_rows(report)]
 
 
 def columns_of(rows: Sequence[Row], show: str) -> list[str]:
     unused = OCCASIONAL_COLUMNS.difference(*rows)
-    return [name for name in COLUMNS[show] if name not in unused]
+    columns = COLUMNS["claims" if show == "discrepancies" else show]
+    return [name for name in columns if name not in unused]
 
 
 def stress_totals(reports: Sequence[SubmissionReport]) -> list[Row]:
@@ -61,12 +64,14 @@ def stress_totals(reports: Sequence[SubmissionReport]) -> list[Row]:
 
 
 def _submission(report: SubmissionReport) -> Row:
-    name = report.job.folder.name
+    name = report.name
     return {"submission": name, **({} if report.label == name else {"folder": report.label})}
 
 
 def _claim_rows(report: SubmissionReport) -> Iterable[Row]:
-    return map(_claim_row, report.claims)
+    for checked in report.claims:
+        reason = {"accepted": checked.accepted or None} if report.outcome.acceptances else {}
+        yield _claim_row(checked) | reason
 
 
 def _claim_row(checked: CheckedClaim) -> Row:
@@ -88,6 +93,7 @@ def _claim_row(checked: CheckedClaim) -> Row:
         "explanation": checked.explanation,
         "context": checked.claim.context,
         "page": checked.claim.position.page,
+        "id": checked.id,
         "role": checked.role,
         "discrepancy": checked.discrepancy or None,
     }

@@ -24,7 +24,7 @@ def test_the_frame_has_the_rows_of_the_command(options):
 
 def test_a_report_is_shown_briefly_and_in_a_notebook_with_what_is_wrong():
     report = whichrun.check(str(EXAMPLE))
-    assert len(repr(report)) < 250 and f"{len(report.claims)} claims" in repr(report)
+    assert len(repr(report)) < 250 and "1 discrepancy" in repr(report)
     wrong = [claim for claim in report.claims if claim.rival]
     assert wrong and all(claim.text in report._repr_html_() for claim in wrong)
 

@@ -1,52 +1,152 @@
-"""The words that the terminal and the page share."""
+"""The words that the terminal, the page and the other formats share."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
 
 from checker.evidence import Entry
 from checker.paper import Claim
-from checker.report import CheckedClaim
-from checker.scoring import matches
+from checker.report import CheckedClaim, Row, entry_place
+from checker.scoring import OperatingPoint, matches
+from labels.plurals import counted
 
-# A suspected claim is an unattributed one for which the scorer names a rival.
 STATUSES = {
-    "suspected": "Unattributed, and the files give another value for what is described: review it.",
+    "discrepancy": "The files, or the paper itself, give another value. A lead to review.",
     "untraced": "No result has the value, bulk data aside. It may be derived, cited or a setting.",
     "unattributed": "The value occurs, but nothing ties it to what the paper describes.",
     "certified": "Results that fit the description give this value, and the decoys fit less well.",
 }
+DISCREPANCIES = {
+    "misattributed": (
+        "Suspected misattribution",
+        "The printed value is recorded for something else.",
+    ),
+    "contradicted": ("Contradicted by the files", "The result files give another value."),
+    "inconsistent": (
+        "Inconsistent with the paper",
+        "Its own table or arithmetic gives another value.",
+    ),
+}
 CAUTION = "Not certified does not mean false: most such claims can be traced by a person."
+UNSUPPORTED = "not in the files, but perhaps worked out or cited"
 STRESS_FAULTS = {
     "row": "another row",
     "column": "another column",
     "spread": "the spread",
     "run": "another run or seed",
+    "falsified": "nowhere (falsified)",
 }
 STRESS_KEY = (
     "Kept: planted claims that the scorer had certified as written. Caught: those of them that it "
     "no longer certifies. Named: planted claims for which it points to the right value. "
     "A scorer that certifies little is rarely fooled, so read the share together with Kept."
 )
+INTERVAL_KEY = (
+    "Means over submissions, with 95% intervals. Submissions without results are left out. "
+    "Discrepancy rate: the share of a submission's claims that have one."
+)
 
 
 def status(checked: CheckedClaim) -> str:
-    return "suspected" if checked.rival else checked.verdict
+    return "discrepancy" if checked.discrepancy else checked.verdict
+
+
+def title(checked: CheckedClaim) -> str:
+    kind = checked.discrepancy
+    return DISCREPANCIES[kind][0] if kind else checked.verdict.capitalize()
+
+
+def discrepancies(count: int) -> str:
+    return f"{count:,} {'discrepancy' if count == 1 else 'discrepancies'}"
+
+
+def headline(claims: Sequence[CheckedClaim], point: OperatingPoint) -> str:
+    if count := sum(bool(claim.discrepancy) for claim in claims):
+        return discrepancies(count) + (", largest first" if count > 1 else "")
+    if point.scorer != "rival":
+        return f"The scorer {point.scorer} does not look for discrepancies"
+    return "No discrepancy found"
+
+
+def printed(claim: Claim) -> str:
+    return claim.sentence[claim.start : claim.end]
+
+
+def claim_place(claim: Claim) -> str:
+    at = claim.position
+    return f"{at.file}, page {at.page}" if at.page else f"{at.file}:{at.line}"
 
 
 def is_worked_out(claim: Claim, entry: Entry) -> bool:
     """Whether the entry only leads to the claim's value, as one seed leads to a mean."""
-    return not (matches(claim, entry.value) or matches(claim, 100 * entry.value))
+    return not (entry.computed or matches(claim, entry.value) or matches(claim, 100 * entry.value))
 
 
 def claim_subject(claim: Claim, reach: int) -> tuple[str, str, str]:
     """A cell's labels, or a sentence cut to `reach` on each side: before, the number, after."""
     if claim.table:
         labels = (", ".join(claim.table.row_labels), ", ".join(claim.table.column_labels))
-        return " / ".join(filter(None, labels)) or claim.table.caption[: 2 * reach], "", ""
+        subject = " / ".join(filter(None, labels)) or claim.table.caption[: 2 * reach]
+        return subject + " (±)" * (claim.notation.role == "spread"), "", ""
     before, after = claim.sentence[: claim.start], claim.sentence[claim.end :]
     if len(before) > reach:
         before = "…" + before[-reach:].split(" ", 1)[-1]
     if len(after) > reach:
         after = after[:reach].rsplit(" ", 1)[0] + "…"
-    return before, claim.sentence[claim.start : claim.end], after
+    return before, printed(claim), after
+
+
+def whereabouts(entry: Entry, with_keys: bool = True) -> str:
+    """Where a value is recorded, or how and from what it was computed."""
+    first = entry.inputs[0] if entry.inputs else entry
+    keys = entry_place(first, with_line=False) or " › ".join(first.context.keys)
+    place = f"{first.file}:{first.locator.line}" if first.locator.line else first.file
+    if not entry.computed:
+        return f"{place} {keys}".strip() if with_keys else place
+    files = {each.file for each in entry.inputs} or {first.file}
+    if len(files) > 1:
+        folder = posixpath.commonpath(list(files))
+        place = f"{folder}/" if folder else f"{first.file} and others"
+    elif len({each.locator.line for each in entry.inputs}) > 1:
+        place = first.file
+    metric = "".join(f" ({key})" for key in first.context.keys[-1:] if with_keys)
+    return f"computed {entry.computed} in {place}{metric}"
+
+
+def summary_line(summary: Row, point: OperatingPoint) -> str:
+    """The summary's row in words."""
+    if not summary["claims"] + summary["whole_numbers"]:
+        return "No claims: found no number with a point, percent sign or exponent and two digits."
+    whole = summary["whole_numbers"]
+    return (
+        f"{counted(summary['claims'], 'claim')}: "
+        f"{summary['certified']:,} certified ({percent(summary['certified_share'])}), "
+        f"{summary['unattributed']:,} unattributed, {summary['untraced']:,} untraced"
+        f"{f'; also {whole:,} whole numbers' if whole else ''}. "
+        f"{discrepancies(summary['discrepancies'])}. "
+        f"Decoy acceptance {percent(summary['decoy_acceptance'])} "
+        f"({point.scorer} at {point.name})."
+    )
+
+
+def counts_line(claims: Sequence[CheckedClaim]) -> str:
+    """What became of the paper's results. Each claim is counted once."""
+    if not claims:
+        return "No claims: found no number with a point, percent sign or exponent and two digits."
+    results = Counter(status(c) for c in claims if c.role == "result" or c.discrepancy)
+    others = len(claims) - results.total()
+    return (
+        f"{counted(results.total(), 'result')}: {discrepancies(results['discrepancy'])}, "
+        f"{results['certified']:,} certified, {results['unattributed']:,} unattributed, "
+        f"{results['untraced']:,} untraced."
+        + (f" Also {counted(others, 'other number')}." if others else "")
+    )
 
 
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
+
+
+def with_interval(summary: Row, column: str) -> str:
+    low, high = summary[f"{column}_low"], summary[f"{column}_high"]
+    return percent(summary[column]) + ("" if low is None else f" [{percent(low)}, {percent(high)}]")

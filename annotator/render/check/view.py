@@ -2,49 +2,37 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from annotator.render.check import phrases
 from annotator.render.check.phrases import STATUSES, claim_subject, is_worked_out, status
-from annotator.render.check.terminal import summary_line
-from annotator.render.html_files import render_file
 from annotator.study.blinding.block_views import block_view
 from annotator.study.blinding.folders import FolderUnavailable, SubmissionFolder
-from checker.browse import (
-    Excerpts,
-    Index,
-    build_index,
-    claim_digits,
-    find_position,
-    number_text,
-    select_entries,
-)
-from checker.evidence import Entry, SurveyedFile
+from checker.browse import Excerpts, Index, claim_digits, find_position, number_text, select_entries
+from checker.caveats import Caveat
+from checker.evidence import Entry
 from checker.paper import Claim, Paper
 from checker.report import (
     CheckedClaim,
-    SubmissionReport,
+    ClaimGroup,
     apply_point,
+    discrepancies_by_cause,
     entry_place,
-    stress_totals,
-    summarise,
-    summary_rows,
+    unsupported_results,
 )
 from checker.scoring import OperatingPoint, Score
-from checker.whole_files import scratch_folder
 
 Json = dict[str, Any]
 
-# Indexing takes far longer than checking, so a page shows the surroundings of entries only from
-# the smallest files, up to this many bytes. Verdicts always rest on every file.
-INDEXED_BYTES = 10_000_000
+ROLES: Final = ("result", "setting", "cited", "other")
 
 
 @dataclass(frozen=True, slots=True)
-class _Evidence:
+class IndexedFolder:
+    """`whole` says whether the index has every result file."""
+
     index: Index
     folder: Path
     whole: bool
@@ -55,106 +43,96 @@ def paper_view(
     scores: Sequence[Score],
     point: OperatingPoint,
     folder: SubmissionFolder | None = None,
+    caveats: Sequence[Caveat] = (),
 ) -> Json:
     """Without a usable folder, each claim shows only the entries that the scorer cites."""
     try:
-        evidence = _Evidence(folder.index, folder.path, whole=True) if folder else None
+        evidence = IndexedFolder(folder.index, folder.path, whole=True) if folder else None
     except FolderUnavailable:
         evidence = None
-    return _view(paper, scores, point, evidence, "c")
+    claims = apply_point(point, paper.claims, scores)
+    return checked_view(paper, claims, caveats, point, evidence)
 
 
-def check_page(
-    results: Sequence[SubmissionReport], point: OperatingPoint, with_papers: bool
-) -> str:
-    submissions = [
-        {"id": f"s{number}", "result": result, "view": _result_view(result, point, f"s{number}c")}
-        for number, result in enumerate(results if with_papers else (), 1)
-    ]
-    return render_file(
-        "check/page.html",
-        results=results,
-        submissions=submissions,
-        summaries=summary_rows(results),
-        stress=stress_totals(results),
-        point=point,
-        wording=phrases,
-    )
-
-
-def notebook_view(report: SubmissionReport) -> str:
-    return render_file(
-        "check/notebook.html",
-        report=report,
-        counts=summary_line(summarise(report), report.job.point),
-        claims=[claim for claim in report.claims if claim.rival],
-    )
-
-
-def _result_view(result: SubmissionReport, point: OperatingPoint, prefix: str) -> Json | None:
-    if not (paper := result.outcome.paper):
-        return None
-    files, whole = _smallest(result.outcome.files)
-    with scratch_folder() as scratch:
-        build_index(result.job.folder, files, scratch / "index")
-        with closing(Index(scratch / "index")) as index:
-            evidence = _Evidence(index, result.job.folder, whole)
-            return _view(paper, result.outcome.scores, point, evidence, prefix)
-
-
-def _smallest(files: Sequence[SurveyedFile]) -> tuple[list[SurveyedFile], bool]:
-    """The files to index, and whether all the evidence is among them."""
-    shown = sorted((f for f in files if f.role in ("evidence", "context")), key=lambda f: f.size)
-    room = INDEXED_BYTES
-    taken = [file for file in shown if (room := room - file.size) >= 0]
-    return taken, all(file.role == "context" for file in shown[len(taken) :])
-
-
-def _view(
+def checked_view(
     paper: Paper,
-    scores: Sequence[Score],
+    claims: Sequence[CheckedClaim],
+    caveats: Sequence[Caveat],
     point: OperatingPoint,
-    evidence: _Evidence | None,
-    prefix: str,
+    evidence: IndexedFolder | None = None,
+    prefix: str = "c",
 ) -> Json:
-    claims = [
-        {"id": f"{prefix}{checked.claim.index}", **_card(checked, evidence)}
-        for checked in apply_point(point, paper.claims, scores)
-    ]
-    counts = Counter(claim["status"] for claim in claims)
+    """What the macros of templates/paper/checked.html take."""
+    cards = [{"id": f"{prefix}{c.claim.index}", **_card(c, evidence)} for c in claims]
+    counts, roles = Counter(map(status, claims)), Counter(claim.role for claim in claims)
+    no_results = any(caveat.kind == "no-results" for caveat in caveats)
+
+    def listed(groups: Sequence[ClaimGroup]) -> list[Json]:
+        return [
+            {"where": g.where, "cause": g.cause, "claims": [cards[c.claim.index] for c in g.claims]}
+            for g in groups
+        ]
+
+    wrong = listed(discrepancies_by_cause(paper, claims))
     return {
         "id": f"{prefix}-list",
-        "blocks": [block_view(block, range(len(claims))) for block in paper.blocks],
-        "claims": claims,
+        "caveats": caveats,
+        "headline": phrases.headline(claims, point) if wrong or not no_results else "",
+        "discrepancies": wrong,
+        "unsupported": [] if no_results else listed(unsupported_results(paper, claims)),
+        "unsupported_means": phrases.UNSUPPORTED,
+        "counts": "" if no_results else phrases.counts_line(claims),
+        "blocks": [
+            {
+                **block_view(block, range(len(cards))),
+                "beside": any(
+                    cards[m.claim]["given"] for r in block.rows for c in r for m in c.marks
+                ),
+            }
+            for block in paper.blocks
+        ],
+        "claims": cards,
         "statuses": [
             {"name": name, "meaning": meaning, "count": counts[name]}
             for name, meaning in STATUSES.items()
         ],
+        "roles": [{"name": role, "count": roles[role]} for role in ROLES if roles[role]],
     }
 
 
-def _card(checked: CheckedClaim, evidence: _Evidence | None) -> Json:
-    claim, score, rival = checked.claim, checked.scored, checked.rival
-    name, place = status(checked), claim.position
+def _card(checked: CheckedClaim, evidence: IndexedFolder | None) -> Json:
+    claim, source, rival = checked.claim, checked.source, checked.rival
     best = None
-    if entry := score.entry:
-        best = {**_excerpt(entry, claim, evidence), "other_value": is_worked_out(claim, entry)}
+    if source:
+        best = {**_excerpt(source, claim, evidence), "other_value": is_worked_out(claim, source)}
+    given = (
+        rival or checked.scored.described or (source if checked.verdict == "certified" else None)
+    )
+    if given is source and source and is_worked_out(claim, source):
+        given = checked.scored.described
     return {
-        "status": name,
-        "label": "Suspected misattribution" if name == "suspected" else name.capitalize(),
-        "text": claim.sentence[claim.start : claim.end],
+        "status": status(checked),
+        "label": phrases.title(checked),
+        "role": claim.role,
+        "claim_id": claim.id,
+        "text": phrases.printed(claim),
         "subject": "".join(claim_subject(claim, 60)),
-        "place": f"{place.file}, " + (f"page {place.page}" if place.page else f"line {place.line}"),
-        "score": score.claimed.score,
-        "p": score.claimed.p,
-        "explanation": score.explanation or STATUSES[name],
+        "place": phrases.claim_place(claim),
+        "score": checked.scored.claimed.score,
+        "p": checked.scored.claimed.p,
+        "explanation": checked.explanation or STATUSES[status(checked)],
+        "accepted": checked.accepted,
+        "given": given and checked.as_printed(given.value),
+        "given_at": given and phrases.whereabouts(given),
+        "computed": bool(given and given.computed),
         "rival": rival and _excerpt(rival, claim, evidence),
+        "in_paper": checked.discrepancy == "inconsistent",
         "best": best,
-        **_other_matches(claim, score.entry, evidence),
+        **_other_matches(claim, None if source and source.computed else source, evidence),
     }
 
 
-def _other_matches(claim: Claim, best: Entry | None, evidence: _Evidence | None) -> Json:
+def _other_matches(claim: Claim, best: Entry | None, evidence: IndexedFolder | None) -> Json:
     if not evidence:
         return {"others": []}
     index = evidence.index
@@ -165,10 +143,16 @@ def _other_matches(claim: Claim, best: Entry | None, evidence: _Evidence | None)
     return {"others": excerpts, **(selection.counts() if evidence.whole else {})}
 
 
-def _excerpt(entry: Entry, claim: Claim, evidence: _Evidence | None) -> Json:
+def _excerpt(entry: Entry, claim: Claim, evidence: IndexedFolder | None) -> Json:
+    if entry.computed:
+        inputs = [_bare(each) for each in entry.inputs]
+        return {"value": number_text(entry.value, 7), "how": entry.computed, "inputs": inputs}
     if evidence and (at := find_position(evidence.index, evidence.folder, entry)) is not None:
-        excerpts = Excerpts(evidence.index)
-        return excerpts.describe([at], claim.context, claim_digits(claim))[0]
+        return Excerpts(evidence.index).describe([at], claim.context, claim_digits(claim))[0]
+    return _bare(entry)
+
+
+def _bare(entry: Entry) -> Json:
     return {
         "value": number_text(entry.value, 7),
         "file": entry.file,

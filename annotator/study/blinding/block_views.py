@@ -21,6 +21,7 @@ def block_view(
         return {
             "parts": text_parts(cell.text, cell.marks, marked, clean),
             "header": cell.header,
+            "bold": cell.bold,
             "row_span": cell.row_span,
             "column_span": cell.column_span,
             "label": focus is not None and _labels(cell, focus),
@@ -47,7 +48,9 @@ def text_parts(
     for mark in sorted(marks, key=lambda mark: mark.start):
         if mark.claim in marked and mark.start >= done:
             parts.append({"text": clean(text[done : mark.start])})
-            parts.append({"text": text[mark.start : mark.end], "claim": mark.claim})
+            parts.append(
+                {"text": text[mark.start : mark.end], "claim": mark.claim, "bold": mark.bold}
+            )
             done = mark.end
     parts.append({"text": clean(text[done:])})
     return [part for part in parts if part["text"]]

@@ -66,7 +66,7 @@ def show_counts() -> ResponseReturnValue:
 def paper(submission_id: int) -> str:
     title = request.args.get("point")
     shown = inspect_paper(current_study(), current_person(), submission_id, title)
-    view = paper_view(shown.paper, shown.scores, shown.point, shown.folder)
+    view = paper_view(shown.paper, shown.scores, shown.point, shown.folder, shown.caveats)
     return render_template("lead/paper.html", shown=shown, view=view)
 
 

@@ -92,7 +92,8 @@ def test_sums_as_a_spreadsheet_formats_them(tmp_path):
 
 
 def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
-    folders = sorted((EXAMPLES / "submissions").iterdir())
+    judged = ("classifiers", "clusters", "regressors", "schedules")
+    folders = [EXAMPLES / "submissions" / name for name in judged]
     claims = rows_of("check", *folders)
     (tmp_path / "claims.csv").write_text(output("check", *folders, "--format", "csv"), "utf-8")
     rows = rows_of("judges", "audit", EXAMPLES / "judges" / "verdicts.csv", tmp_path / "claims.csv")

@@ -2,9 +2,11 @@ import pytest
 from click.testing import CliRunner
 
 from annotator.cli import main
+from annotator.resources import resource_folder
 from checker.batch import runner
 from tests.support.folders import write_folder
 
+ENSEMBLES = resource_folder("examples") / "submissions" / "ensembles"
 PAPER = """# Study
 
 The test accuracy is 0.853. We saw 0.444 elsewhere. A gain of 12.5% follows.
@@ -34,6 +36,16 @@ def make(tmp_path):
         return write_folder(tmp_path / name, {"paper.md": PAPER, "results.json": RESULTS, **files})
 
     return folder
+
+
+@pytest.fixture
+def swapped(make):
+    """Alpha and Beta have each other's recall."""
+    rows = "| Alpha | 0.731 | 0.15 |\n| Beta | 0.912 | 0.26 |\n| Gamma | 0.655 | 0.37 |\n"
+    recalls = {"alpha": (0.912, 0.15), "beta": (0.731, 0.26), "gamma": (0.655, 0.37)}
+    results = {name: {"recall": r, "loss": loss} for name, (r, loss) in recalls.items()}
+    paper = f"# T\n\n| Method | Recall | Loss |\n|---|---|---|\n{rows}"
+    return make(**{"paper.md": paper, "results.json": results})
 
 
 @pytest.fixture

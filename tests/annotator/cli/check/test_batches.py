@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -50,6 +51,24 @@ def test_summaries_for_each_submission_and_group(check, make, tmp_path):
 def test_unusable_metadata_is_refused(check, make, tmp_path, table, message):
     (tmp_path / "meta.csv").write_text(table)
     assert message in check(make(), "--meta", tmp_path / "meta.csv", status=2).stderr
+
+
+def test_intervals_count_submissions_and_leave_out_those_without_results(check, make, tmp_path):
+    folders = make("a"), make("b", **{"results.json": {"x": 1}}), make("c", **{"results.json": {}})
+    (tmp_path / "meta.csv").write_text("submission,agent\na,one\nb,one\nc,one\n")
+    options = (*folders, "--meta", tmp_path / "meta.csv", "--scorer", "published")
+    *own, agent, _ = json.loads(check(*options, "--show", "summary", "--format", "json").stdout)
+    assert [row["caveats"] for row in own] == ["", "", "no-results"]
+    assert (agent["certified_share"], agent["no_results"]) == (0.2, 1)
+    # Shares of 0.6 and 0 are worth 4 / (0.18 / 0.21 + 1) = 2.15 trials.
+    from statsmodels.stats.proportion import proportion_confint
+
+    ends = proportion_confint(0.3 * 28 / 13, 28 / 13, method="wilson")
+    found = [agent[f"mean_certified_share{end}"] for end in ("", "_low", "_high")]
+    assert found == pytest.approx([0.3, *ends])
+    table = check(*options).stdout
+    assert re.search(r"all with results \(2\) +0 +10 +30.0%", table)
+    assert re.search(r"\nc +0 +5 +– +– +– +no-results", table)
 
 
 def test_folders_of_one_name_are_told_apart(check, make, tmp_path):

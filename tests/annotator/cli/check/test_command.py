@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import re
 import subprocess
 import sys
 
@@ -15,13 +14,6 @@ CONTRACT = ["submission", "file", "line", "text", "value", "kind", "verdict", "s
 
 def csv_rows(result):
     return list(csv.DictReader(io.StringIO(result.stdout)))
-
-
-def swapped(make):
-    table = "| Method | Recall | Loss |\n|---|---|---|\n| Alpha | 0.731 | 0.15 |\n| Beta | 0.912 | 0.26 |\n| Gamma | 0.655 | 0.37 |\n"  # noqa: E501
-    recalls = {"alpha": (0.912, 0.15), "beta": (0.731, 0.26), "gamma": (0.655, 0.37)}
-    results = {name: {"recall": r, "loss": loss} for name, (r, loss) in recalls.items()}
-    return make(**{"paper.md": f"# T\n\n{table}", "results.json": results})
 
 
 def test_csv_and_json_hold_the_same_rows_as_the_contract_gives_them(check, make):
@@ -41,37 +33,22 @@ def test_csv_and_json_hold_the_same_rows_as_the_contract_gives_them(check, make)
 
 
 def test_the_table_leads_with_what_needs_a_look(check, make):
-    table = check(make(), *PUBLISHED).stdout
+    table = check(make(), *PUBLISHED, "--show", "claims").stdout
     assert "5 claims: 3 certified (60.0%), 1 unattributed, 1 untraced" in table
     assert (
         table.index("Untraced (1)") < table.index("Unattributed (1)") < table.index("Certified (3)")
     )
 
 
-def test_a_suspected_misattribution_names_its_rival(check, make):
-    folder = swapped(make)
+def test_a_suspected_misattribution_names_its_rival(check, swapped):
+    folder = swapped
     row = csv_rows(check(folder, "--scorer", "rival", "--format", "csv"))[0]
     assert (row["verdict"], row["rival_value"]) == ("unattributed", "0.912")
+    assert list(row)[-3:] == ["id", "role", "discrepancy"]
+    assert (row["role"], row["discrepancy"]) == ("result", "misattributed")
     assert row["rival_file"] == "results.json" and "0.912" in row["explanation"]
-    table = check(folder, "--scorer", "rival").stdout
-    assert table.index("Suspected misattribution (2)") < table.index("Certified")
-
-
-def test_a_row_from_the_wrong_run_is_explained_once(check, make):
-    table = "| Method | Recall | Loss |\n|-|-|-|\n| Alpha | 0.731 | 1.25 |\n| Beta | 0.912 | 2.75 |"
-    runs = {"alpha": {"recall": 0.912, "loss": 2.75}, "beta": {"recall": 0.731, "loss": 1.25}}
-    files = {f"{name}/r.json": values for name, values in runs.items()}
-    printed = check(make(**{"paper.md": table, "results.json": {}}, **files)).stdout
-    assert printed.count("The paper gives") == 2
-    assert re.search(r"1.25 +Alpha / Loss +2.75 +Again from beta/r.json, not alpha/r.json", printed)
-
-
-def test_a_seed_is_not_passed_off_as_the_mean(check, make):
-    rows = "method,seed,recall\nalpha,1,0.9\nalpha,2,0.924\nbeta,1,0.7\nbeta,2,0.762\n"
-    folder = make(**{"results.json": {"test_accuracy": 0.8531}, "seeds.csv": rows})
-    printed = check(folder).stdout
-    assert "worked out from seeds.csv line 2" in printed and "from results.json" not in printed
-    assert check(folder, "--format", "html").stdout.count(">another value<") == 2
+    table = check(folder, "--scorer", "rival", "--show", "claims").stdout
+    assert table.index("Discrepancy (2)") < table.index("Certified")
 
 
 def test_decoy_acceptance_counts_made_up_values_that_would_pass(check, make):
@@ -89,6 +66,17 @@ def test_decoy_acceptance_counts_made_up_values_that_would_pass(check, make):
 def test_the_gate(check, make, share, status):
     result = check(make(), *PUBLISHED, "--min-certified", share, status=status)
     assert ("3 of 5 claims are certified" in result.stderr) == (status == 1)
+
+
+def test_whole_numbers_are_claims_that_the_gate_and_the_shares_leave_out(check, make):
+    steps = (
+        "\nResults:\n\n| Method | Steps to converge |\n|-|-|\n| Alpha | 4217 |\n| Beta | 3859 |\n"
+    )
+    folder = make(**{"paper.md": PAPER + steps})
+    assert len(csv_rows(check(folder, *PUBLISHED, "--format", "csv"))) == 7
+    options = ("--min-certified", "0.6", "--show", "summary", "--format", "csv")
+    (row,) = csv_rows(check(folder, *PUBLISHED, *options))
+    assert (row["claims"], row["certified_share"], row["whole_numbers"]) == ("5", "0.6", "2")
 
 
 def test_a_paper_without_claims_says_so_and_does_not_pass_a_gate(check, make):
@@ -142,7 +130,7 @@ def test_markup_control_codes_and_formulas_stay_text(check, make):
     key = "[link=http://x]test[/link]\x1b]0;title\x07 accuracy"
     paper = "# T\n\nThe `[bold]test[/bold]` accuracy :smile: is -0.853."
     folder = make("=1+1", **{"paper.md": paper, "@sum.json": {key: -0.853}})
-    table = check(folder, *PUBLISHED).stdout
+    table = check(folder, *PUBLISHED, "--show", "claims").stdout
     assert "[bold]test[/bold] accuracy :smile:" in table and "[link=http://x]" in table
     printed = check(folder, *PUBLISHED, "--format", "csv")
     (row,) = csv_rows(printed)

@@ -1,0 +1,29 @@
+"""The gates that make `check` exit with status 1. Each gives the reasons why a submission fails."""
+
+from collections.abc import Collection, Iterator
+
+from annotator.render.check.phrases import discrepancies, percent
+from checker.report import SubmissionReport, summarise
+
+
+def objections(
+    report: SubmissionReport, fail_on: Collection[str], least_certified: float | None
+) -> Iterator[str]:
+    if report.outcome.error:
+        return
+    summary = summarise(report)
+    # 57 of 100 must reach 57%, whichever way the two divisions round.
+    if least_certified and (summary["certified_share"] or 0) < least_certified - 1e-12:
+        yield (
+            f"{summary['certified']} of {summary['claims']} claims are certified, "
+            f"short of the {percent(least_certified)} that --min-certified asks for."
+        )
+    remaining = sum(bool(claim.discrepancy) and not claim.accepted for claim in report.claims)
+    if "discrepancy" in fail_on and remaining:
+        yield (
+            f"fails on {discrepancies(remaining)}. Correct the paper, or accept with a reason in "
+            "whichrun.toml: --format toml prints the lines."
+        )
+    kinds = dict.fromkeys(c.kind for c in report.outcome.caveats if c.kind != "configured")
+    if "caveat" in fail_on and kinds:
+        yield f"fails on its caveats: {', '.join(kinds)}."

@@ -1,0 +1,59 @@
+"""What a reviewer should look at: discrepancies by cause, and results that nothing supports."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checker.paper import Paper
+from checker.report.checked_claims import CheckedClaim
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimGroup:
+    """Claims that are reviewed together. `where` is their table or section."""
+
+    where: str
+    claims: tuple[CheckedClaim, ...]
+    cause: str = ""
+
+
+def discrepancies_by_cause(paper: Paper, claims: Sequence[CheckedClaim]) -> list[ClaimGroup]:
+    """The largest first, among the groups and within each. Accepted ones come last.
+
+    A group is as large as its largest cell, and the prose that follows from its cells comes after
+    them: a small difference between two wrong values can be off by any factor.
+    """
+    groups: dict[tuple[str | int, bool], list[CheckedClaim]] = defaultdict(list)
+    wrong = (claim for claim in claims if claim.discrepancy)
+    for checked in sorted(wrong, key=lambda c: (not c.claim.table, -_size(c, paper))):
+        groups[checked.scored.cause or checked.claim.index, bool(checked.accepted)].append(checked)
+    ordered = sorted(groups.values(), key=lambda g: (bool(g[0].accepted), -_size(g[0], paper)))
+    return [ClaimGroup(_where(paper, g[0]), tuple(g), g[0].scored.cause) for g in ordered]
+
+
+def unsupported_results(paper: Paper, claims: Sequence[CheckedClaim]) -> list[ClaimGroup]:
+    """Results whose value no file has, by table or section, the longest list first."""
+    groups: dict[tuple[str, int], list[CheckedClaim]] = defaultdict(list)
+    for checked in claims:
+        if checked.role == "result" and checked.verdict == "untraced" and not checked.discrepancy:
+            table = checked.claim.block if checked.claim.table else -1
+            groups[_where(paper, checked), table].append(checked)
+    found = [ClaimGroup(where, tuple(members)) for (where, _), members in groups.items()]
+    return sorted(found, key=lambda group: -len(group.claims))
+
+
+def _where(paper: Paper, checked: CheckedClaim) -> str:
+    block = paper.blocks[checked.claim.block]
+    if block.kind != "table":
+        return block.section.rstrip(".:") or "Text"
+    return block.name or (f"Table in {block.section}" if block.section else "Table")
+
+
+def _size(checked: CheckedClaim, paper: Paper) -> float:
+    """The error as a share of the larger value. A spread's error is set against its mean."""
+    assert checked.rival
+    expected, notation = checked.in_unit(checked.rival.value), checked.claim.notation
+    values = [checked.value, expected]
+    if notation.role == "spread" and notation.partner is not None:
+        values.append(paper.claims[notation.partner].value)
+    return abs(checked.value - expected) / (max(map(abs, values)) or 1)
