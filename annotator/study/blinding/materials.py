@@ -8,12 +8,14 @@ from sqlalchemy.orm import Session
 
 from annotator.store.database import Study
 from annotator.store.models import Item, StoredClaim, Submission
+from annotator.study.blinding.agents import agents_in, sparing_subjects
 from annotator.study.blinding.folders import SubmissionFolder
+from annotator.study.blinding.printed_tables import printed_table
 from annotator.study.blinding.screens import own_assignment
 from annotator.study.blinding.snapshots import blind_paper
 from annotator.study.labelling.adjudication import find_case
 from annotator.study.raters.roles import Person, annotating
-from annotator.study.submissions.stored_papers import is_topic_word
+from annotator.study.submissions.stored_papers import is_topic_word, load_paper
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,11 @@ class Materials:
     def paper(self) -> dict[str, Any] | None:
         """The whole paper without its byline, and with the item's claim marked."""
         return self._paper and blind_paper(self._paper, self._secrets, self._claim)
+
+    def printed_table(self) -> bytes | None:
+        if not (self._paper and self.folder) or self._claim is None:
+            return None
+        return printed_table(load_paper(self._paper), self._claim, self.folder)
 
 
 def item_materials(study: Study, person: Person, item_id: str) -> Materials:
@@ -45,9 +52,12 @@ def secrets_of(submission: Submission) -> tuple[str, ...]:
     """The words that would tell an annotator whose work this is."""
     paper = submission.paper
     names = [submission.name, *submission.options.get("names", ())]
+    names = [name for name in names if not is_topic_word(name, paper)] + [submission.agent or ""]
     if paper:
-        names = [name for name in names if not is_topic_word(name, paper)] + paper["secrets"]
-    return tuple(dict.fromkeys(filter(None, (*names, submission.agent))))
+        names = sparing_subjects(names, paper["secrets"]) + paper["secrets"]
+    else:
+        names += agents_in(names)
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def folder_of(study: Study, submission: Submission) -> SubmissionFolder | None:

@@ -107,6 +107,7 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
         "end": start + claim.end - claim.start,
         "lead_in": _views(lead_in, redact),
         "block": block_view(block, {claim.index}, redact),
+        **({"printed": True} if block.region and claim.table else {}),
         "before": _views(earlier[-CONTEXT_BLOCKS:], redact),
         "after": _views(later[:CONTEXT_BLOCKS], redact),
         **_evidence(paper, claim, folder, best, " ".join(other.text for other in lead_in)),

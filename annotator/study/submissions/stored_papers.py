@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from annotator.study.blinding.redaction import AGENTS, paper_secrets
+from annotator.study.blinding.agents import AGENTS
+from annotator.study.blinding.redaction import paper_secrets
 from checker.caveats import Caveat
 from checker.evidence import Entry
 from checker.paper import Paper, find_roles

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 
 from annotator.study import Study
 from annotator.study.blinding.folders import FolderUnavailable, SubmissionFolder
@@ -52,6 +53,12 @@ def add_pane_routes(
     @blueprint.get(f"{rule}/paper")
     def paper(item_id: str) -> str:
         return render(item_id, left=paper_view(materials(item_id)))
+
+    @blueprint.get(f"{rule}/table.png")
+    def printed_table(item_id: str) -> ResponseReturnValue:
+        if picture := materials(item_id).printed_table():
+            return picture, {"Content-Type": "image/png"}
+        return redirect(url_for(".item", item_id=item_id))
 
     @blueprint.get(f"{rule}/search")
     def search(item_id: str) -> str:
