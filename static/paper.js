@@ -40,6 +40,8 @@ document.addEventListener("click", (event) => {
     finding = link.closest(".finding-list > li")?.querySelector("[data-step]") ?? finding;
     openCard(view, target);
     if (!link.closest(".paper")) document.getElementById(`at-${target.id}`)?.scrollIntoView({ block: "center", inline: "nearest" });
+    // At the end of a paper, the card would have begun above the window.
+    window.scrollBy(0, Math.min(0, target.parentElement.getBoundingClientRect().top - 12));
   }
 });
 

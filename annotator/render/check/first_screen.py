@@ -70,7 +70,7 @@ def _item(group: ClaimGroup, whole: bool) -> Parts:
     kinds = " or ".join(dict.fromkeys(claim.discrepancy for claim in group.claims))
     many = f", {len(group.claims)} numbers" if others else ""
     yield _line((claim_place(first.claim), "cyan"), "  ", (group.where, "bold"), f"{many}: {kinds}")
-    if others:
+    if others and group.cause:
         yield _under(group.cause)
     shown = group.claims if whole else group.claims[:MOST_CELLS]
     yield Padding(_corrections(shown, whole), (0, 0, 0, INDENT), expand=False)
@@ -97,7 +97,9 @@ def _corrections(claims: Sequence[CheckedClaim], whole: bool) -> Table:
         if place != claim_place(head.claim):
             near = checked.file == head.file and not (whole or checked.claim.position.page)
             subject += f" ({f'line {checked.line}' if near else place})"
-        recorded = whereabouts(checked.rival, with_keys=whole or len(claims) == 1)
+        recorded = whereabouts(
+            checked.rival, with_keys=whole or not head.scored.cause or len(claims) == 1
+        )
         table.add_row(
             _line((printed(checked.claim), "bold red"), " should be ", (checked.expected, "bold")),
             _line(subject),

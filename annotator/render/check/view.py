@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from annotator.render.check import phrases
 from annotator.render.check.phrases import STATUSES, claim_subject, is_worked_out, status
+from annotator.render.check.table_pairs import paired
 from annotator.study.blinding.block_views import block_view
 from annotator.study.blinding.folders import FolderUnavailable, SubmissionFolder
 from checker.browse import Excerpts, Index, claim_digits, find_position, number_text, select_entries
@@ -82,15 +83,7 @@ def checked_view(
         "unsupported": [] if no_results else listed(unsupported_results(paper, claims)),
         "unsupported_means": phrases.UNSUPPORTED,
         "counts": "" if no_results else phrases.counts_line(claims),
-        "blocks": [
-            {
-                **block_view(block, range(len(cards))),
-                "beside": any(
-                    cards[m.claim]["given"] for r in block.rows for c in r for m in c.marks
-                ),
-            }
-            for block in paper.blocks
-        ],
+        "blocks": [paired(b, block_view(b, range(len(cards))), cards) for b in paper.blocks],
         "claims": cards,
         "statuses": [
             {"name": name, "meaning": meaning, "count": counts[name]}
@@ -124,7 +117,7 @@ def _card(checked: CheckedClaim, evidence: IndexedFolder | None) -> Json:
         "accepted": checked.accepted,
         "given": given and checked.as_printed(given.value),
         "given_at": given and phrases.whereabouts(given),
-        "computed": bool(given and given.computed),
+        "is_computed": bool(given and given.computed),
         "rival": rival and _excerpt(rival, claim, evidence),
         "in_paper": checked.discrepancy == "inconsistent",
         "best": best,
