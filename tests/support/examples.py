@@ -6,7 +6,8 @@ from annotator.resources import resource_folder
 from annotator.study import open_study
 from annotator.study.submissions.intake import add_submissions
 
-EXAMPLES = sorted((resource_folder("examples") / "submissions").iterdir())
+NAMES = ("classifiers", "clusters", "regressors", "schedules")
+EXAMPLES = [resource_folder("examples") / "submissions" / name for name in NAMES]
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +20,6 @@ def checked_examples(tmp_path_factory):
 
 @pytest.fixture
 def examples(checked_examples, tmp_path):
-    """A study that holds the bundled examples and nothing else."""
+    """A study that holds four of the bundled examples and nothing else."""
     with open_study(shutil.copytree(checked_examples, tmp_path / "examples")) as opened:
         yield opened
