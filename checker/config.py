@@ -128,7 +128,7 @@ class _ConfigFile:
             self._refuse(at, f"{at[-1]} needs some text, in quotes.{late}")
         if at[0] == "runs" and at[-1] in _KEYS:
             self._refuse(at, f"{at[-1]} would name a run here. Move it above [runs].")
-        return given.strip()
+        return given.replace("\xa0", " ").strip()
 
     def _number(self, given: object, at: KeyPath) -> str:
         if not re.fullmatch(r"[+-]?\d+(\.\d+)?([eE][+-]?\d{1,3})?", text := str(given).strip()):

@@ -1,4 +1,4 @@
-"""Logs that end in a crash. One that the run went on from is no caveat."""
+"""Logs and receipts that end in a crash. One that the run went on from is no caveat."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from checker.caveats.caveat import Caveat, quoted
 from checker.evidence import SurveyedFile, read_lines
 from checker.evidence.readers import FAILURES
 from checker.evidence.streams import decode, is_packed, read_head, read_tail
+from checker.paper.receipts import run_failure
 from checker.scoring import SurveyedSubmission
 
 TAIL_BYTES = 1 << 14
@@ -40,7 +41,8 @@ def find_crashes(submission: SurveyedSubmission) -> list[Caveat]:
     crashed = [(log, line) for log in logs if (line := _last_words(submission, log))]
     many = f"{len(crashed)} of {len(logs)} logs end" if len(crashed) > 1 else "A log ends"
     message = f"{many} in a crash. See whether the run was repeated."
-    return [
+    receipt = [Caveat("crashed", said)] if (said := run_failure(submission.folder)) else []
+    return receipt + [
         Caveat("crashed", message, log.path, _line_of(submission, log, line), quoted(line))
         for log, line in crashed[:MOST_QUOTED]
     ]

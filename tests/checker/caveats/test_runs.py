@@ -131,3 +131,9 @@ def test_code_is_read_and_not_run_and_others_words_do_not_count(tmp_path):
 def test_a_log_that_ends_in_a_crash(tmp_path, ending, place):
     found = caveats(tmp_path, **{"train.log": f"epoch 1 loss: 0.52\n{ending}"})
     assert [(c.kind, c.place) for c in found] == ([("crashed", place)] if place else [])
+
+
+def test_a_receipt_of_a_run_that_timed_out(tmp_path):
+    files = {"run_receipt.json": {"timed_out": True}, "r.json": {"accuracy": 0.853}}
+    (found,) = caveats(tmp_path, **files)
+    assert found.kind == "crashed" and "timed out" in found.message
