@@ -5,12 +5,11 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
 from checker.batch.jobs import Job, Outcome
-from checker.records import load_record
+from checker.records import dump_record, load_record
 from checker.whole_files import write_whole
 
 
@@ -31,7 +30,8 @@ class Journal:
 
     def keep(self, job: Job, outcome: Outcome) -> None:
         self._directory.mkdir(parents=True, exist_ok=True, mode=0o700)
-        write_whole(self._path(job), json.dumps([self._states[job], asdict(outcome)]).encode())
+        kept = json.dumps([self._states[job], dump_record(outcome)])
+        write_whole(self._path(job), kept.encode())
 
     def clear(self) -> None:
         for job in self._states:

@@ -1,5 +1,6 @@
 """Runs jobs on this machine, in processes of their own so that a crash costs only one."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,7 +46,7 @@ def _run_in_pool(
         return []
     unfinished = dict.fromkeys(jobs)
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(processes, len(jobs), MOST_PROCESSES), context, _end_with_parent)
+    pool = ProcessPoolExecutor(min(processes, len(jobs), MOST_PROCESSES), context, _start_worker)
     try:
         # Workers inherit the hold, so Ctrl-C during their imports prints no traceback.
         _hold_interrupts(True)
@@ -62,6 +63,11 @@ def _run_in_pool(
         _hold_interrupts(False)
         pool.shutdown(cancel_futures=True)
     return list(unfinished)
+
+
+def _start_worker() -> None:
+    gc.set_threshold(100_000, 20)  # A check makes many objects, and hardly a reference cycle.
+    _end_with_parent()
 
 
 def _end_with_parent() -> None:
