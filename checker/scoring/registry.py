@@ -45,7 +45,7 @@ _SPECS = [
     ),
     ScorerSpec(
         "rival",
-        "1",
+        "2",
         "checker.scoring.rival.scorer:RivalScorer",
         {"strict": (0.5, 0.1), "balanced": (0.25, 0.1), "broad": (0.05, 0.2)},
     ),

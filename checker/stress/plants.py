@@ -1,21 +1,19 @@
-"""The misattributions to plant: each puts a real value of the submission in a wrong place."""
+"""The errors to plant. No scorer has a say in them: they follow from the paper and the facts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from random import Random
 from typing import Literal, NamedTuple
 
-from checker.evidence.entries import Entry
-from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.catalogue import Catalogue
-from checker.scoring.rival.facts import Fact
-from checker.scoring.rival.kinds import REPLICATES, STATISTICS, without
-from checker.scoring.rival.values import Match, Reading
-from checker.scoring.rival.words import SPREAD
+import numpy as np
 
-Fault = Literal["row", "column", "spread", "run"]
+from checker.facts import Facts
+from checker.paper.claims import Claim, Paper
+from checker.scoring.value_matches import last_digit
+
+Fault = Literal["row", "column", "spread", "run", "falsified"]
 # Errors are planted one to a row or sentence at a time, in up to this many rounds.
 _ROUNDS = 3
 
@@ -31,41 +29,26 @@ class Variant(NamedTuple):
         return replace(paper, claims=tuple(wrong.get(c.index, c) for c in paper.claims))
 
 
-def plan(paper: Paper, catalogue: Catalogue, sources: Mapping[int, Entry]) -> list[Variant]:
-    """`sources` holds the entry behind each claim that some scorer certified."""
+def plan(paper: Paper, facts: Facts) -> list[Variant]:
     rows = _table_rows(paper)
     variants = [Variant("row", tuple(_exchange_rows(rows)))]
     variants += _in_rounds("column", [list(_exchange_columns(row)) for row in rows])
-    matches = {i: _match(paper.claims[i], entry, catalogue) for i, entry in sources.items()}
-    kin = defaultdict(list)
-    for fact in catalogue.facts:
-        if not fact.calculation:
-            kin[fact.quantity].append(fact)
-
-    def from_files(
-        claim: Claim, choose: Callable[[Claim, Match, list[Fact]], float | None]
-    ) -> Claim | None:
-        match = matches.get(claim.index)
-        value = choose(claim, match, kin[match.fact.quantity]) if match else None
-        return None if value is None else _printing(claim, value)
-
-    def spread(claim: Claim) -> Claim | None:
-        partner = None if claim.notation.partner is None else paper.claims[claim.notation.partner]
-        if partner and partner.notation.role == "spread":
-            return _with_number(claim, partner)
-        return from_files(claim, _recorded_spread)
-
     for groups in (rows, _sentences(paper)):
-        variants += _in_rounds("spread", _each(groups, spread))
-        variants += _in_rounds("run", _each(groups, lambda claim: from_files(claim, _other_run)))
+        variants += _in_rounds("spread", _each(groups, lambda claim: _spread(claim, paper, facts)))
+        variants += _in_rounds("run", _each(groups, lambda claim: _other_run(claim, facts)))
+        variants += _in_rounds("falsified", _each(groups, _falsified))
     return [variant for variant in variants if variant.claims]
+
+
+def _is_result(claim: Claim) -> bool:
+    return claim.role == "result" and claim.notation.role == "value"
 
 
 def _table_rows(paper: Paper) -> list[list[Claim]]:
     """The first value of each labelled cell, row by row."""
     rows: dict[tuple[int, int], dict[int, Claim]] = defaultdict(dict)
     for claim in paper.claims:
-        if claim.table and claim.table.row_labels and claim.notation.role == "value":
+        if claim.table and claim.table.row_labels and _is_result(claim):
             rows[claim.block, claim.table.row].setdefault(claim.table.column, claim)
     return [list(row.values()) for row in rows.values()]
 
@@ -73,7 +56,7 @@ def _table_rows(paper: Paper) -> list[list[Claim]]:
 def _sentences(paper: Paper) -> list[list[Claim]]:
     sentences = defaultdict(list)
     for claim in paper.claims:
-        if not claim.table and claim.notation.role == "value":
+        if not claim.table and _is_result(claim):
             sentences[claim.block, claim.sentence].append(claim)
     return list(sentences.values())
 
@@ -120,39 +103,50 @@ def _in_rounds(fault: Fault, groups: Sequence[Sequence[tuple[Claim, ...]]]) -> l
     return [Variant(fault, tuple(c for claims in plants for c in claims)) for plants in rounds]
 
 
-def _match(claim: Claim, entry: Entry, catalogue: Catalogue) -> Match | None:
-    matches = Reading(claim).matches(claim.value, catalogue)
-    return next((match for match in matches if match.fact.entry == entry), None)
-
-
-def _recorded_spread(claim: Claim, match: Match, kin: list[Fact]) -> float | None:
-    record = without(match.fact.origin, STATISTICS)
-    spreads = (f for f in kin if f.statistic == SPREAD and without(f.origin, STATISTICS) == record)
-    return next((fact.value * match.factor for fact in spreads), None)
-
-
-def _other_run(claim: Claim, match: Match, kin: list[Fact]) -> float | None:
-    """The same quantity from a nearest record: one that differs in a run or seed number, if any."""
-    own = match.fact
-
-    def distance(fact: Fact) -> tuple[int, int]:
-        apart = fact.origin ^ own.origin
-        words = without(apart, STATISTICS | REPLICATES)
-        return sum("#" not in term and term[0] != "@" for term in words), len(words)
-
-    others = [
-        fact
-        for fact in kin
-        if fact.statistic != SPREAD and _printing(claim, fact.value * match.factor)
+def _source(claim: Claim, facts: Facts) -> tuple[int, int] | None:
+    """The plainest fact with the claim's value, and what it is multiplied by."""
+    half = last_digit(claim) / 2
+    found = [
+        (facts.steps[number], number, factor)
+        for factor in ((1, 100) if claim.percent else (1,))
+        for number in facts.between((claim.value - half) / factor, (claim.value + half) / factor)
+        if not facts.is_spread[number]
     ]
-    nearest = min(map(distance, others), default=None)
-    others = [fact for fact in others if distance(fact) == nearest]
-    return Random(claim.index).choice(others).value * match.factor if others else None
+    return (int(min(found)[1]), min(found)[2]) if found else None
+
+
+def _spread(claim: Claim, paper: Paper, facts: Facts) -> Claim | None:
+    partner = None if claim.notation.partner is None else paper.claims[claim.notation.partner]
+    if partner and partner.notation.role == "spread":
+        return _with_number(claim, partner)
+    if source := _source(claim, facts):
+        for number in facts.companions(source[0]):
+            if facts.is_spread[number]:
+                return _printing(claim, facts[number].value * source[1])
+    return None
+
+
+def _other_run(claim: Claim, facts: Facts) -> Claim | None:
+    """The same quantity from a record that differs in one coordinate."""
+    if not (source := _source(claim, facts)):
+        return None
+    number, factor = source
+    siblings = np.flatnonzero((facts.changes(number) == 1) & ~facts.is_spread)[:200].tolist()
+    values = (facts[n].value for n in siblings if facts[n].quantity == facts[number].quantity)
+    others = [other for value in values if (other := _printing(claim, value * factor))]
+    return Random(claim.index).choice(others) if others else None
+
+
+def _falsified(claim: Claim) -> Claim | None:
+    """The value moved by 4 to 12%. Towards zero, so that a share stays a possible one."""
+    size = abs(claim.value)
+    step = max(size * Random(claim.index).uniform(0.04, 0.12), 3 * last_digit(claim))
+    return _printing(claim, claim.value * (1 - step / size)) if size > step else None
 
 
 def _with_number(claim: Claim, source: Claim) -> Claim | None:
     """The claim with another claim's number, unless that is the same number rounded otherwise."""
-    if abs(claim.value - source.value) <= max(Reading(claim).tolerance, Reading(source).tolerance):
+    if abs(claim.value - source.value) <= max(last_digit(claim), last_digit(source)) / 2:
         return None
     return replace(
         claim,

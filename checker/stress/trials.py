@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from checker.evidence.entries import Entry
+from checker.facts import Collector
 from checker.paper.claims import Claim
 from checker.scoring.engine import run_scorers
 from checker.scoring.protocol import Scorer, SurveyedSubmission
 from checker.scoring.registry import find_scorer
-from checker.scoring.rival.scorer import Collected, RivalScorer
-from checker.scoring.rival.values import Reading
+from checker.scoring.rival.readings import Reading
+from checker.scoring.rival.scorer import RivalScorer
 from checker.scoring.scores import OperatingPoint, Score
 from checker.stress.plants import Fault, Variant, plan
 from checker.submission import Checked
@@ -45,11 +45,6 @@ class StressResult:
         return self.kept - self.fooled
 
 
-class _Cataloguer(RivalScorer):
-    def finish(self, state: Collected) -> Any:
-        return self.catalogue(state)
-
-
 def stress_submission(
     folder: Path, checked: Checked, points: Sequence[OperatingPoint], *, workers: int | None = None
 ) -> tuple[StressResult, ...]:
@@ -58,16 +53,15 @@ def stress_submission(
     No file is changed, and the same submission always gets the same errors.
     """
     submission = SurveyedSubmission(folder, checked.paper, checked.files)
-    (catalogue,), _ = run_scorers(submission, [_Cataloguer(submission)], workers, None)
-    variants = plan(checked.paper, catalogue, _sources(checked, points))
+    collector = Collector(folder, submission.files, submission.run_names)
+    (facts,), _ = run_scorers(submission, [collector], workers, None)
+    variants = plan(checked.paper, facts)
     counts: Counter[tuple[OperatingPoint, Fault, Kind, str]] = Counter()
     for scorer in dict.fromkeys(point.scorer for point in points):
         before = checked.scores[scorer]
         own_points = [point for point in points if point.scorer == scorer]
         build = (
-            partial(RivalScorer, catalogue=catalogue)
-            if scorer == "rival"
-            else find_scorer(scorer).build
+            partial(RivalScorer, facts=facts) if scorer == "rival" else find_scorer(scorer).build
         )
         rescored = _rescore(submission, build, variants, workers)
         for variant, after in zip(variants, rescored, strict=True):
@@ -88,15 +82,6 @@ def stress_submission(
     )
 
 
-def _sources(checked: Checked, points: Sequence[OperatingPoint]) -> dict[int, Entry]:
-    sources: dict[int, Entry] = {}
-    for point in points:
-        for index, score in enumerate(checked.scores[point.scorer]):
-            if score.entry and point.verdict(score.claimed) == "certified":
-                sources.setdefault(index, score.entry)
-    return sources
-
-
 def _rescore(
     submission: SurveyedSubmission,
     build: Callable[[SurveyedSubmission], Scorer[Any, Sequence[Score]]],
@@ -106,9 +91,7 @@ def _rescore(
     scores: list[Sequence[Score]] = []
     for start in range(0, len(variants), _PER_PASS):
         papers = (v.planted_in(submission.paper) for v in variants[start : start + _PER_PASS])
-        altered = [
-            SurveyedSubmission(submission.folder, paper, submission.files) for paper in papers
-        ]
+        altered = [replace(submission, paper=paper) for paper in papers]
         scorers = [build(each) for each in altered]
         scores += run_scorers(submission, scorers, workers, None)[0]
     return scores

@@ -1,7 +1,7 @@
-"""The `rival` scorer: a value is certified only if no other entry fits the claim better.
+"""The `rival` scorer: which fact does each number stand for, and has that fact its value?
 
-Result files become facts (series, identities, building, catalogue). Claims become descriptions
-(vocabulary, tables, sentences). A contest sets the two against each other (objections, wording,
-shortlists), and `judging` runs the contests of a paper. `derived` and `suspects` take up the claims
-that no fact won.
+A table is aligned with the facts as a whole (`sheets`, `alignment`), and its cells are then judged
+(`cells`). A number in prose gets its words (`sentences`) and is looked for among the paper's cells,
+then among the facts (`contest`, `prose`). `spreads` follow their means, and `derived` values their
+operands. docs/how-it-works.md explains the rules.
 """

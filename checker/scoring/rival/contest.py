@@ -1,215 +1,217 @@
-"""Sets a fact against every other fact that a claim could mean."""
+"""Sets a number's words against some facts: does it match one that no sibling beats?"""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.scoring.rival.descriptions import Description
-from checker.scoring.rival.facts import Fact, Terms
-from checker.scoring.rival.kinds import REPLICATES, base, without
-from checker.scoring.rival.objections import Objection, find_objection
-from checker.scoring.rival.shortlists import Shortlists
-from checker.scoring.rival.values import Match, Reading
-from checker.scoring.rival.wording import (
-    are_parallel,
-    by_background,
-    by_superlative,
-    favoured,
-    sign,
-)
-from checker.scoring.rival.words import MEAN
+import numpy as np
 
-# Once a fact cannot be pinned, this many more opponents settle how low it ranks.
-_MOST_SETBACKS = 40
-Witnesses = Sequence[Sequence[Fact]]
+from checker.evidence.batches import Flags, Floats, Indices
+from checker.facts import Fact, kinds
+from checker.facts.words import MEAN, SPREAD, name_terms
+from checker.scoring.rival.findings import PINNED, REFUSED, TIED, WEAK, name
+from checker.scoring.rival.readings import Reading
+from checker.scoring.rival.sentences import OWN, SHARED, Wording
+from checker.scoring.rival.vocabulary import Vocabulary
 
-
-class Rank(IntEnum):
-    """How a fact stands as the source of a claim."""
-
-    BEATEN = 0  # contradicted, or another fact fits better
-    DOUBTFUL = 1  # not contradicted, but too little ties it to the claim
-    TIED = 2  # fits, and so does a fact with another value
-    PINNED = 3  # fits better than any fact with another value
+# Digits and words that a match needs in all.
+_CONVINCING = 4.5
+_CANDIDATES = 4
 
 
 class Standing(NamedTuple):
-    rank: Rank
-    # The fact that beat it or tied with it, or else the reason why it does not fit.
-    opponent: Fact | None = None
-    reason: str = ""
-
-
-@dataclass
-class Company:
-    """The facts behind the claims around a claim, one list for each claim."""
-
-    row: Witnesses = ()
-    column: Witnesses = ()
-    wider: Witnesses = ()
-    # Facts that the paper is certified to report in another place.
-    reported: frozenset[Fact] = field(default_factory=frozenset)
+    score: float
+    fact: int
+    remark: str
+    # The one sibling that the words clearly name instead, or -1.
+    instead: int = -1
 
 
 class Contest:
-    """One claim's view of the facts."""
-
-    def __init__(self, description: Description, shortlists: Shortlists) -> None:
-        self.description = description
-        self.reading = Reading(description.claim)
-        self.company = Company()
-        self._shortlists = shortlists
-        self._objections: dict[Fact, Objection | None] = {}
-
-    def fit(self, fact: Fact) -> float:
-        return self._shortlists.of(self.description).fit(fact)
-
-    def matches(self, value: float) -> list[Match]:
-        return self._shortlists.of(self.description).matches(self.reading, value)
-
-    def share(self, fact: Fact) -> float:
-        """The part of the claim's words, of those that the files know, that name the fact."""
-        near = self.description.near
-        named = sum(near[place][1] for place in sorted(self.description.naming(fact)))
-        return named / (sum(weight for _, weight in near) or 1.0)
-
-    def objection(self, fact: Fact) -> Objection | None:
-        if fact not in self._objections:
-            self._objections[fact] = find_objection(self.description, fact)
-        found = self._objections[fact]
-        is_prose = not self.description.labels
-        return (
-            None
-            if found and not found.firm and is_prose and fact in self.company.reported
-            else found
+    def __init__(
+        self,
+        reading: Reading,
+        wording: Wording,
+        neighbours: Sequence[Reading],
+        vocabulary: Vocabulary,
+    ) -> None:
+        """`neighbours` are the other numbers of the sentence."""
+        self.reading, self.facts = reading, vocabulary.facts
+        self._wording, self._neighbours = wording, neighbours
+        # A stored mean often goes without the word.
+        weighted = (
+            (w, min(weight, 0.3) if w.term == MEAN else weight) for w, weight in wording.near
         )
+        self._words = [(word, weight) for word, weight in weighted if word.exact or word.loose]
+        self._grades = [vocabulary.grades(word) for word, _ in self._words]
+        self._weights = np.array([weight for _, weight in self._words], np.float32)
+        self._own = frozenset(word.term for word, weight in wording.near if weight >= OWN)
+        self.near, self._far = np.zeros((2, len(self.facts)), np.float32)
+        for grades, weight in zip(self._grades, self._weights, strict=True):
+            self.near += weight * grades
+        said = {word.term for word, _ in self._words}
+        for word, weight in wording.far:
+            if (word.exact or word.loose) and word.term not in said:
+                self._far += weight * vocabulary.grades(word)
+        self._is_spread = reading.claim.notation.role == "spread" or SPREAD in self._own
+        unfit = self.facts.is_setting | (self.facts.is_spread > self._is_spread)
+        self.fit = self.near + 0.4 * self._far - 0.4 * self.facts.steps - 3 * unfit
+        self.fit -= 0.005 * self.facts.sizes
 
-    def candidates(self) -> Iterator[Fact]:
-        """The facts that nothing speaks against, best fit first."""
-        return (
-            fact
-            for fact in self._shortlists.of(self.description).best()
-            if not self.objection(fact)
-        )
+    def best(self, matches: Indices, reported: Flags | None = None) -> Standing | None:
+        """How the best-named of some facts fares. `reported` are those that a table has too."""
+        fit = self.fit[matches] + (0 if reported is None else 0.5 * reported[matches])
+        chosen = matches[np.argsort(-fit, kind="stable")[:_CANDIDATES]].tolist()
+        standings = [self.standing(n, reported is not None and reported[n]) for n in chosen]
+        # A match that the words refuse is not saved by another that they hardly name.
+        floor = self.fit[chosen[0]] - 0.75 if chosen else 0
+        standings = [standing for standing in standings if self.fit[standing.fact] >= floor]
+        steps = self.facts.steps
+        return max(standings, key=lambda s: (min(s.score, PINNED), -steps[s.fact]), default=None)
 
-    def standing(
-        self, fact: Fact, value: float, factor: float, needed: Rank = Rank.DOUBTFUL
-    ) -> Standing:
-        """How a fact stands against all that do not round to `value`. Stops below `needed`."""
-        objection = self.objection(fact)
-        if objection and objection.firm:
-            return Standing(Rank.BEATEN, reason=objection.reason)
-        if not self.fit(fact):
-            return Standing(Rank.BEATEN, reason="no word around the number names it")
-        worst = (
-            Standing(Rank.DOUBTFUL, reason=objection.reason) if objection else Standing(Rank.PINNED)
-        )
-        if worst.rank < needed:
-            return worst
-        setbacks = 0
-        for other in self._shortlists.of(self.description).opponents(
-            fact, any_kind=bool(objection)
+    def best_named(self, count: int, among: Indices | None = None) -> list[int]:
+        """Of some facts or all, the few that the words name best, spreads aside."""
+        among = np.flatnonzero(self.near >= 0.4) if among is None else among
+        among = among[~self.facts.is_spread[among]]
+        return [*among[np.argsort(-self.fit[among], kind="stable")[:count]].tolist()]
+
+    def freedom(self, fact: int) -> Floats:
+        facts = self.facts
+        as_fit = (self.fit >= self.fit[fact] - 0.02) & (facts.is_seed <= facts.is_seed[fact])
+        values = np.setdiff1d(facts.values[as_fit], [own.value for own in facts[fact].inputs])
+        return self.reading.scalings(values[~self._taken(values)])
+
+    def standing(self, number: int, reported: bool = False) -> Standing:
+        fact = self.facts[number]
+        if objection := self._objection(number):
+            return Standing(REFUSED, number, objection)
+        siblings = self._siblings(number)
+        own, other, order = self._preferences(number, siblings)
+        taken = self._taken(self.facts.values[siblings])
+        beaten = (other > own) & (other >= OWN)
+        if len(listed := self._wording.listed) > 1:
+            # The names before a list are those of all its numbers, the first one's first.
+            opens = listed[0].index in (
+                self.reading.claim.index,
+                self.reading.claim.notation.partner,
+            )
+            beaten = order | (beaten & (own < SHARED) & opens)
+        # A bare name does not mean its variant.
+        plainer = self.facts.sizes[number] - self.facts.sizes[siblings]
+        bare = (self.facts.distances(number)[siblings] == plainer) & (plainer > 0) & ~taken
+        for n in np.flatnonzero(
+            bare & (own < SHARED) & (self.facts.changes(number)[siblings] == 1)
         ):
-            if self._agrees(other, value, factor) or self.objection(other):
-                continue
-            rank = self._compare(fact, other)
-            if rank < worst.rank:
-                worst = Standing(rank, other)
-            setbacks += worst.rank is not Rank.PINNED
-            if worst.rank < needed or setbacks > _MOST_SETBACKS:
-                break
-        return worst
+            beaten[n] |= (
+                self.facts[siblings[n]].quantity == fact.quantity and self.reading.digits < 4
+            )
+        if beaten.any():
+            winners = siblings[beaten]
+            winner = winners.item(self.fit[winners].argmax())
+            remark = f"its words fit {name(self.facts[winner])} better"
+            clear = not own[siblings == winner].any() and not taken[siblings == winner].any()
+            return Standing(REFUSED, number, remark, winner if clear else -1)
+        steps = max(fact.steps - (MEAN in self._own), 0)
+        weight = self.reading.digits - steps + min(self.near.item(number), 2.0) + reported
+        if weight + self.names_quantity(fact) + min(self._far.item(number), 0.5) < _CONVINCING:
+            return Standing(WEAK, number, "little in the text ties it to that")
+        tied = (own < SHARED) & ~taken & (self._far[siblings] >= self._far[number] - 0.1)
+        tied &= ~np.isin(siblings, self.facts.named("train")) | (fact.split == "train")
+        tied &= self.facts.is_seed[siblings] <= self.facts.is_seed[number]
+        tied &= self.facts.steps[siblings] <= fact.steps + 0.25 * bool(fact.seed)
+        settled = not tied.any() or reported or self._is_singled_out(number, siblings, own, tied)
+        if (hinted := tied & (other >= SHARED + 0.1)).any():
+            return Standing(WEAK, number, f"{name(self.facts[siblings[hinted][0]])} may be meant")
+        if not settled:
+            return Standing(TIED, number, f"{name(self.facts[siblings[tied][0]])} fits as well")
+        return Standing(PINNED + min(weight, 8) / 40, number, "and no other value fits better")
 
-    def _agrees(self, other: Fact, value: float, factor: float) -> bool:
-        near = abs(other.value * factor - value) <= self.reading.tolerance
-        return near or self.reading.gives(other.value, value)
+    def names_quantity(self, fact: Fact) -> bool:
+        words = [*self._wording.near, *self._wording.far]
+        named = {
+            term for word, weight in words if weight >= SHARED for term in word.exact | word.loose
+        }
+        return not fact.quantity or not named.isdisjoint(fact.quantity)
 
-    def _compare(self, fact: Fact, other: Fact) -> Rank:
-        lead = favoured(self.description, fact, other, self.company.reported)
-        lead = lead or self._removes_more(other, fact) - self._removes_more(fact, other)
-        lead = lead or _is_mean_of(fact, other) or self._by_company(fact, other)
-        if lead:
-            return Rank.PINNED if lead > 0 else Rank.BEATEN
-        if fact.calculation and other.calculation and fact.entry is other.entry:
-            return Rank.PINNED  # Papers seldom say which spread they give.
-        if self._is_variant_of(other, fact):
-            return Rank.PINNED
-        own, others = self._oddity(fact), self._oddity(other)
-        if own == others and fact.origin == other.origin:
-            # "precision" before "avg_precision"
-            own, others = (bool(fact.statistic),), (bool(other.statistic),)
-        return Rank.TIED if own == others else Rank.PINNED if own < others else Rank.DOUBTFUL
+    def _objection(self, number: int) -> str:
+        fact = self.facts[number]
+        keys = fact.recorded.context.keys[-1:]
+        set_beforehand = bool(keys) and name_terms(keys[0]) in kinds.SETTINGS
+        if self.facts.is_setting[number] or (set_beforehand and self.reading.digits < 3):
+            return "that is a setting"
+        if self.facts.is_spread[number] > self._is_spread:
+            return "that is a spread"
+        if len(self._wording.listed) > 1:
+            return ""
+        nearest = [(w, word.term) for word, w in self._wording.near if word.term in kinds.METRICS]
+        metric = max(nearest)[1] if nearest and max(nearest)[0] >= OWN else ""
+        recorded = fact.terms & kinds.DISTINCT_METRICS
+        if metric in kinds.DISTINCT_METRICS and recorded and recorded.isdisjoint(self._own):
+            return "that is another metric"
+        numbers = [word for word, weight in self._wording.near if weight >= OWN and word.owners]
+        kept = {owner for word in numbers if not word.denies(fact) for owner in word.owners}
+        if any(word.denies(fact) and word.owners.isdisjoint(kept) for word in numbers):
+            return "the text gives it another number"
+        return ""
 
-    def _removes_more(self, variant: Fact, named: Fact) -> bool:
-        """ "Without gating" means `no_gating`, and not `no_gating_no_attention`."""
-        if not named.origin < variant.origin or named.quantity != variant.quantity:
-            return False
-        said = named.origin & self.description.near_spellings
-        return all(
-            any(t[0] == "!" for t in terms) for terms in (said, variant.origin - named.origin)
-        )
+    def _siblings(self, number: int) -> Indices:
+        facts = self.facts
+        near = np.flatnonzero((facts.distances(number) <= 3) | (facts.changes(number) <= 2))
+        near = near[(facts.is_spread[near] <= self._is_spread) & ~facts.is_setting[near]]
+        # A mean that was worked out here is no rival to what is recorded.
+        near = near[facts.steps[near] < max(1.0, facts.steps[number] + 0.1)]
+        return near[~self.reading.printing(facts.values[near])]
 
-    def _is_variant_of(self, variant: Fact, plain: Fact) -> bool:
-        """Where a table has both `sgd` and `sgd_momentum`, "SGD" alone means the first."""
-        reported = self.company.reported
-        same_kind = variant.quantity == plain.quantity and are_parallel(variant, plain)
-        return same_kind and plain.origin < variant.origin and {plain, variant} <= reported
+    def _taken(self, values: Floats) -> Flags:
+        """Which values are those of the sentence's other numbers."""
+        taken = np.zeros(len(values), bool)
+        for neighbour in self._neighbours:
+            taken |= neighbour.printing(values)
+        return taken
 
-    def _by_company(self, fact: Fact, other: Fact) -> int:
-        """A column holds one quantity and a row comes from one record."""
-        company = self.company
-        if fact.quantity != other.quantity:
-            quantities = ([f.quantity for f in facts] for facts in company.column)
-            if lead := _vote(fact.quantity, other.quantity, quantities):
-                return lead
-        return (
-            _vote(fact.origin, other.origin, _origins(company.row))
-            or (fact in company.reported) - (other in company.reported)
-            or by_superlative(self.description, fact, other)
-            or _vote(fact.origin, other.origin, _origins(company.wider))
-            or by_background(self.description, fact, other)
-        )
+    def _preferences(self, number: int, siblings: Indices) -> tuple[Floats, Floats, Flags]:
+        """Against each sibling: the weight of the strongest word for the fact, and for the sibling;
+        and whether the two are listed in one order and named in the other."""
+        order = np.zeros(len(siblings), bool)
+        if not self._words:
+            return np.zeros(len(siblings)), np.zeros(len(siblings)), order
+        leads = np.array([grades[number] - grades[siblings] for grades in self._grades])
+        own, other = (self._weights[:, None] * (sign * leads > 0.2) for sign in (1, -1))
+        starts = np.array([word.start for word, _ in self._words])
+        named_first = starts[own.argmax(axis=0)] < starts[other.argmax(axis=0)]
+        both = (own.max(axis=0) >= OWN) & (other.max(axis=0) >= OWN)
+        for listed in self._neighbours:
+            if listed.claim in self._wording.listed:
+                printed_first = self.reading.claim.start < listed.claim.start
+                is_theirs = listed.printing(self.facts.values[siblings])
+                order |= both & is_theirs & (named_first != printed_first)
+        return own.max(axis=0), other.max(axis=0), order
 
-    def _oddity(self, fact: Fact) -> tuple[int, ...]:
-        """What a paper would have said if it meant this fact, gravest first."""
-        description = self.description
-        unsaid = [term for term in fact.quantity if base(term) not in description.spellings]
-        return (
-            fact.split == "train" and not description.split,
-            len(unsaid),
-            bool(fact.replicate),
-            fact.listed,
-            bool(fact.calculation and fact.listed) and description.statistic != MEAN,
-            fact.from_log,
-        )
+    def _is_singled_out(self, number: int, siblings: Indices, own: Floats, tied: Flags) -> bool:
+        """Digits may settle what the words leave open, if these say something about the run."""
+        quantity = self.facts[number].quantity
+        runs = np.array([self.facts[n].quantity == quantity for n in siblings[:200].tolist()])
+        told = (own[:200][runs] >= SHARED).any() or not tied[:200][runs].any()
+        digits = self.reading.digits - self.facts[number].steps
+        return digits >= 4 - bool(told) or self._is_extreme(number, siblings[tied])
 
+    def _is_extreme(self, number: int, tied: Indices) -> bool:
+        """Of several runs, "the highest accuracy" is the one with the highest."""
+        value, others = self.facts.values[number], self.facts.values[tied]
+        ends = self._own & (
+            kinds.EXTREMES | {"best"}
+        ) or self.reading.claim.notation.role.startswith("range")
+        return bool(ends) and bool(value > others.max() or value < others.min())
 
-def _is_mean_of(fact: Fact, other: Fact) -> bool:
-    """A mean stays the result even if the rest of its row gives single seeds."""
-    if fact.statistic != MEAN or fact.replicate or not other.replicate:
-        return False
-    record = without(other.origin - other.replicate, REPLICATES)
-    return fact.quantity == other.quantity and record <= fact.origin
-
-
-def _origins(witnesses: Witnesses) -> Iterator[list[Terms]]:
-    return ([fact.origin for fact in facts] for facts in witnesses)
-
-
-def _vote(own: Terms, other: Terms, witnesses: Iterable[list[Terms]]) -> int:
-    """Which of two sets of terms more witnesses side with, where the two differ."""
-    own, other = own - other, other - own
-    if not own and not other:
-        return 0
-    total = 0
-    for options in witnesses:
-        leanings = [_leaning(own, other, terms) for terms in options]
-        total += (max(leanings, default=0) >= 0.5) - (min(leanings, default=0) <= -0.5)
-    return sign(total, 0.5)
-
-
-def _leaning(own: Terms, other: Terms, witness: Terms) -> float:
-    towards = len(own & witness) / len(own) if own else None
-    away = len(other & witness) / len(other) if other else 1 - (towards or 0)
-    return (1 - away if towards is None else towards) - away
+    def nearest(self) -> int:
+        """The fact that the words name best among those within a fifth of the number, or -1."""
+        values, printed = self.facts.values, self.reading.claim.value
+        close = np.flatnonzero(self.reading.within(values, 0.2 * abs(printed)) & (self.fit > 0))
+        close = close[~self._taken(values[close])]
+        if not len(close):
+            return -1
+        best = close.item(self.fit[close].argmax())
+        equals = values[close[self.fit[close] >= self.fit[best] - 0.05]]
+        alone = (abs(equals - values[best]) <= 0.002 * abs(values[best])).all()
+        named = self.near[best] >= max(0.9, self.near.max() - 0.6)
+        sound = named and self.names_quantity(self.facts[best])
+        return best if alone and sound and self.standing(best).score >= TIED else -1

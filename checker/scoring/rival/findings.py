@@ -1,71 +1,68 @@
-"""The best case that can be made for one value in one claim's place."""
+"""What was found out about a claim, and how it is put into words."""
 
-from dataclasses import dataclass, replace
-from math import isclose
+from dataclasses import dataclass, field
 
-from checker.scoring.rival.contest import Contest, Rank, Standing
-from checker.scoring.rival.facts import Fact
-from checker.scoring.rival.values import Match
+import numpy as np
 
-# Each rank has its band of scores; how much of the claim names the fact sets the place in it.
-_BANDS = {
-    Rank.BEATEN: (0.0, 0.0),
-    Rank.DOUBTFUL: (0.05, 0.15),
-    Rank.TIED: (0.25, 0.2),
-    Rank.PINNED: (0.5, 0.5),
-}
+from checker.evidence.batches import Floats
+from checker.facts import Fact
+from checker.scoring.rival.readings import Reading
+from checker.scoring.scores import Discrepancy
+
+# Scores. The operating points strict, balanced and broad lie just below the first three.
+PINNED, TIED, WEAK, REFUSED = 0.6, 0.3, 0.1, 0.0
+_LONGEST_NAME = 120
+_LONGEST_FIELD = 50
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Finding:
-    match: Match
-    standing: Standing
-    share: float
-    # For a value derived from other claims: the arithmetic.
-    derivation: str = ""
+    score: float = REFUSED
+    # A sentence without its subject, the printed number, and without its full stop.
+    reason: str = ""
+    # The fact that has the printed value, and the one that the claim speaks of.
+    source: Fact | None = None
+    described: Fact | None = None
+    discrepancy: Discrepancy = ""
+    cause: str = ""
+    # The values that the search would have accepted as readily, in the paper's unit. The decoy
+    # test asks how many of the printed number's neighbours are among them.
+    freedom: Floats = field(default_factory=lambda: np.zeros(0))
 
     @property
-    def fact(self) -> Fact:
-        return self.match.fact
-
-    @property
-    def rank(self) -> Rank:
-        return self.standing.rank
-
-    @property
-    def score(self) -> float:
-        return _score(self.rank, self.share)
+    def is_certain(self) -> bool:
+        return self.score >= PINNED
 
 
-def best_finding(contest: Contest, value: float, least: float = 0.0) -> Finding | None:
-    """The fact with this value that stands best. Scores below `least` are not worked out."""
-    best = None
-    for match in contest.matches(value):
-        share = contest.share(match.fact)
-        enough = (rank for rank in Rank if rank and _score(rank, share) >= least)
-        needed = next((rank for rank in enough if best is None or rank > best.rank), None)
-        if needed is None:
-            continue
-        standing = contest.standing(match.fact, value, match.factor, needed)
-        if standing.rank >= needed or (best is None and not least):
-            best = Finding(match, standing, share)
-    return _citing_stored(contest, best, value) if best and not least else best
+def supported(score: float, fact: Fact, remark: str, freedom: Floats) -> Finding:
+    reason = (
+        f"is {name(fact)}, {remark}" if score >= PINNED else f"matches {name(fact)}, but {remark}"
+    )
+    return Finding(score, reason, fact, fact if score >= PINNED else None, freedom=freedom.ravel())
 
 
-def _citing_stored(contest: Contest, finding: Finding, value: float) -> Finding:
-    """Where a file stores the statistic that was worked out, a reader would rather see that."""
-    own = finding.fact
-    if not own.calculation or finding.rank is not Rank.PINNED:
-        return finding
-    for match in contest.matches(value):
-        fact = match.fact
-        if fact.calculation or fact.replicate or fact.listed or contest.objection(fact):
-            continue
-        if fact.quantity == own.quantity and isclose(fact.value, own.value, rel_tol=1e-4):
-            return replace(finding, match=match)
-    return finding
+def discrepant(reading: Reading, described: Fact, source: Fact | None = None) -> Finding:
+    place = reading.claim.table
+    labels = ", ".join(place.row_labels + place.column_labels) if place else ""
+    given = f"is given for {labels}" if labels else "is given"
+    right = f"{name(described)} is {shown(reading, described.value)}"
+    if source:
+        reason = f"{given}; that is {name(source)}, while {right}"
+        return Finding(REFUSED, reason, source, described, "misattributed")
+    return Finding(REFUSED, f"{given}, but {right}", None, described, "contradicted")
 
 
-def _score(rank: Rank, share: float) -> float:
-    floor, width = _BANDS[rank]
-    return round(floor + width * share, 9)
+def shown(reading: Reading, value: float) -> str:
+    """A value as the paper would have printed it."""
+    scaled, decimals = reading.scaled(value), reading.claim.decimals
+    return f"{scaled:.{decimals}f}" if 0 <= decimals <= 8 else f"{scaled:.4g}"
+
+
+def name(fact: Fact) -> str:
+    entry = fact.recorded
+    keys = " › ".join(entry.context.keys)
+    telling = (f for f in entry.context.fields if f[1] not in keys and len(f[1]) <= _LONGEST_FIELD)
+    fields = ", ".join(f"{key} {text}".strip() for key, text in telling)
+    text = f"{keys or 'a number'} [{fields}]" if fields else keys or "a number"
+    text = f"{text[:_LONGEST_NAME]}{'…' * (len(text) > _LONGEST_NAME)} in {entry.file}"
+    return f"the {fact.computed}, starting with {text}" if fact.computed else text

@@ -1,121 +1,110 @@
-"""The scorer's face to the runner: collect while files stream past, judge at the end."""
+"""The scorer's face to the engine: collect while files stream past, judge at the end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from checker.evidence.batches import Batch, Flags, Floats
+from checker.evidence.batches import Batch, Flags
 from checker.evidence.entries import Entry
+from checker.facts import Collector, Fact, Facts
+from checker.facts.collector import MOST_POINTS, Pool
 from checker.paper.claims import Claim
 from checker.scoring.protocol import SurveyedSubmission
-from checker.scoring.rival.building import build_facts
-from checker.scoring.rival.catalogue import Catalogue
-from checker.scoring.rival.contest import Rank
-from checker.scoring.rival.explanations import explain
-from checker.scoring.rival.findings import Finding
-from checker.scoring.rival.judging import Judge
-from checker.scoring.rival.run_names import RunNames
-from checker.scoring.rival.series import MOST_SERIES, Pool, Sieve
-from checker.scoring.rival.suspects import suspect
-from checker.scoring.rival.values import Reading
-from checker.scoring.scores import Score, Trial
-from checker.scoring.value_matches import STEPS, TRIAL, Targets
+from checker.scoring.rival.findings import TIED, Finding, name
+from checker.scoring.rival.judgement import judge
+from checker.scoring.rival.readings import Reading
+from checker.scoring.scores import Score
+from checker.scoring.value_matches import STEPS, Targets, matches
 
 
 @dataclass
 class Collected:
-    """The kept series and, for each claim's trial values, whether any entry has them."""
+    """The facts' series and, for each claim's trial values, whether any entry has them."""
 
+    pool: Pool
     occurs: Flags
     matched: Flags
-    pool: Pool = field(default_factory=dict)
     # For each claim, the first entry outside bulk data that has its value.
     first: dict[int, Entry] = field(default_factory=dict)
 
 
 class RivalScorer:
-    def __init__(self, submission: SurveyedSubmission, catalogue: Catalogue | None = None) -> None:
-        """A paper that differs from another only in its numbers can reuse its `catalogue`."""
-        self._catalogue = catalogue
-        self._submission = submission
+    def __init__(self, submission: SurveyedSubmission, facts: Facts | None = None) -> None:
+        """Papers that differ only in their numbers can share their `facts`."""
+        self._facts = facts
+        self._paper = submission.paper
         self._targets = Targets(submission.paper.claims)
-        self._sieve = Sieve(submission.paper)
+        self._collector = Collector(submission.folder, submission.files, submission.run_names)
         self.warnings: list[str] = []
 
     def start(self) -> Collected:
-        size = len(self._submission.paper.claims) * len(STEPS)
-        return Collected(np.zeros(size, bool), np.zeros(size, bool))
+        size = len(self._paper.claims) * len(STEPS)
+        return Collected(self._collector.start(), np.zeros(size, bool), np.zeros(size, bool))
 
     def collect(self, state: Collected, batch: Batch) -> None:
-        if self._catalogue is None:
-            self._sieve.add(state.pool, batch)
-        state.occurs[self._targets.occurring(batch.values[batch.bulk])] = True
+        if self._facts is None:
+            self._collector.collect(state.pool, batch)
+        state.occurs[self._targets.occurring(batch.values[batch.bulk], state.occurs)] = True
         plain = np.flatnonzero(~batch.bulk)
-        found = self._targets.occurring(batch.values[plain])
-        for target in found[~state.matched[found] & (found % len(STEPS) == 0)].tolist():
-            claim = self._submission.paper.claims[target // len(STEPS)]
-            state.first[claim.index] = batch.entry(plain[_first_match(claim, batch.values[plain])])
+        found = self._targets.occurring(batch.values[plain], state.matched)
         state.matched[found] = state.occurs[found] = True
+        claims = np.unique(found[found % len(STEPS) == 0] // len(STEPS)).tolist()
+        readings = (Reading(self._paper.claims[index]) for index in claims)
+        firsts = [plain[reading.printing(batch.values[plain]).argmax()] for reading in readings]
+        state.first.update(zip(claims, batch.entries(firsts) if firsts else (), strict=True))
 
     def merge(self, earlier: Collected, later: Collected) -> Collected:
         return Collected(
+            self._collector.merge(earlier.pool, later.pool),
             earlier.occurs | later.occurs,
             earlier.matched | later.matched,
-            self._sieve.merge(earlier.pool, later.pool),
             later.first | earlier.first,
         )
 
     def finish(self, state: Collected) -> Sequence[Score]:
-        paper = self._submission.paper
-        judge = Judge(paper, self._catalogue or self.catalogue(state))
-        if self._sieve.is_full(state.pool):
+        facts = self._collector.finish(state.pool) if self._facts is None else self._facts
+        if facts.left_out:
             self.warnings.append(
-                f"The results have over {MOST_SERIES:,} named series, and rival compared only "
-                "those closest to the paper's words. Leave sweeps out with --exclude."
+                f"The results have over {MOST_POINTS:,} named values, so rival did not align the "
+                f"paper with {len(facts.left_out):,} of the largest files, such as "
+                f"{facts.left_out[0]}. Leave sweeps out with --exclude."
             )
-        return [self._score(claim, judge, state) for claim in paper.claims]
+        with np.errstate(all="ignore"):
+            findings = judge(self._paper, facts)
+        return list(map(self._score, self._paper.claims, findings, [state] * len(findings)))
 
-    def catalogue(self, state: Collected) -> Catalogue:
-        names = RunNames(self._submission.folder, self._submission.files)
-        return Catalogue(build_facts(self._sieve.close(state.pool), names))
-
-    def _score(self, claim: Claim, judge: Judge, state: Collected) -> Score:
-        values = self._targets.values[claim.index].tolist()
-        findings = judge.trial(claim, values[:TRIAL]) + judge.trial(claim, values[TRIAL:])
-        findings = [f if f and (f.score or _is_recorded(claim, f)) else None for f in findings]
-        scores = [finding.score if finding else -np.inf for finding in findings]
-        own, lead, rival = findings[0], None, None
-        entry = own.fact.entry if own else state.first.get(claim.index)
-        if own is None or own.rank < Rank.TIED:
-            lead = suspect(judge.contests[claim.index], judge.catalogue, judge.rest_of_row(claim))
-        if lead and lead.source:
-            scores[0], entry = 0.0, lead.source.fact.entry
-            rival = replace(lead.described.entry, value=lead.described.value)
-        claimed, decoy = self._trials(claim, scores, state)
-        sentence = explain(claim, claimed, own, entry, lead)
-        if self._sieve.is_full(state.pool) and claimed.matched and not own:
-            limit = f"only the {MOST_SERIES:,} names closest to the paper's words were compared"
-            sentence = f"{sentence[:-1]} ({limit})."
-        return Score(claimed, decoy, entry, sentence, rival)
-
-    def _trials(self, claim: Claim, scores: list[float], state: Collected) -> tuple[Trial, Trial]:
-        """A value that any plain entry has is matched, even if that entry was not kept."""
+    def _score(self, claim: Claim, finding: Finding, state: Collected) -> Score:
         row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
-        best = np.maximum(scores, np.where(state.matched[row], 0.0, -np.inf))
-        return self._targets.trials(claim.index, best, state.occurs[row] | np.isfinite(best))
-
-
-def _first_match(claim: Claim, values: Floats) -> int:
-    tolerance = Reading(claim).tolerance
-    matching = [abs(values - claim.value / scale) <= tolerance / scale for scale in _scales(claim)]
-    return int(np.any(matching, axis=0).argmax())
-
-
-def _is_recorded(claim: Claim, finding: Finding) -> bool:
-    """A calculation or a change of unit that fits nothing is no trace of the value."""
-    return finding.match.factor in _scales(claim) and not finding.fact.calculation
-
-
-def _scales(claim: Claim) -> tuple[int, ...]:
-    return (1, 100) if claim.percent else (1,)
+        gaps = abs(np.subtract.outer(self._targets.values[claim.index], finding.freedom))
+        free = (gaps <= Reading(claim).tolerance).any(axis=1)
+        best = np.where(free, finding.score, np.where(state.matched[row], 0.0, -np.inf))
+        # A calculation or a change of unit that fits nothing is no trace of the value.
+        source = finding.source
+        if (
+            source
+            and finding.score < TIED
+            and (source.computed or not matches(claim, source.value))
+        ):
+            source = source if finding.discrepancy else None
+        best[0] = finding.score if source else 0.0 if state.matched[row][0] else -np.inf
+        claimed, decoy = self._targets.trials(
+            claim.index, best, state.occurs[row] | np.isfinite(best)
+        )
+        entry = source.entry if source else state.first.get(claim.index)
+        described = finding.described.entry if finding.described else None
+        if finding.reason and (source or not finding.source):
+            reason = finding.reason
+        elif entry:
+            reason = f"occurs as {name(Fact(entry.value, entry, ()))}, which nothing ties to it"
+        elif claimed.occurs:
+            reason = "occurs only in bulk data, where almost any value does"
+        else:
+            reason = "is not the rounded value of any entry in the result files"
+        if finding.score >= TIED and claimed.p > 0.1:
+            reason += "; nearby values would pass too, so the match may be chance"
+        rival = described if finding.discrepancy else None
+        sentence = f"{claim.text} {reason}."
+        return Score(
+            claimed, decoy, entry, sentence, rival, finding.discrepancy, finding.cause, described
+        )

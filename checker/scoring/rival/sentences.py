@@ -1,39 +1,26 @@
-"""Describes the numbers of a sentence: which of its words belong to which number."""
+"""Which words of a sentence belong to which of its numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.descriptions import Description, Weighted, only, strongest
-from checker.scoring.rival.kinds import (
-    BEST,
-    DISTINCT_METRICS,
-    EXTREMES,
-    FINAL,
-    INITIAL,
-    STATISTICS,
-    split_named,
-)
-from checker.scoring.rival.values import Reading
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
-from checker.scoring.rival.words import MEAN, SPREAD
 
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+Weighted = list[tuple[Mention, float]]
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 # Words with at least this weight are the number's own.
 OWN = 0.5
 # Down to this weight they may be shared with an earlier number; below it they are another's.
 SHARED = 0.21
-_RANGE_ENDS = {"range-low": "min", "range-high": "max"}
-# Words that choose among the values of one run, and so count for less than its name.
-_QUALIFIERS = STATISTICS | EXTREMES | {BEST, FINAL, INITIAL}
 _REACH = 500  # characters on each side
 
 _TAIL_END = re.compile(
     r"[,;:()\[\]—–/=]|\.\s|\b(?:and|or|vs|versus|while|whereas|but|compared|than|over|against"
     r"|from|to|which|relative|outperform\w*|followed)\b"
 )
-_GLOSS = re.compile(r"\([A-Za-z][\w -]{0,20}\)")
+_GLOSS = re.compile(r"\([A-Za-z][\w +-]{0,20}\)")
 _CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|followed by)\b")
 _VERSUS = (
     r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
@@ -51,6 +38,8 @@ _ASIDE = re.compile(
     rf"(?:,(?! (?:which|whose)\b)|\b(?:with|by|reaching|achieving|and {_REPORTING})\b)"
     rf"|\b(?:instead of|rather than|to the(?= baseline)) (?:[\w+-]+ ){{1,3}}{_REPORTING}\b"
     r"|\((?:vs\.?|versus) [^().%]{1,40}\)"
+    r"|, (?:inspired by|based on|which [a-z]+s)\b[^,.]{1,60},"
+    rf"|\b(?:extends|follows|replaces|modifies) [^,.]{{1,40}}? and {_REPORTING}\b"
 )
 _LIST_GAP = re.compile(r"[\s%]*(?:[a-z]{1,7}\s*)?(?:,\s*and|,|and|vs\.?|versus|/|against)\s*")
 _REPLACED = re.compile(
@@ -71,28 +60,38 @@ class _Stop:
     tail_end: int
 
 
-def describe_sentence(
-    paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary
-) -> Iterator[Description]:
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """A number's words with their weights: those of its sentence, and those that lead up to it."""
+
+    near: Weighted
+    far: Weighted
+    # The numbers that it is listed with, as in "0.9 and 0.8", itself included.
+    listed: tuple[Claim, ...]
+
+
+def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> Iterator[Wording]:
+    """The words of each claim of one sentence."""
     text = claims[0].sentence
     mentions = vocabulary.mentions(text)
-    offset = max(0, paper.blocks[claims[0].block].text.find(text))
-    far = strongest(background(paper, claims[0].block, offset, vocabulary))
+    far = _strongest(_background(paper, claims[0].block, text, vocabulary))
     groups = _groups(claims)
-    readings = {claim.index: Reading(claim) for claim in claims}
-    for group in groups:
-        stops = _stops(text, [g for g in groups if g is group or not is_condition(g[0])])
+    for place, group in enumerate(groups):
+        around = groups[max(0, place - 12) : place + 12]
+        stops = _stops(text, [g for g in around if g is group or not _is_condition(g[0])])
         position = next(i for i, stop in enumerate(stops) if stop.claims == group)
         near = list(_attach(text, mentions, stops, position))
         if _STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start):
             before = text[max(0, group[0].start - _REACH) : group[0].start]
             near += [(mention, 0.95) for mention in vocabulary.mentions(_starting_run(before))]
-        series = tuple(readings[claim.index] for claim in _series(text, stops, position))
-        for claim in group:
-            others = tuple(r for index, r in readings.items() if index != claim.index)
-            yield replace(
-                _describe(claim, group, near, far, series), sentence=mentions, neighbours=others
-            )
+        for item in paper.parent_items(group[0].block):
+            near += [(mention, OWN) for mention in vocabulary.mentions(item.text)]
+        wording = Wording(_strongest(iter(near)), far, _series(text, stops, position))
+        yield from [wording] * len(group)
+
+
+def _strongest(words: Iterator[tuple[Mention, float]]) -> Weighted:
+    return list({word[0].term: word for word in sorted(words, key=lambda w: w[1])}.values())
 
 
 def _starting_run(before: str) -> str:
@@ -102,52 +101,19 @@ def _starting_run(before: str) -> str:
     return "full" if _REMOVAL.search(before) else "baseline"
 
 
-def background(
-    paper: Paper, block: int, offset: int, vocabulary: Vocabulary
+def _background(
+    paper: Paper, block: int, sentence: str, vocabulary: Vocabulary
 ) -> Iterator[tuple[Mention, float]]:
-    """The words that lead up to a place: the heading, and earlier sentences, the latest most."""
+    """The words that lead up to a sentence: the heading, and earlier ones, the latest most."""
     here = paper.blocks[block]
     yield from ((mention, 0.4) for mention in vocabulary.mentions(here.section))
-    for item in paper.parent_items(block):
-        yield from ((mention, 1.0) for mention in vocabulary.mentions(item.text))
-    earlier = here.text[:offset]
+    earlier = here.text[: max(0, here.text.find(sentence))]
     if not earlier:
         before = (b for b in reversed(paper.blocks[max(0, block - 12) : block]) if b.kind != "item")
         lead = next(before, None)
         earlier = lead.text if lead and lead.kind != "table" else ""
-    for age, sentence in enumerate(reversed(SENTENCE_END.split(earlier.strip())[-4:])):
-        yield from ((mention, 0.45 * 0.7**age) for mention in vocabulary.mentions(sentence))
-
-
-def _describe(
-    claim: Claim,
-    group: tuple[Claim, ...],
-    near: list[tuple[Mention, float]],
-    far: Weighted,
-    series: tuple[Reading, ...],
-) -> Description:
-    own = {mention.term for mention, weight in near if weight >= OWN}
-    if claim.notation.role == "spread":
-        statistic = SPREAD
-    elif any(other.notation.role == "spread" for other in group):
-        statistic = only(own, STATISTICS - {SPREAD}) or MEAN
-    else:
-        stated = [(w, m.term) for m, w in near if w >= OWN and m.term in STATISTICS]
-        statistic = max(stated, default=(0, ""))[1]
-    listed = len(series) > 1
-    if claim.notation.role in _RANGE_ENDS:
-        statistic = ""
-    return Description(
-        claim,
-        near=strongest((m, SHARED if m.term in _QUALIFIERS else weight) for m, weight in near),
-        far=far,
-        statistic=statistic,
-        split="" if listed else split_named(own),
-        superlative=_RANGE_ENDS.get(claim.notation.role) or only(own, EXTREMES | {BEST}),
-        numbered=frozenset(term for term in own if "#" in term[1:] and not listed),
-        metrics=frozenset() if listed else DISTINCT_METRICS & own,
-        series=series,
-    )
+    for age, text in enumerate(reversed(_SENTENCE_END.split(earlier[-2000:].strip())[-4:])):
+        yield from ((mention, 0.45 * 0.7**age) for mention in vocabulary.mentions(text))
 
 
 def _groups(claims: Sequence[Claim]) -> list[tuple[Claim, ...]]:
@@ -160,7 +126,7 @@ def _groups(claims: Sequence[Claim]) -> list[tuple[Claim, ...]]:
     return groups
 
 
-def is_condition(claim: Claim) -> bool:
+def _is_condition(claim: Claim) -> bool:
     """Whether a number says when ("at 50% sparsity", "α = 0.25") and so divides no clauses."""
     before = claim.sentence[max(0, claim.start - 12) : claim.start]
     whole_percent = claim.percent and claim.decimals <= 0 and not claim.table

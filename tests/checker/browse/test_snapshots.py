@@ -146,7 +146,7 @@ def test_a_mean_that_no_file_holds_looks_the_same_whether_or_not_a_scorer_cites_
     results = [{"method": method, "seed": seed, "recall": value} for method, seed, value in rows]
     paper = "# T\n\nAlpha has a mean recall of 0.853."
     held = submission({"paper.md": paper, "r.json": results, **chance_match})
-    assert held.checked.scores["rival"][0].entry.value == 0.82
+    assert held.checked.scores["rival"][0].entry.inputs[0].value == 0.82
     (cited,) = held.snapshots("0.853")
     assert take_snapshots(held.paper, held.folder, {0: []})[0] == cited
     *matches, entry = cited["entries"]

@@ -96,9 +96,10 @@ def test_a_value_that_nearby_values_would_match_too_is_not_certified(tmp_path):
     assert "chance" in claim.score.explanation
 
 
-def test_a_value_in_no_file_is_untraced_and_told_what_the_files_say(tmp_path):
+def test_a_value_in_no_file_is_untraced_and_contradicted(tmp_path):
     (claim,) = check(tmp_path, table("Method & Accuracy", "Alpha & 0.777"), TWO_METHODS)
-    assert (claim.verdict, claim.rival) == ("untraced", None)
+    assert (claim.verdict, claim.rival) == ("untraced", 0.853)
+    assert claim.score.discrepancy == "contradicted"
     assert "0.853" in claim.score.explanation
 
 

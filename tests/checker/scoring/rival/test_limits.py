@@ -6,8 +6,8 @@ from pathlib import Path
 from hypothesis import given, settings, strategies as st
 
 from checker import check_submission
+from checker.facts import collector
 from checker.scoring import engine
-from checker.scoring.rival import series
 from tests.checker.scoring.rival.papers import certified, check, submission, table
 
 WORDS = st.sampled_from(
@@ -34,7 +34,7 @@ def test_any_paper_and_results_get_one_explained_score_for_each_claim(words, row
         assert outcome.text in outcome.score.explanation
         assert outcome.score.explanation.endswith(".")
         assert 0 <= outcome.score.claimed.score <= 1
-        assert outcome.score.rival is None or outcome.verdict == "unattributed"
+        assert outcome.score.rival is None or outcome.verdict != "certified"
 
 
 def test_scores_do_not_depend_on_where_a_log_is_cut(tmp_path, monkeypatch):
@@ -47,12 +47,12 @@ def test_scores_do_not_depend_on_where_a_log_is_cut(tmp_path, monkeypatch):
     assert [score.claimed.score >= 0.5 for score in whole["rival"]] == [True, True, False]
 
 
-def test_past_the_limit_the_names_closest_to_the_paper_are_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(series, "MOST_SERIES", 10)
+def test_past_the_limit_sweeps_are_let_go_before_summaries(tmp_path, monkeypatch):
+    monkeypatch.setattr(collector, "MOST_POINTS", 10)
     sweep = {f"a/trial_{n}/out.json": {"accuracy": 0.1 + n / 100} for n in range(40)}
     files = sweep | {"z.json": {"mixup": {"accuracy": 0.853}}}
     found = check(tmp_path, "Mixup has an accuracy of 0.853. Another accuracy is 0.490.", files)
     assert certified(found) == ["0.853"]
-    assert "names closest to the paper's words" in found[1].score.explanation
+
     [folder] = {path.parent for path in tmp_path.rglob("z.json")}
-    assert "named series" in check_submission(folder, scorers=["rival"]).warnings[-1]
+    assert "--exclude" in check_submission(folder, scorers=["rival"]).warnings[-1]

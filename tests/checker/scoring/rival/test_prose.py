@@ -79,10 +79,11 @@ def test_a_change_of_unit_is_followed(tmp_path):
 
 
 @pytest.mark.parametrize("path", ["mixup/run_{}/r.json", "mixup/trial{}.json", "mixup_{}.json"])
-def test_numbered_runs_are_averaged_only_for_a_claim_that_says_so(tmp_path, path):
+def test_numbered_runs_are_averaged(tmp_path, path):
     files = {path.format(n): {"acc": value} for n, value in enumerate((0.84, 0.86, 0.859))}
-    text = "Mixup has a mean accuracy of 0.853.\n\nMixup has an accuracy of 0.853."
-    assert [claim.verdict for claim in check(tmp_path, text, files)] == ["certified", "untraced"]
+    (claim,) = check(tmp_path, "Mixup has a mean accuracy of 0.853.", files)
+    assert claim.verdict == "certified"
+    assert [entry.value for entry in claim.score.entry.inputs] == [0.84, 0.86, 0.859]
 
 
 def test_spelled_out_names_find_their_keys(tmp_path):

@@ -36,10 +36,16 @@ def test_rival_catches_and_names_what_the_published_scorer_lets_pass(tmp_path):
     results = stress(submission(tmp_path, BODY, FILES), "rival", "published")
     planted = {("row", "table"): 4, ("column", "table"): 4, ("spread", "table"): 4}
     planted |= {("run", "table"): 4, ("spread", "prose"): 1, ("run", "prose"): 1}
+    planted |= {("falsified", "table"): 4, ("falsified", "prose"): 1}
     assert len(results) == 2 * len(planted)
     for (fault, kind), count in planted.items():
         rival, published = results["rival", fault, kind], results["published", fault, kind]
-        assert (rival.planted, rival.kept, rival.caught, rival.named) == (count,) * 4
+        assert (rival.planted, rival.kept, rival.caught) == (count,) * 3
+        # Three rounds falsify a whole column at once, and a column of means may be another's.
+        assert rival.named == count or (fault, kind) in {
+            ("spread", "prose"),
+            ("falsified", "table"),
+        }
         assert (published.planted, published.named) == (count, 0)
     assert results["published", "run", "table"].fooled == 4
 

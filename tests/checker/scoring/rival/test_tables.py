@@ -93,20 +93,21 @@ def test_means_and_spreads_that_no_file_stores_are_worked_out(tmp_path, files):
     rows = "Method & Accuracy (\\%)", "Mixup & 85.30 $\\pm$ 1.13", "Cutout & 93.00 $\\pm$ 1.59"
     found = check(tmp_path, table(*rows), files)
     assert certified(found) == ["85.30", "1.13", "1.59"]
-    assert "mean of 3 values" in found[0].score.explanation
+    assert "mean over 3" in found[0].score.explanation
     assert found[2].rival == pytest.approx(0.912)
 
 
 def test_a_row_comes_from_one_record(tmp_path):
+    head = "method,accuracy,loss,recall\n"
     files = {
-        "first/results.json": {"mixup": {"accuracy": 0.853, "loss": 0.412, "recall": 0.771}},
-        "second/results.json": {"mixup": {"accuracy": 0.866, "loss": 0.398, "recall": 0.754}},
+        "first/results.csv": head + "mixup,0.853,0.412,0.771\ncutout,0.912,0.365,0.664\n",
+        "second/results.csv": head + "mixup,0.866,0.398,0.754\ncutout,0.921,0.341,0.689\n",
     }
-    found = check(tmp_path, table(HEADER + " & Recall", "Mixup & 0.853 & 0.412 & 0.771"), files)
-    assert len(certified(found)) == 3
-    found = check(tmp_path, table(HEADER + " & Recall", "Mixup & 0.853 & 0.412 & 0.754"), files)
-    assert found[2].verdict == "unattributed"
-    assert found[2].rival == 0.771
+    rows = HEADER + " & Recall", "Mixup & 0.853 & 0.412 & 0.754", "Cutout & 0.912 & 0.365 & 0.664"
+    found = check(tmp_path, table(*rows), files)
+    assert len(certified(found)) == 5
+    assert (found[2].verdict, found[2].rival) == ("unattributed", None)
+    assert "the rest of its row" in found[2].score.explanation
 
 
 def test_rows_of_epochs_are_found_in_a_long_log(tmp_path):
@@ -117,7 +118,7 @@ def test_rows_of_epochs_are_found_in_a_long_log(tmp_path):
 
 def test_the_dual_scale_paper_gives_run_4s_value_for_run_5(corpus):
     found = outcomes(corpus / "sakana-adaptive-dual-scale-denoising")
-    (cell,) = (c for c in found if "for Improved Weight Network, Dino, KL" in c.score.explanation)
+    (cell,) = (c for c in found if c.score.explanation.startswith("0.862 is given for Improved"))
     assert (cell.text, cell.verdict) == ("0.862", "unattributed")
     assert cell.score.entry.file == "run_4/final_info.json"
     assert cell.score.rival.file == "run_5/final_info.json"

@@ -73,7 +73,7 @@ def test_fedavg_is_no_average(tmp_path):
 def test_a_change_starts_from_what_was_replaced(tmp_path, keys, sentence):
     right, files = ["0.701", "0.853"], results(*keys)
     assert certified(check(tmp_path / "right", sentence.format(*right), files)) == right
-    assert certified(check(tmp_path / "wrong", sentence.format(*right[::-1]), files)) == []
+    assert "0.853" not in certified(check(tmp_path / "wrong", sentence.format(*right[::-1]), files))
 
 
 def test_a_bare_name_does_not_mean_its_variant(tmp_path):

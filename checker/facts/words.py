@@ -52,6 +52,7 @@ _SYNONYMS = {
     "validation": "val dev",
 }
 _CANONICAL = {short: word for word, others in _SYNONYMS.items() for short in others.split()}
+_OF_SPREAD = ("error", "errors", "err", "dev")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|(?<!e)ed|(?<![su])s|y)$")
 
 
@@ -104,7 +105,7 @@ def split_words(text: str) -> tuple[Word, ...]:
             after_standard = (
                 found and found[-1].term in ("standard", SPREAD) and start - found[-1].end < 2
             )
-            term = SPREAD if after_standard and stem(raw) == "error" else stem(raw)
+            term = SPREAD if after_standard and raw.lower() in _OF_SPREAD else stem(raw)
             found.append(Word(term, raw, start, end))
     if not found and text.isalpha():
         return (Word(stem(text), text, 0, len(text)),)  # a class called "Other"

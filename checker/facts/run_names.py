@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from checker.evidence import SurveyedFile, read_lines
-from checker.scoring.rival.kinds import SETTING_HOLDERS, base
-from checker.scoring.rival.words import name_terms, stems
+from checker.facts.fact import Coordinate
+from checker.facts.kinds import SETTING_HOLDERS, base
+from checker.facts.words import name_terms, stems
 
 _LARGEST_NOTES = 1 << 20
 _MOST_FILES = 2_000
@@ -41,7 +43,12 @@ _RESULT = re.compile(r"[-+]?\d*\.\d{3,}")
 class RunNames:
     """Names for numbered runs, such as `run#3`, and for folders that hold a configuration."""
 
-    def __init__(self, folder: Path, files: Iterable[SurveyedFile]) -> None:
+    def __init__(
+        self, folder: Path, files: Iterable[SurveyedFile], given: Mapping[str, str]
+    ) -> None:
+        """`given` holds the author's names for folders, files or keys. They overrule the notes."""
+        self._given = {run.strip("/"): name for run, name in given.items()}
+        self.of = cache(self._of)
         self._runs: dict[str, tuple[int, str]] = {}
         settings: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for file in islice(filter(_may_name_runs, files), _MOST_FILES):
@@ -54,14 +61,19 @@ class RunNames:
                 settings[str(PurePosixPath(file.path).parent)].update(found)
         self._folders = _distinctive(settings)
 
-    def of_run(self, term: str) -> str:
-        return self._runs.get(_run_key(term), (0, ""))[1]
-
     def of_file(self, file: str) -> tuple[str, ...]:
-        names: tuple[str, ...] = ()
-        while self._folders and (file := file.rpartition("/")[0]):
-            names += self._folders.get(file, ())
-        return names
+        paths = [file, *map(str, PurePosixPath(file).parents)]
+        given = tuple(self._given[path] for path in paths if path in self._given)
+        return given + tuple(name for path in paths for name in self._folders.get(path, ()))
+
+    def _of(self, coordinates: tuple[Coordinate, ...]) -> tuple[str, ...]:
+        return tuple(name for _, label in coordinates for name in self._of_label(label))
+
+    def _of_label(self, label: str) -> tuple[str, ...]:
+        if label in self._given:
+            return (self._given[label],)
+        runs = sorted(map(_run_key, name_terms(label)))
+        return tuple(self._runs[run][1] for run in runs if run in self._runs)
 
 
 def _may_name_runs(file: SurveyedFile) -> bool:

@@ -1,0 +1,111 @@
+"""Gathers a submission's facts from its batches, in bounded memory."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from pathlib import Path
+
+from checker.evidence import Batch, SurveyedFile, read_batches
+from checker.evidence.entries import Context
+from checker.evidence.limits import MIB
+from checker.facts.aggregates import means
+from checker.facts.catalogue import Facts
+from checker.facts.coordinates import file_facts
+from checker.facts.run_names import RunNames
+from checker.facts.series import Series, read_series
+
+# Past this many values, the files with the most are let go.
+MOST_POINTS = 40_000
+# The smallest files, up to this many bytes in all, are read closely: with their bulk data, and
+# with every point of a curve up to the first of these lengths. For the others the second holds.
+_CLOSE_BYTES = 3 * MIB
+_LONGEST_CLOSE, _LONGEST = 200, 20
+
+
+@dataclass
+class Pool:
+    """The series of each file, how many points they hold, and the files that had too many."""
+
+    series: dict[str, dict[Context, Series]] = field(default_factory=dict)
+    points: dict[str, int] = field(default_factory=dict)
+    total: int = 0
+    dropped: set[str] = field(default_factory=set)
+
+
+class Collector:
+    """Takes batches as a scorer does, so it can run on every core and share a scorer's pass."""
+
+    def __init__(
+        self, folder: Path, files: Sequence[SurveyedFile], run_names: Mapping[str, str]
+    ) -> None:
+        self._sources = folder, files, run_names
+        evidence = sorted((f.size, f.path) for f in files if f.role == "evidence")
+        totals = accumulate(size for size, _ in evidence)
+        self._close = {f[1] for f, n in zip(evidence, totals, strict=True) if n <= _CLOSE_BYTES}
+        # The bulk of a log is progress bars and printed arrays.
+        self._summed = self._close - {f.path for f in files if f.format in ("log", "transcript")}
+
+    def start(self) -> Pool:
+        return Pool()
+
+    def collect(self, state: Pool, batch: Batch) -> None:
+        if batch.file not in state.dropped:
+            series = read_series(batch, self._longest(batch.file), bulk=batch.file in self._summed)
+            self._add(state, batch.file, series)
+
+    def merge(self, earlier: Pool, later: Pool) -> Pool:
+        for file in later.dropped:
+            _drop(earlier, file)
+        for file, series in later.series.items():
+            if file not in earlier.dropped:
+                self._add(earlier, file, series.items())
+        return earlier
+
+    def finish(self, state: Pool) -> Facts:
+        _trim(state)
+        names = RunNames(*self._sources)
+        files = sorted(state.series)
+        recorded = [fact for file in files for fact in file_facts(file, state.series[file], names)]
+        return Facts([*recorded, *means(recorded)], sorted(state.dropped))
+
+    def _longest(self, file: str) -> int:
+        return _LONGEST_CLOSE if file in self._close else _LONGEST
+
+    def _add(self, pool: Pool, file: str, named: Iterable[tuple[Context, Series]]) -> None:
+        known, added = pool.series.setdefault(file, {}), 0
+        for context, series in named:
+            if earlier := known.get(context):
+                series = earlier.joined(series, self._longest(file))
+                added -= len(earlier.points)
+            known[context] = series
+            added += len(series.points)
+        pool.points[file] = pool.points.get(file, 0) + added
+        pool.total += added
+        if pool.total > 2 * MOST_POINTS:
+            _trim(pool)
+
+
+def _drop(pool: Pool, file: str) -> None:
+    pool.dropped.add(file)
+    pool.series.pop(file, None)
+    pool.total -= pool.points.pop(file, 0)
+
+
+def _trim(pool: Pool) -> None:
+    """A paper quotes summaries sooner than sweeps, and these lie higher up and hold less."""
+    for file in sorted(pool.points, key=lambda f: (-pool.points[f] * 4 ** f.count("/"), f)):
+        if pool.total <= MOST_POINTS:
+            return
+        _drop(pool, file)
+
+
+def read_facts(
+    folder: Path, files: Sequence[SurveyedFile], run_names: Mapping[str, str] | None = None
+) -> Facts:
+    """The facts of a surveyed submission, read in this process."""
+    collector = Collector(folder, files, run_names or {})
+    pool = collector.start()
+    for file in files:
+        for batch in read_batches(folder, file) if file.role == "evidence" else ():
+            collector.collect(pool, batch)
+    return collector.finish(pool)

@@ -1,0 +1,39 @@
+"""Words with a fixed meaning in the reporting of experiments, as stems."""
+
+from checker.facts.words import MEAN, SPREAD, name_terms, stems
+
+REPLICATES = stems("seed fold rep replicate repeat repetition")
+STEPS = stems("epoch step iteration episode round")
+SPLITS = stems("train validation test")
+STATISTICS = stems(f"{MEAN} {SPREAD} median")
+EXTREMES = stems("min max")
+INTERVALS = stems("ci interval")
+ENDS = stems("low lower lo high upper hi") | EXTREMES
+# A value under such a name sums up others, which can be summed up in more than one way.
+SUMMARIES = stems(f"{MEAN} median overall total aggregate macro micro pooled")
+LOWER_IS_BETTER = stems(
+    "loss error perplexity mse mae rmse ece fid wer cer divergence latency time regret"
+)
+# Metrics that are never two names for one thing, as "loss" and "MSE" can be.
+DISTINCT_METRICS = stems("accuracy precision recall auc bleu rouge perplexity mae rmse ece") | {
+    "f#1"
+}
+METRICS = LOWER_IS_BETTER | DISTINCT_METRICS | stems("score reward")
+# Keys that say nothing about what was measured.
+EMPTY_NAMES = (
+    STATISTICS | REPLICATES | stems("value score result metric standard raw data run final best")
+)
+SETTING_HOLDERS = stems(
+    "config cfg configuration args arguments hparams hyperparameter hyperparams settings options"
+)
+_SETTING_NAMES = (
+    "lr, learning_rate, weight_decay, wd, dropout, momentum, batch_size, temperature, top_p, top_k,"
+    " threshold, tolerance, tol, sparsity, epsilon, lambda, alpha, beta, gamma, k, n, rank, depth,"
+    " width, noise, test_size, warmup_ratio, label_smoothing, seed, fold"
+)
+SETTINGS = frozenset(name_terms(name) for name in _SETTING_NAMES.split(","))
+
+
+def base(term: str) -> str:
+    """The word of a numbered term: `run` for `run#2`."""
+    return term.partition("#")[0]

@@ -1,0 +1,125 @@
+"""Series: the values that a file records under one name, gathered while batches stream past."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from checker.evidence.batches import Batch, Indices, intern
+from checker.evidence.entries import Context, Locator
+
+# More objects than this with the same keys are samples, and not results.
+MOST_RECORDS = 400
+# A field with more different texts than this names samples, and not groups of them.
+_MOST_GROUPS = 30
+_MOST_GROUP_FIELDS = 4
+_FEWEST_SAMPLES = 10
+_TRUTH = ("true", "false")
+
+
+class Point(NamedTuple):
+    value: float
+    locator: Locator
+
+
+class Series(NamedTuple):
+    """Of a long series, only the first, lowest, highest and last values are points."""
+
+    length: int
+    total: float
+    points: tuple[Point, ...]
+
+    def joined(self, later: "Series", longest: int) -> "Series":
+        length, points = self.length + later.length, self.points + later.points
+        if length > longest or length > len(points):
+            value = attrgetter("value")
+            kept = {points[0], min(points, key=value), max(points, key=value), points[-1]}
+            points = tuple(point for point in points if point in kept)
+        return Series(length, self.total + later.total, points)
+
+
+Fields = tuple[tuple[str, str], ...]
+Named = tuple[Context, Series]
+
+
+def read_series(batch: Batch, longest: int, *, bulk: bool) -> Iterator[Named]:
+    """A batch's series. Samples are summed up by group, and bulk data too if it is wanted."""
+    indices = np.arange(len(batch)) if bulk else np.flatnonzero(~batch.bulk)
+    if not len(indices):
+        return
+    ids, contexts = batch.describe(indices)
+    if bulk:
+        yield from _shares(batch, indices, ids, contexts)
+    key_ids = intern(context.keys for context in contexts)[0]
+    keys, plain = key_ids[ids], ~batch.bulk[indices]
+    samples = ~plain
+    if batch.locator(indices.item(0)).path:
+        samples |= np.bincount(keys)[keys] > MOST_RECORDS
+    # Where a reader has picked out a curve's notable points, the rest is not wanted.
+    wanted = samples & (plain | ~np.isin(keys, keys[plain]))
+    for chosen, most in ((~samples, longest), (wanted, 0)):
+        used, own_ids = np.unique(ids[chosen], return_inverse=True)
+        own = [contexts[n] for n in used.tolist()]
+        if not most and own:
+            group_ids, own = intern(_grouped(own))
+            own_ids = group_ids[own_ids]
+        for context, members in zip(own, _split(indices[chosen], own_ids, len(own)), strict=True):
+            yield context, _series(batch, members, most)
+
+
+def _split(indices: Indices, ids: Indices, count: int) -> Iterator[list[int]]:
+    ordered = indices[np.argsort(ids, kind="stable")].tolist()
+    ends = np.cumsum(np.bincount(ids, minlength=count)).tolist()
+    return (ordered[start:end] for start, end in zip([0, *ends], ends, strict=False))
+
+
+def _series(batch: Batch, indices: list[int], longest: int) -> Series:
+    values = list(map(batch.values.item, indices))
+    places: Sequence[int] = range(len(values))
+    if len(values) > longest:
+        extremes = values.index(min(values)), values.index(max(values))
+        places = sorted({0, *extremes, len(values) - 1})
+    points = tuple(Point(values[n], batch.locator(indices[n])) for n in places)
+    return Series(len(values), sum(values), points)
+
+
+def _grouped(contexts: Sequence[Context]) -> list[Context]:
+    """The contexts with only those fields that divide the samples into a few groups."""
+    sizes = Counter(name for name, _ in set().union(*{own.fields for own in contexts}))
+    varied = sorted((n for n in sizes if 1 < sizes[n] <= _MOST_GROUPS), key=lambda n: (sizes[n], n))
+    kept = {*varied[:_MOST_GROUP_FIELDS], *(name for name in sizes if sizes[name] == 1)}
+
+    @cache
+    def coarse(fields: Fields) -> Fields:
+        return tuple(f for f in fields if f[0] in kept and f[1].lower() not in _TRUTH)
+
+    @cache
+    def group(keys: tuple[str, ...], fields: Fields) -> Context:
+        return Context(keys, fields, " ".join(keys))
+
+    return [group(context.keys, coarse(context.fields)) for context in contexts]
+
+
+def _shares(
+    batch: Batch, indices: Indices, ids: Indices, contexts: Sequence[Context]
+) -> Iterator[Named]:
+    """For each field that is true or false, the share of each group's records where it is true."""
+    firsts = np.unique(batch.records[indices], return_index=True)[1]
+    records = [contexts[n] for n in ids[firsts].tolist()]
+    fields = set().union(*{own.fields for own in records})
+    # A field of the whole file, or of an outer record, is the same in all.
+    flags = {field for field in fields if field[1].lower() in _TRUTH}
+    if len(records) < _FEWEST_SAMPLES or len(flags) == len(dict(flags)):
+        return
+    answers = defaultdict(list)
+    for index, own, group in zip(indices[firsts].tolist(), records, _grouped(records), strict=True):
+        for name, text in filter(flags.__contains__, own.fields):
+            answers[group.keys[:-1], name, group.fields].append((index, text.lower() == "true"))
+    for (keys, name, labels), given in answers.items():
+        if len(given) >= _FEWEST_SAMPLES:
+            first = Point(float(given[0][1]), batch.locator(given[0][0]))
+            share = Series(len(given), sum(answer for _, answer in given), (first,))
+            yield Context((*keys, name), labels, name), share

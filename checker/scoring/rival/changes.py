@@ -1,0 +1,84 @@
+"""Gains, drops and ratios in prose: of which two numbers, and by which formula."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from checker.facts import kinds
+from checker.facts.words import split_words, stems
+from checker.scoring.rival import operands as formulas
+from checker.scoring.rival.findings import Finding
+from checker.scoring.rival.operands import Derivation, Operand
+from checker.scoring.rival.readings import Reading
+
+# Two numbers, after how readily they come to mind.
+Pair = tuple[float, Operand, Operand]
+IN_SENTENCE, NEARBY = 100.0, 50.0
+_NAMED = 0.45
+
+_UP = stems("increase higher rise larger greater boost")
+_DOWN = stems("reduce reduction decrease drop lower cut fall less fewer saving smaller")
+_BETTER = stems("improve improvement gain outperform better exceed beat surpass")
+_RATIO = stems("ratio speedup faster slower factor overhead")
+CHANGES = _UP | _DOWN | _BETTER | _RATIO
+CHANGES |= stems("difference diff gap delta change relative worse margin pp point degradation")
+CHANGES |= stems("cost within lose behind ahead advantage below above")
+_TIMES = re.compile(r"\s?(?:×|x\b|times|-?fold)")
+_SIGNED = re.compile(r"[+−-]\d")
+
+
+def change_word(reading: Reading, reach: int = 60) -> str:
+    """The word nearest to a number that says it is a change, or nothing."""
+    claim = reading.claim
+    if _TIMES.match(claim.sentence, claim.end):
+        return "times"
+    words = (word for word in split_words(claim.sentence) if word.term in CHANGES)
+    gaps = [(max(claim.start - w.end, 1.5 * (w.start - claim.end)), w.term) for w in words]
+    if gaps and min(gaps)[0] <= reach:
+        return min(gaps)[1]
+    return "change" if _SIGNED.search(claim.sentence, claim.start - 1, claim.start + 2) else ""
+
+
+def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[Derivation, bool]]:
+    """What a number may be of two others, and whether that goes the way that its word says."""
+    high, low = sorted(pair, key=lambda operand: -operand.printed.value)
+    percent, negative = reading.claim.percent, reading.claim.value < 0
+    if word == "times" or (word in _RATIO and not percent):
+        yield from ((Derivation(formulas.RATIO, own), True) for own in ((high, low), (low, high)))
+    if word == "times":
+        return
+    ordered, size = (low, high) if negative else (high, low), max(high.exact, -low.exact)
+    if not percent or 1 < size <= 100:
+        yield Derivation(formulas.DIFFERENCE, ordered), True
+    if size <= 1:
+        yield Derivation(formulas.POINTS, ordered), True
+    if percent:
+        quantity = (high.finding.described or high.printed).quantity
+        higher_is_better = quantity & kinds.DISTINCT_METRICS - kinds.LOWER_IS_BETTER
+        up = word in _UP or (word in _BETTER and bool(higher_is_better))
+        rise, fall = (formulas.RISE, formulas.FALL)[:: -1 if negative else 1]
+        yield Derivation(rise, (high, low)), word not in _DOWN
+        yield Derivation(fall, (low, high)), not up
+
+
+def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
+    if not (word := change_word(reading)):
+        return None
+    options = [
+        (apt, rank, n, derivation)
+        for n, (rank, *pair) in enumerate(pairs)
+        for derivation, apt in _derivations(reading, word, *pair)
+    ]
+    giving = [option for option in options if option[3].gives(reading)]
+    if not giving:
+        return None
+    apt, rank, n, derivation = max(giving, key=lambda option: option[:2])
+    # The words must not point to two other numbers.
+    if rank < NEARBY and any(rank + _NAMED < own[1] < NEARBY for own in options):
+        return None
+    if apt:
+        others = [own for apt, r, m, own in options if apt and r >= rank and m != n]
+        return derivation.finding(reading, [o.as_recorded for o in others if not o.gives(reading)])
+    # The change was divided by the wrong one of the two.
+    right = next(own for apt, _, m, own in reversed(options) if apt and m == n)
+    clear = rank == IN_SENTENCE and reading.digits >= 3 and right.misses(reading)
+    return right.inconsistency(reading) if clear else None

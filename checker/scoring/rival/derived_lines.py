@@ -1,0 +1,90 @@
+"""Columns and rows that one formula works out from the rest of their table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from checker.facts.words import MEAN
+from checker.scoring.rival import operands as formulas
+from checker.scoring.rival.changes import CHANGES
+from checker.scoring.rival.findings import PINNED, Finding
+from checker.scoring.rival.operands import Derivation, Formula, Operand
+from checker.scoring.rival.readings import Reading
+from checker.scoring.rival.sheets import COLUMN, ROW, Sheet, Spot
+
+# For each cell of the line that is worked out, one of its operands.
+_Term = list[Operand | None]
+
+_NEAREST_LINES = 12
+
+
+def derived_lines(sheet: Sheet, operands: Mapping[Spot, Operand]) -> Iterator[dict[Spot, Finding]]:
+    """The findings of one line at a time. The caller updates `operands` in between."""
+    for side in (COLUMN, ROW):
+        for number, line in sheet.lines[side].items():
+            spots = line.spots
+            unexplained = [spot for spot in spots if not operands[spot].finding.is_certain]
+            said = not line.terms.isdisjoint(CHANGES | {MEAN})
+            if 2 * len(unexplained) <= len(spots) * (not said) or (side == ROW and not said):
+                continue
+            readings = [sheet.readings[spot] for spot in spots]
+            rules = _rules(operands, side, number, spots, readings, MEAN in line.terms)
+            outcomes = [_apply(rule, terms, spots, sheet) for rule, terms in rules]
+            given, missed = max(outcomes, key=lambda own: len(own[0]), default=({}, {}))
+            digits = sum(sheet.readings[spot].digits for spot in given)
+            if len(given) < len(missed) or digits < (2 if said else 7):
+                continue
+            found = {s: own.finding(sheet.readings[s]) for s, own in given.items()}
+            for spot, own in missed.items() if said and len(given) > 2 else ():
+                if own.misses(sheet.readings[spot]):
+                    found[spot] = own.inconsistency(sheet.readings[spot])
+            yield {s: own for s, own in found.items() if s in unexplained or own.score >= PINNED}
+
+
+def _apply(
+    formula: Formula, terms: Sequence[_Term], spots: Sequence[Spot], sheet: Sheet
+) -> tuple[dict[Spot, Derivation], dict[Spot, Derivation]]:
+    """The cells that a rule gives, and those that it does not."""
+    outcome: tuple[dict[Spot, Derivation], dict[Spot, Derivation]] = {}, {}
+    for spot, *cells in zip(spots, *terms, strict=True):
+        if all(cells):
+            derivation = Derivation(formula, tuple(cells))
+            outcome[not derivation.gives(sheet.readings[spot])][spot] = derivation
+    return outcome
+
+
+def _rules(
+    operands: Mapping[Spot, Operand],
+    side: int,
+    number: int,
+    spots: Sequence[Spot],
+    readings: Sequence[Reading],
+    average: bool,
+) -> Iterator[tuple[Formula, Sequence[_Term]]]:
+    """For a column: the mean of the others, two others, or one and its reference row."""
+    grid = {(spot[side], spot[1 - side]): operand for spot, operand in operands.items()}
+    places = [spot[1 - side] for spot in spots]
+    lines = {
+        n: [grid.get((n, at)) for at in places] for n in sorted({n for n, _ in grid} - {number})
+    }
+    for own in (lines, [n for n in lines if n < number]) if average else ():
+        if len(own) > 1:
+            yield formulas.AVERAGE, [lines[n] for n in own]
+    nearest = sorted(lines, key=lambda n: abs(n - number))[:_NEAREST_LINES]
+    terms = [lines[n] for n in nearest]
+    pairs = list(permutations(range(len(terms)), 2))
+    for (n, _), reference in grid.items():
+        if n in nearest:
+            pairs += [(nearest.index(n), len(terms)), (len(terms), nearest.index(n))]
+            terms.append([reference] * len(places))
+    if pairs:
+        both = [[(o.printed.value, o.exact) if o else (np.nan, np.nan) for o in t] for t in terms]
+        first, second = np.array(both)[np.array(pairs).T]
+        wanted, slack = np.array([[[r.claim.value], [r.tolerance]] for r in readings]).swapaxes(
+            0, 1
+        )
+        results = np.array([formula.apply(first, second) for formula in formulas.BINARY])
+        hits = (abs(results - wanted) <= slack).any(axis=3).sum(axis=2)
+        formula, pair = divmod(int(hits.argmax()), len(pairs))
+        yield formulas.BINARY[formula], [terms[n] for n in pairs[pair]]

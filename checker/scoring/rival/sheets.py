@@ -1,0 +1,138 @@
+"""A table as the alignment sees it: a grid of values, and how well each label names each fact."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from checker.evidence.batches import Indices
+from checker.facts import Facts, kinds
+from checker.facts.words import OURS, SPREAD, stems
+from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.readings import Reading
+from checker.scoring.rival.vocabulary import Grades, Mention, Vocabulary
+
+# A row and a column. A cell with several values is as many columns.
+Spot = tuple[int, int]
+ROW, COLUMN = SIDES = 0, 1
+# A longer or wider table is aligned in parts, so that time grows no faster than its size.
+_MOST_LINES = 40
+# In the unit of one matched digit: a word of a label, a word of the caption, a step of aggregation.
+_WORD, _CAPTION_WORD, STEP = 1.5, 0.25, 0.6
+_UNFIT = np.float32(3)
+_OF_MEANS = stems("mean seeds folds")
+_REMOVED = re.compile(r"^[−–-] ?(?=[^\W\d])")
+_CITATION = re.compile(r"\[[^\]]*\]|\((?:[^()]*\d{4}[a-z]?|m?s|secs?|mins?|%|[↑↓])\)")
+
+
+class Line:
+    """A row or a column."""
+
+    def __init__(self, labels: Sequence[str], vocabulary: Vocabulary) -> None:
+        self.label = ", ".join(labels)
+        self._vocabulary = vocabulary
+        texts = (_REMOVED.sub("no ", _CITATION.sub(" ", own).strip() or own) for own in labels)
+        words = (word for text in texts for word in vocabulary.mentions(text, True))
+        self.words = list({word.term: word for word in words}.values())
+        self.terms = frozenset(word.term for word in self.words)
+        # The words that tell it from the other lines.
+        self.telling = self.words
+        self.spots: list[Spot] = []
+
+    @cached_property
+    def fit(self) -> Grades:
+        """For each fact, how many of the label's words name it."""
+        return _total(self.words, self._vocabulary)
+
+    def grades(self, fact: int) -> list[float]:
+        return [self._vocabulary.grades(word).item(fact) for word in self.telling]
+
+    def coverage(self, fact: int) -> float:
+        grades = self.grades(fact)
+        return sum(grades) / len(grades) if grades else 0.0
+
+
+class Sheet:
+    def __init__(self, paper: Paper, claims: dict[Spot, Claim], vocabulary: Vocabulary) -> None:
+        self.facts = facts = vocabulary.facts
+        self.readings = {spot: Reading(claim) for spot, claim in claims.items()}
+        self.matches = {spot: _matches(own, facts) for spot, own in self.readings.items()}
+        self.lines: tuple[dict[int, Line], dict[int, Line]] = {}, {}
+        for spot, claim in claims.items():
+            for side, labels in zip(SIDES, _labels(paper, claim), strict=True):
+                if spot[side] not in self.lines[side]:
+                    self.lines[side][spot[side]] = Line(labels, vocabulary)
+                self.lines[side][spot[side]].spots.append(spot)
+        for lines in self.lines:
+            shared = frozenset.intersection(*(line.terms for line in lines.values()))
+            for line in lines.values():
+                own = [word for word in line.words if word.term not in shared | {OURS}]
+                line.telling = own if any(word.term[0] != "#" for word in own) else line.words
+        block, place = paper.blocks[claim.block], claim.table
+        self.name = block.name or "a table"
+        self.caption = f"{place.caption} {place.lead_in}" if place else ""
+        around = {word.term: word for word in vocabulary.mentions(self.caption)}
+        self.is_of_means = bool(around.keys() & _OF_MEANS)
+        self.captioned = _total(list(around.values()), vocabulary)
+        self._prior = _CAPTION_WORD * self.captioned - STEP * facts.steps - 0.02 * facts.sizes
+        self._prior -= _UNFIT * facts.is_setting
+        self._plain_prior = self._prior - _UNFIT * facts.is_spread
+
+    def line(self, spot: Spot, side: int) -> Line:
+        return self.lines[side][spot[side]]
+
+    def asks_for_spread(self, spot: Spot) -> bool:
+        terms = self.line(spot, ROW).terms | self.line(spot, COLUMN).terms
+        claim = self.readings[spot].claim
+        bracketed = claim.start > 1 and claim.sentence[claim.start - 1] == "("
+        return bracketed or terms & kinds.STATISTICS == {SPREAD}
+
+    def appeal(self, spot: Spot) -> Grades:
+        """For each fact, how well it suits a cell, values aside."""
+        prior = self._prior if self.asks_for_spread(spot) else self._plain_prior
+        if self.readings[spot].has_spread:
+            prior = prior - _UNFIT * self.facts.is_repeat
+        appeal: Grades = _WORD * (self.line(spot, ROW).fit + self.line(spot, COLUMN).fit) + prior
+        return appeal
+
+    def named(self, spot: Spot, fact: int) -> float:
+        return self.line(spot, ROW).fit.item(fact) + self.line(spot, COLUMN).fit.item(fact)
+
+
+def _matches(reading: Reading, facts: Facts) -> Indices:
+    """A value with a ± is a mean, and so not one seed."""
+    matches = reading.matches(facts)
+    return matches[~facts.is_repeat[matches]] if reading.has_spread else matches
+
+
+def _total(words: Sequence[Mention], vocabulary: Vocabulary) -> Grades:
+    total = np.zeros(len(vocabulary.facts), np.float32)
+    for word in words:
+        if word.exact or word.loose:
+            total += vocabulary.grades(word)
+    return total
+
+
+def _labels(paper: Paper, claim: Claim) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A row without labels goes by its first cell, which is often the setting that was varied."""
+    assert claim.table
+    first = paper.blocks[claim.block].rows[claim.table.row][0]
+    stub = (first.text,) if first.column < claim.table.column else ()
+    return claim.table.row_labels or stub, claim.table.column_labels
+
+
+def grids(claims: Sequence[Claim]) -> Iterator[dict[Spot, Claim]]:
+    """The values of each table, by their spots."""
+    parts: dict[tuple[int, int, int], dict[Spot, Claim]] = defaultdict(dict)
+    seen: Counter[tuple[int, int, int]] = Counter()
+    columns: dict[int, dict[Spot, int]] = defaultdict(dict)
+    for claim in claims:
+        if place := claim.table:
+            cell, known = (claim.block, place.row, place.column), columns[claim.block]
+            column = known.setdefault((place.column, seen[cell]), len(known))
+            seen[cell] += 1
+            part = claim.block, place.row // _MOST_LINES, column // _MOST_LINES
+            parts[part][place.row, column] = claim
+    yield from parts.values()

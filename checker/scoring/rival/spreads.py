@@ -1,0 +1,121 @@
+"""A spread or an interval follows the record of its mean."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from checker.facts import Facts, Summary, interval_ends, kinds, spreads
+from checker.facts.words import stems
+from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.findings import PINNED, Finding, discrepant, name, supported
+from checker.scoring.rival.readings import Reading
+
+_STORED = "stored"
+_UNCERTAINTIES = stems("error uncertainty unc sigma pm") | kinds.INTERVALS
+_OTHER_KINDS = re.compile(
+    r"(?i)bootstrap|\bCIs?\b|confidence|interval|IQR|quartile|\b2\s?[σS]|range"
+)
+
+
+def mean_of(paper: Paper, claim: Claim) -> Claim | None:
+    """The number that a spread, or an interval in brackets, is printed after or under."""
+    role, partner = claim.notation.role, claim.notation.partner
+    if role == "spread" and partner is not None:
+        return paper.claims[partner]
+    if role == "spread" and (place := claim.table):
+        before = reversed(paper.claims[max(0, claim.index - 80) : claim.index])
+        spot = claim.block, place.row - 1, place.column
+        return next(
+            (c for c in before if c.table and (c.block, c.table.row, c.table.column) == spot), None
+        )
+    if role not in ("range-low", "range-high") or partner is None:
+        return None
+    low, high = paper.claims[min(partner, claim.index)], paper.claims[max(partner, claim.index)]
+    for mean in reversed(paper.claims[max(0, low.index - 2) : low.index]):
+        near = mean.sentence == claim.sentence and mean.table == claim.table
+        if near and 0 < low.start - mean.end < 30 and low.value <= mean.value <= high.value:
+            return mean
+    return None
+
+
+def _options(claim: Claim, mean: Claim, found: Finding, facts: Facts) -> list[Summary]:
+    """The stored and computed spreads of the mean's fact, and of its copies in other files."""
+    own = found.described or found.source
+    if own is None:
+        return []
+    width = 1e-9 * abs(own.value)
+    twins = facts.between(own.value - width, own.value + width).tolist()
+    number = next((n for n in twins if facts[n] is own), None)
+    if number is None:
+        return []
+    if not found.discrepancy:
+        twins += Reading(mean).matches(facts).tolist()
+    sure = Reading(mean).digits >= 3
+    twins = [
+        n
+        for n in dict.fromkeys([number, *twins[:50]])
+        if facts[n].quantity == own.quantity
+        or (sure and not own.quantity.isdisjoint(facts[n].terms))
+        if (sure and abs(facts.values[n] - own.value) <= 2e-4 * abs(own.value))
+        or (facts.distances(number)[n] <= 6 and facts[n].computed and not own.computed)
+        or n == number
+    ]
+    stored = [facts[other] for n in twins for other in facts.companions(n)]
+    if claim.notation.role == "spread":
+        wanted = [
+            f for f in stored if f.is_spread or {kinds.base(t) for t in f.terms} & kinds.INTERVALS
+        ]
+        stored, compute = [f for f in wanted if f.terms.isdisjoint(kinds.ENDS)], spreads
+    else:
+        stored, compute = (
+            [f for f in stored if not f.is_spread and f.value != own.value],
+            interval_ends,
+        )
+    stored.sort(key=lambda fact: not fact.is_spread)
+    beside = (facts[n] for n in Reading(claim).matches(facts) if facts.changes(number)[n] == 1)
+    stored += [fact for fact in beside if fact.quantity & _UNCERTAINTIES or fact.is_spread]
+    return [Summary(_STORED, fact) for fact in stored] + [
+        s for n in twins for s in compute(facts[n])
+    ]
+
+
+def follow_means(
+    paper: Paper, pairs: Sequence[tuple[Claim, Claim]], found: Mapping[int, Finding], facts: Facts
+) -> dict[int, Finding]:
+    """Findings for the spreads of one table or paragraph, each given with its mean."""
+    options = {c.index: _options(c, mean, found[mean.index], facts) for c, mean in pairs}
+    readings = {claim.index: Reading(claim) for claim, _ in pairs}
+    matching = {n: [s for s in options[n] if readings[n].prints(s.fact.value)] for n in options}
+    usual = Counter(
+        kind for own in matching.values() for kind in dict.fromkeys(s.kind for s in own)
+    )
+    findings = {}
+    for claim, mean in pairs:
+        reading, of_mean = readings[claim.index], found[mean.index]
+        ranked = sorted(options[claim.index], key=lambda summary: -usual[summary.kind])
+        if own := [summary.fact for summary in ranked if summary in matching[claim.index]]:
+            remark = f"which goes with {mean.text}"
+            score = PINNED if of_mean.discrepancy == "contradicted" else of_mean.score
+            remark = remark if score >= PINNED else f"its mean {mean.text} is in doubt"
+            findings[claim.index] = supported(score, own[0], remark, np.zeros(0))
+        elif ranked and claim.notation.role == "spread":
+            best = ranked[0]
+            plain = best.kind == _STORED and not _OTHER_KINDS.search(claim.context)
+            proven = usual[best.kind] >= max(2, len(pairs) / 4)
+            certain = of_mean.score >= PINNED or of_mean.discrepancy
+            if certain and (plain or proven) and all(reading.differs(s.fact) for s in ranked[:1]):
+                findings[claim.index] = finding = discrepant(reading, best.fact)
+                finding.cause = of_mean.cause
+                if not usual and len(pairs) > 1:
+                    where = paper.blocks[claim.block].name or "this passage"
+                    finding.cause = (
+                        f"No spread in {where} is the one that is recorded with its mean."
+                    )
+            else:
+                reason = (
+                    f"is none of the spreads that go with {mean.text}, such as {name(best.fact)}"
+                )
+                findings[claim.index] = Finding(reason=reason)
+    return findings
