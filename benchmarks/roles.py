@@ -19,7 +19,7 @@ from checker.paper.roles.features import FEATURES, describe
 from checker.paper.roles.model import WEIGHTS
 
 # The share of results that may be set aside in cross-validation. Each could hide an error.
-RESULTS_SET_ASIDE = 0.012
+RESULTS_SET_ASIDE = 0.005
 
 
 def labelled_features(shared: Path) -> list[tuple[dict[str, str], frozenset[str]]]:
