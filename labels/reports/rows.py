@@ -6,6 +6,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from labels.stats.estimates import Estimate
@@ -92,6 +93,10 @@ class Plot:
     chart: RateChart | None = None
 
     def svg(self) -> bytes:
+        return self._drawn
+
+    @cached_property
+    def _drawn(self) -> bytes:
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 
