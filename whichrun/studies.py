@@ -40,10 +40,11 @@ class StudyView:
         reference: str | None = None,
         point: str | None = None,
         target: float | None = None,
+        discrepancy_target: float | None = None,
         seed: int = DEFAULT_SEED,
     ) -> pd.DataFrame:
         """The rows of `whichrun report`. A report on an open round goes into the audit log."""
-        question = Question(round, reference, point, target, seed)
+        question = Question(round, reference, point, target, seed, discrepancy_target)
         with self._visit() as study:
             return study_results(study, question).report.frame()
 

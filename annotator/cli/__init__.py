@@ -31,6 +31,7 @@ COMMAND_MODULES = {
     "remove": "study.submissions",
     "reserve": "study.rounds",
     "sample": "study.rounds",
+    "top-up": "study.rounds",
     "freeze": "study.rounds",
     "close": "study.rounds",
     "team": "study.rounds",
@@ -78,7 +79,7 @@ class Commands(click.Group):
         if cmd_name not in COMMAND_MODULES:
             return None
         module = import_module(f"annotator.cli.{COMMAND_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         # click would cut a summary short at the end of the line; this one is wrapped.
         command.short_help = (command.help or "").partition("\n")[0]
         return command

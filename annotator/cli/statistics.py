@@ -4,7 +4,13 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.common.formats import format_option, print_report, seed_option, target_option
+from annotator.cli.common.formats import (
+    discrepancy_target_option,
+    format_option,
+    print_report,
+    seed_option,
+    target_option,
+)
 
 table_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -44,16 +50,26 @@ def agree_command(files: tuple[Path, ...], labels: str | None, seed: int, form: 
     help="The point to compare others with. [default: strict, or the first]",
 )
 @target_option
+@discrepancy_target_option
 @seed_option
 @format_option
 def validate_command(
-    file: Path, points: Path | None, point: str | None, target: float | None, seed: int, form: str
+    file: Path,
+    points: Path | None,
+    point: str | None,
+    target: float | None,
+    discrepancy_target: float | None,
+    seed: int,
+    form: str,
 ) -> None:
     """Measure operating points against the labels in FILE.
 
     FILE is CSV, TSV, JSONL or xlsx, with a row for each claim. It has the columns id, submission,
-    label, S (the score) and p, and optionally weight, round, split and agent.
+    label, S (the score) and p, and optionally weight, round, split and agent. Errors are measured
+    from discrepancy, rival_value, role and correct_value.
     """
     from labels.reports import DEFAULT_TARGET, scored_report
 
-    print_report(scored_report(file, points, point, target or DEFAULT_TARGET, seed), form)
+    print_report(
+        scored_report(file, points, point, target or DEFAULT_TARGET, seed, discrepancy_target), form
+    )

@@ -15,7 +15,18 @@ from annotator.study.raters.roles import Person
 
 PAGE_SIZE = 100
 # The only events of a sealed round that are shown: they tell nothing of its labels or verdicts.
-OPEN_ACTIONS = ("draw", "import", "unseal", "report", "export", "look", "rename", "team", "split")
+OPEN_ACTIONS = (
+    "draw",
+    "import",
+    "unseal",
+    "report",
+    "export",
+    "look",
+    "rename",
+    "team",
+    "split",
+    "top-up",
+)
 
 
 @dataclass(frozen=True, slots=True)

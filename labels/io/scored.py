@@ -7,12 +7,17 @@ import pandas as pd
 
 from labels.errors import InputError
 from labels.io.files import plain_name
-from labels.io.table import Source, Table, read_table
+from labels.io.table import FLAGS, Source, Table, read_table
 from labels.schemes import CLAIMS
 
 REQUIRED = ("id", "submission", "label")
 GROUPS = ("round", "split", "stratum", "agent", "verdict")
-OPTIONAL = (*GROUPS, "weight", "derived")
+TAGS = ("derived", "cited")
+# What `check` says of a claim besides its scores.
+FINDINGS = ("role", "discrepancy", "rival_value")
+ROLES = ("result", "setting", "cited", "other")
+DISCREPANCIES = ("misattributed", "contradicted", "inconsistent")
+OPTIONAL = (*GROUPS, "weight", *TAGS, "correct_value", *FINDINGS)
 # Short names for the columns of the two baseline scorers.
 SCORED_ALIASES = {
     "sample": "round",
@@ -41,8 +46,9 @@ def read_scored(source: Source) -> pd.DataFrame:
     """One row for each claim, indexed by row number. A claim with no label yet has None.
 
     The columns are id, submission, label and weight (1 if the table has none); any of round, split,
-    stratum, agent, verdict, derived; for each scorer NAME_score and any of NAME_p, NAME_matched,
-    NAME_occurs, NAME_other_best and NAME_decoy_…; and NAME_label for each model rater.
+    stratum, agent, verdict, derived, cited, correct_value, role, discrepancy and rival_value; for
+    each scorer NAME_score and any of NAME_p, NAME_matched, NAME_occurs, NAME_other_best and
+    NAME_decoy_…; and NAME_label for each model rater.
     """
     table = read_table(source, REQUIRED, OPTIONAL, SCORED_ALIASES)
     if not len(table):
@@ -57,10 +63,31 @@ def read_scored(source: Source) -> pd.DataFrame:
         claims["split"] = claims["split"].map(
             {name: SPLITS.get(plain_name(name), name) for name in claims["split"].unique()}
         )
-    if "derived" in table:
-        claims["derived"] = table.flags("derived").fillna(False).astype(bool)
-    claims = claims.assign(**measures_in(table))
+    for name in TAGS:
+        if name in table:
+            claims[name] = table.flags(name).fillna(False).astype(bool)
+    if "correct_value" in table:
+        claims["correct_value"] = table.numbers("correct_value")
+    claims = claims.assign(**measures_in(table), **findings_in(table))
     return table.distinct(claims, ["id", "round"] if "round" in claims else ["id"])
+
+
+def findings_in(table: Table) -> dict[str, "pd.Series[Any]"]:
+    """Each claim's role, whether it has a discrepancy (1 or 0), and the value that should stand."""
+    found: dict[str, pd.Series[Any]] = {}
+    if "role" in table:
+        found["role"] = table.choices("role", {role: role for role in ROLES})
+    if "rival_value" in table:
+        found["rival_value"] = table.numbers("rival_value")
+        found["discrepancy"] = found["rival_value"].notna().astype(float)
+    if "discrepancy" in table:
+        spellings = FLAGS | dict.fromkeys(DISCREPANCIES, True)
+        flags = table.choices("discrepancy", spellings, shown=(*DISCREPANCIES, "true", "false"))
+        # `check` leaves the cell empty for none. Beside a written no, an empty one is unknown.
+        found["discrepancy"] = (
+            flags.astype(float) if flags.isin([False]).any() else flags.notna().astype(float)
+        )
+    return found
 
 
 def _weights(table: Table, labelled: "pd.Series[bool]") -> "pd.Series[float]":

@@ -6,6 +6,7 @@ from .answers import (
     TargetAnswer as TargetAnswer,
     answer as answer,
     answer_report as answer_report,
+    discrepancy_answer as discrepancy_answer,
     require_target as require_target,
 )
 from .frames import ratings_report as ratings_report, scored_report as scored_report

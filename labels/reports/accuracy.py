@@ -9,7 +9,7 @@ from labels.reports.rows import Row, row
 from labels.reports.subsets import POINT_COLUMNS, Subset
 from labels.stats.designs import Flags
 from labels.stats.estimates import Estimate, undefined
-from labels.stats.intervals import DEFAULT, EXACT, KORN_GRAUBARD, PUBLISHED, WITHIN
+from labels.stats.intervals import CAPPED, DEFAULT, EXACT, KORN_GRAUBARD, PUBLISHED, WITHIN
 from labels.stats.rules import Rule
 
 # Columns that only CSV and JSON show.
@@ -18,6 +18,7 @@ RATES = ("precision", "recall", "specificity", "coverage")
 WEIGHTINGS = {"weighted": DEFAULT, "unweighted": EXACT}
 SCOPES = {
     DEFAULT: "new submissions",
+    CAPPED: "new submissions",
     KORN_GRAUBARD: "new submissions",
     PUBLISHED: "new submissions",
     WITHIN: "these submissions",

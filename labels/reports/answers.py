@@ -1,28 +1,62 @@
-"""The plain answer to "is precision at least so much?"."""
+"""The plain answer to "is precision at least so much?", of a point or of the discrepancies."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 
 from labels.errors import InputError
 from labels.plurals import counted
 from labels.reports.accuracy import DETAIL, Outcomes
+from labels.reports.errors import ErrorShares
 from labels.reports.rows import Report, Row, Section, row
 from labels.reports.sentences import percent
-from labels.reports.subsets import CONFIRMATORY, EXPLORATORY, place_of
-from labels.stats.estimates import Estimate
+from labels.reports.subsets import CONFIRMATORY, EXPLORATORY, Subset, place_of
+from labels.stats.estimates import Estimate, undefined
+from labels.stats.forecasts import Shortfall, shortfall
+from labels.stats.intervals import CAPPED, DEFAULT
+from labels.stats.rules import Rule
 
 YES, NO, NOT_YET = "yes", "no", "not yet"
 DEFAULT_TARGET = 0.9
-MOST_SUBMISSIONS = 5000
+NOT_BY_LABELS = "More labels from these submissions alone cannot settle it."
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """What a question is about, in the words of its answer."""
+
+    metric: str
+    question: str
+    counted: str
+    right: str
+    precision: str
+    recall: str
+
+
+CERTIFICATION = Topic(
+    "precision",
+    "Is the precision of “{method}”{where} at least {target}?",
+    "certified claim",
+    "traceable",
+    "When it certifies a number, how often the number really is traceable.",
+    "Of the traceable numbers, how many it certifies. Not certified does not mean false.",
+)
+DISCREPANCIES = Topic(
+    "discrepancy_precision",
+    "Are at least {target} of the discrepancies{where} errors?",
+    "discrepancy",
+    "wrong",
+    "When it says that a number is wrong, how often the number really is.",
+    "Of the wrong numbers, how many it finds.",
+)
 
 
 @dataclass(frozen=True)
 class TargetAnswer:
-    """Yes if the default interval lies at or above the target, no if below it, else not yet."""
+    """Yes if the interval lies at or above the target, no if below it, else not yet."""
 
+    topic: Topic
     about: Row
     target: float
     precision: Estimate
@@ -30,13 +64,16 @@ class TargetAnswer:
     accepted: int
     right: int
     submissions: int
-    # How many more labels and submissions would settle it, if they turn out like these.
-    needed: tuple[int, int] | None
+    # What would settle it, if it turns out like these labels.
+    needed: Shortfall
     why_exploratory: str | None
     # Accepted, and left out of the precision for being labelled not-a-claim.
-    set_aside: int
+    set_aside: int = 0
     # Claims that are drawn and still await a label.
     waiting: int = 0
+    # How a study would get further labels, and the round that can take them.
+    remedy: str = ""
+    round_to_top_up: str | None = None
 
     @property
     def word(self) -> str:
@@ -51,10 +88,8 @@ class TargetAnswer:
 
     @property
     def question(self) -> str:
-        where = place_of(self.about["subset"])
-        return (
-            f"Is the precision of “{self.about['method']}”{where} at least {percent(self.target)}?"
-        )
+        where, target = place_of(self.about["subset"]), percent(self.target)
+        return self.topic.question.format(method=self.about["method"], where=where, target=target)
 
     @property
     def finding(self) -> str:
@@ -62,12 +97,12 @@ class TargetAnswer:
         if value is None and self.set_aside:
             return "So far it has certified only numbers that are labelled not-a-claim."
         if value is None:
-            return "None of the claims that it certifies has a label yet."
+            return f"No {self.topic.counted} has a label yet."
         aside = f", leaving aside {self.set_aside:,} labelled not-a-claim" if self.set_aside else ""
         text = (
-            f"Of {counted(self.accepted, 'certified claim')} with a label, from "
+            f"Of {counted(self.accepted, self.topic.counted)} with a label, from "
             f"{counted(self.submissions, 'submission')}, the labels call {self.right:,} "
-            f"traceable{aside}. Weighted for how they were drawn, that is {percent(value)}"
+            f"{self.topic.right}{aside}. Weighted for how they were drawn, that is {percent(value)}"
         )
         if low is None or high is None:
             return f"{text}. One submission cannot show how it does on others."
@@ -78,22 +113,25 @@ class TargetAnswer:
     def advice(self) -> str:
         if self.word != NOT_YET:
             return ""
-        if not self.waiting:
-            return self._outlook
-        return f"First label the {counted(self.waiting, 'claim')} still waiting. {self._outlook}"
+        first = f"First label the {counted(self.waiting, 'claim')} still waiting."
+        return " ".join(filter(None, (self.waiting and first, self._outlook, self.remedy)))
 
     @property
     def _outlook(self) -> str:
+        needed = self.needed
         if self.precision.low is None:
-            return "Label certified claims from at least two submissions."
-        if self.needed is None:
+            return f"It takes a labelled {self.topic.counted} from two submissions or more."
+        if needed.submissions is None:
             return "It is so close to the target that no study of a practical size would settle it."
-        labels, submissions = self.needed
         lean = YES if (self.precision.value or 0) > self.target else NO
+        alone = NOT_BY_LABELS
+        if needed.labels_alone:
+            more = counted(needed.labels_alone, "more label")
+            alone = f"So would about {more} from these submissions."
         return (
-            f"About {counted(labels, 'more label')} from "
-            f"{counted(submissions, 'more submission')} would settle it as a {lean}, "
-            "if they turn out like these."
+            f"About {counted(needed.labels or 0, 'more label')} from "
+            f"{counted(needed.submissions, 'more submission')} would settle it as a {lean}, "
+            f"if they turn out like these. {alone}"
         )
 
     @property
@@ -111,10 +149,12 @@ class TargetAnswer:
 
     def rows(self) -> list[Row]:
         about = self.about | {"status": self.status, "target": self.target, "answer": self.word}
-        rows = [row("precision", self.precision, **about, weighting="weighted")]
-        if self.needed:
-            rows.append(row("more_labels", self.needed[0], **about))
-            rows.append(row("more_submissions", self.needed[1], **about))
+        rows = [row(self.topic.metric, self.precision, **about, weighting="weighted")]
+        if self.needed.labels and self.needed.submissions:
+            alone = self.needed.labels_alone or undefined(NOT_BY_LABELS)
+            rows.append(row("more_labels", self.needed.labels, **about))
+            rows.append(row("more_submissions", self.needed.submissions, **about))
+            rows.append(row("more_labels_alone", alone, **about))
         return rows
 
 
@@ -124,42 +164,58 @@ def answer_report(answers: Sequence[TargetAnswer]) -> Report:
     return Report(sections=[section], summary=[each.paragraph() for each in answers])
 
 
-def require_target(target: float | None) -> None:
-    if target is not None and not 0 < target < 1:
-        raise InputError(
-            f"The target is {target:g}. Give a precision between 0 and 1, such as 0.9."
-        )
+def require_target(*targets: float | None) -> None:
+    for target in targets:
+        if target is not None and not 0 < target < 1:
+            raise InputError(
+                f"The target is {target:g}. Give a precision between 0 and 1, such as 0.9."
+            )
 
 
 def answer(outcomes: Outcomes, target: float, *, stated: bool = False) -> TargetAnswer:
     """`stated` says that a confirmation round put this very question before it began."""
-    subset, precision = outcomes.subset, outcomes.estimate("precision")
-    why = subset.why_exploratory(outcomes.rule)
-    if why is None and not stated:
-        why = "no confirmation round stated this point and target beforehand"
-    open_question = precision.low is not None and precision.low < target <= (precision.high or 0)
+    subset = outcomes.subset
+    hit, among = np.zeros((2, len(subset.places)), bool)
+    hit[subset.real], among[subset.real] = outcomes.parts("precision")
     return TargetAnswer(
+        CERTIFICATION,
         outcomes.about,
         target,
-        precision,
+        outcomes.estimate("precision"),
         outcomes.estimate("recall"),
-        int(outcomes.accepted.sum()),
-        int((outcomes.accepted & outcomes.traceable).sum()),
-        int(np.count_nonzero(subset.real_sample.sums(outcomes.accepted))),
-        _needed(outcomes, target) if open_question else None,
-        why,
+        int(among.sum()),
+        int((hit & among).sum()),
+        int(np.count_nonzero(subset.sample.sums(among))),
+        shortfall(subset.sample, hit, among, target, DEFAULT, sizes_known=subset.sizes_known),
+        _why_exploratory(subset, outcomes.rule, stated),
         int((outcomes.rule.claims[subset.places[~subset.real]] == 1).sum()),
     )
 
 
-def _needed(outcomes: Outcomes, target: float) -> tuple[int, int] | None:
-    """The fewest further submissions, labelled as densely as these, that clear the target."""
-    sample = outcomes.subset.sample
-    tally = outcomes.subset.real_sample.tally(*outcomes.parts("precision"))
-    more = np.unique(np.geomspace(1, max(MOST_SUBMISSIONS, sample.clusters), 400).round())
-    low, high = tally.default_limits(growth=1 + more / sample.clusters)
-    enough = more[(low >= target) | (high < target)]
-    if not len(enough):
-        return None
-    labels = ceil(enough[0] * len(sample.codes) / sample.clusters)
-    return int(float(f"{labels:.2g}")), int(enough[0])
+def discrepancy_answer(subset: Subset, target: float, stated: Rule | None = None) -> TargetAnswer:
+    """`stated` is the frozen point with which a confirmation round put this question."""
+    shares = ErrorShares(subset)
+    if not shares.checked.any():
+        raise InputError(
+            "Nothing says which of these claims are discrepancies. That takes scores from rival, "
+            "or a column called discrepancy."
+        )
+    hit, among = shares.parts[DISCREPANCIES.metric]
+    right, accepted = shares.counts(DISCREPANCIES.metric)
+    return TargetAnswer(
+        DISCREPANCIES,
+        {"subset": subset.name, "method": "discrepancies"},
+        target,
+        shares.estimate(DISCREPANCIES.metric),
+        shares.estimate("error_recall"),
+        accepted,
+        right,
+        int(np.count_nonzero(subset.sample.sums(among))),
+        shortfall(subset.sample, hit, among, target, CAPPED, sizes_known=subset.sizes_known),
+        _why_exploratory(subset, stated, bool(stated)),
+    )
+
+
+def _why_exploratory(subset: Subset, rule: Rule | None, stated: bool) -> str | None:
+    unstated = None if stated else "no confirmation round stated this point and target beforehand"
+    return (subset.why_exploratory(rule) if rule else None) or unstated

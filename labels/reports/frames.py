@@ -15,7 +15,13 @@ from labels.plurals import counted
 from labels.reports import methods
 from labels.reports.agreement import Ratings
 from labels.reports.agreement_summary import agreement_report
-from labels.reports.answers import DEFAULT_TARGET, answer, answer_report, require_target
+from labels.reports.answers import (
+    DEFAULT_TARGET,
+    answer,
+    answer_report,
+    discrepancy_answer,
+    require_target,
+)
 from labels.reports.rows import Report, merge_reports
 from labels.reports.validation import Validation
 from labels.schemes import CLAIMS
@@ -25,8 +31,10 @@ from labels.stats.rules import (
     MODEL_MARK,
     Point,
     Rule,
+    column,
     find_point,
     scorers_in,
+    uncertifiable,
     usual_points,
 )
 
@@ -54,11 +62,13 @@ def validate(
     *,
     point: str | None = None,
     target: float = DEFAULT_TARGET,
+    discrepancy_target: float | None = None,
     seed: int = DEFAULT_SEED,
 ) -> pd.DataFrame:
     """What `whichrun validate` prints, one statistic a row, from a data frame or a file.
 
     `point` names the point that others are compared with, and `target` its required precision.
+    `discrepancy_target` asks whether at least that share of the discrepancies are errors.
 
     >>> scored = pd.DataFrame(
     ...     {"id": [1, 2, 3], "submission": list("aab"), "weight": [3, 1, 4], "S": 0.5, "p": 0.09,
@@ -68,7 +78,7 @@ def validate(
     >>> rows.query("metric == 'precision'")["value"].tolist()  # (3 + 4) / 8
     [0.875]
     """
-    return scored_report(scored, points, point, target, seed).frame()
+    return scored_report(scored, points, point, target, seed, discrepancy_target).frame()
 
 
 def reference_labels(ratings: Source, rule: str = MAJORITY) -> pd.DataFrame:
@@ -101,23 +111,34 @@ def ratings_report(sources: Sequence[Source], labels: Sequence[str] | None, seed
 
 
 def scored_report(
-    source: Source, points: Points, point: str | None, target: float, seed: int
+    source: Source,
+    points: Points,
+    point: str | None,
+    target: float,
+    seed: int,
+    discrepancy_target: float | None = None,
 ) -> Report:
-    require_target(target)
-    scored = read_scored(source)
-    chosen = read_points(points) if isinstance(points, str | PathLike) else points
-    chosen = chosen or usual_points(scorers_in(scored))
+    require_target(target, discrepancy_target)
+    scored = _without_certified_discrepancies(read_scored(source))
+    chosen = (read_points(points) if isinstance(points, str | PathLike) else points) or []
+    # Discrepancies can be measured with no score at all.
+    if not chosen and (point or scorers_in(scored) or "discrepancy" not in scored):
+        chosen = usual_points(scorers_in(scored))
     _check_scores(scored, chosen)
-    claims = scored[scored["label"].notna()]
+    claims, unlabelled = scored[scored["label"].notna()], scored[scored["label"].isna()]
     if claims.empty:
         raise InputError("No claim in the table has a label. Fill in its label column.")
-    primary = find_point(chosen, point)
-    found = Validation(claims, chosen, primary, seed)
-    asked = found.outcomes(found.held_out, found.points[primary])
-    unlabelled = len(scored) - len(claims)
+    primary = find_point(chosen, point) if chosen else None
+    found = Validation(claims, chosen, primary, seed, unlabelled)
+    asked = found.outcomes(found.held_out, found.points[primary]) if primary else None
+    answers = [answer(asked, target)] if asked else []
+    if discrepancy_target:
+        answers.append(discrepancy_answer(found.whole, discrepancy_target))
     summary = [
-        _against_verdicts(claims, found.points[primary]),
-        f"Left out for want of a label: {counted(unlabelled, 'claim')}." if unlabelled else None,
+        asked and _against_verdicts(claims, asked.rule),
+        f"Left out for want of a label: {counted(len(unlabelled), 'claim')}."
+        if len(unlabelled)
+        else None,
     ]
     weights = "equal" if claims["weight"].nunique() == 1 else "those of the table, as given"
     sample = (
@@ -126,15 +147,23 @@ def scored_report(
     )
     own = Report(
         summary=[paragraph for paragraph in summary if paragraph],
-        methods=[f"{sample} {methods.describe_points(chosen)}"],
+        methods=[f"{sample} {methods.describe_points(chosen)}" if chosen else sample],
     )
     parts = [
-        answer_report([answer(asked, target)]),
+        answer_report(answers),
         own,
         found.report(asked, target),
         methods.repeating(seed),
     ]
     return merge_reports("Operating points against labels", parts)
+
+
+def _without_certified_discrepancies(scored: pd.DataFrame) -> pd.DataFrame:
+    """The discrepancies are rival's, or those of the table's only scorer."""
+    scorers = scorers_in(scored)
+    own = [f"{name}_score" for name in scorers if name == "rival" or len(scorers) == 1]
+    flags = column(scored, "discrepancy")
+    return scored.assign(**{name: uncertifiable(column(scored, name), flags) for name in own})
 
 
 def _against_verdicts(claims: pd.DataFrame, rule: Rule) -> str | None:

@@ -20,3 +20,13 @@ def with_limits(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
         return f"{estimate.value:{form}}{unit}"
     limits = f"{estimate.low:{form}} to {estimate.high:{form}}"
     return f"{estimate.value:{form}}{unit} (95% interval {limits})"
+
+
+def in_percent(share: Estimate) -> str:
+    """
+    >>> in_percent(Estimate(0.5, 0.25, 0.9))
+    '50% (95% interval 25% to 90%)'
+    """
+    if share.value is None or share.low is None or share.high is None:
+        return "undefined" if share.value is None else percent(share.value)
+    return f"{percent(share.value)} (95% interval {percent(share.low)} to {percent(share.high)})"

@@ -11,7 +11,7 @@ import pandas as pd
 from labels.schemes import NOT_A_CLAIM, TRACEABLE
 from labels.stats.designs import Flags
 from labels.stats.intervals import Sample
-from labels.stats.rules import Rule
+from labels.stats.rules import Rule, column
 from labels.stats.sampling import TEST, TUNE
 
 ALL, UNTUNED = "all", "untuned"
@@ -54,6 +54,12 @@ class Subset:
         """A submission that holds only not-a-claims is no part of this one."""
         real = self.claims.loc[self.real, ["submission", "weight"]]
         return Sample(real["submission"], real["weight"], seed=self.seed)
+
+    @property
+    def sizes_known(self) -> bool:
+        """Whether a weight counts claims. With none above 1, it may only be a default."""
+        sizes = column(self.claims, "stratum_size")
+        return bool(self.claims["weight"].max() > 1 or not np.isnan(sizes).all())
 
     @cached_property
     def _caveat(self) -> str | None:

@@ -1,6 +1,7 @@
 """Every table that sets methods against reference labels, from one table of claims."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
@@ -8,8 +9,10 @@ import pandas as pd
 from labels.reports import accuracy, comparison, distribution, plots
 from labels.reports.accuracy import DETAIL, RATES, WEIGHTINGS, Outcomes
 from labels.reports.agreement import Pair, confusion_rows, pair_rows
+from labels.reports.assisted import assisted_report
+from labels.reports.errors import ErrorShares, error_report
 from labels.reports.methods import describe_intervals
-from labels.reports.rows import Plot, Report, Row, Section, having
+from labels.reports.rows import Plot, Report, Row, Section, having, merge_reports
 from labels.reports.subsets import ALL, Subset, place_of, shared_with_tuning, subsets_of, untuned
 from labels.stats import rules
 from labels.stats.intervals import DEFAULT, DEFAULT_SEED, EXACT
@@ -24,6 +27,7 @@ class Validation:
     """Labelled claims, as `read_scored` gives them, under some operating points.
 
     `primary` is the point that is taken apart and that the others are compared with.
+    `unlabelled` holds scored claims that have no label, of these or other submissions.
     """
 
     def __init__(
@@ -32,10 +36,11 @@ class Validation:
         points: Sequence[Point],
         primary: Point | None,
         seed: int = DEFAULT_SEED,
+        unlabelled: pd.DataFrame | None = None,
     ) -> None:
         # Text is compared and grouped again for every subset; codes are much quicker.
         claims = claims.astype(dict.fromkeys(claims.columns.intersection(GROUPED), "category"))
-        self.claims, self.seed = claims, seed
+        self.claims, self.seed, self.unlabelled = claims, seed, unlabelled
         self.subsets = subsets_of(claims, seed)
         self.whole, self.held_out = self.subsets[0], untuned(self.subsets)
         self.points = {point: rules.point_rule(claims, point) for point in points}
@@ -99,13 +104,18 @@ class Validation:
                 )
             )
             shown.append(self._methods_plot(asked, target))
-        return Report(
+        own = Report(
             sections=sections,
             summary=[warning] if warning else [],
             methods=[describe_intervals()],
             plots=[*shown, *self._agent_plots(), *map(plots.confusion_plot, self.model_pairs)],
             front=front,
         )
+        assisted = Report()
+        if self.primary and self.unlabelled is not None:
+            assisted = assisted_report(ErrorShares(self.whole), self.unlabelled, self.primary)
+        errors = error_report(self.subsets, assisted)
+        return replace(merge_reports("", [own, errors]), summary=[*errors.summary, *own.summary])
 
     def _sections(self) -> list[Section]:
         found = [*self._label_sections(), *self._point_sections()]

@@ -19,15 +19,24 @@ from .rules import (
     column as column,
     find_point as find_point,
     point_rule as point_rule,
+    uncertifiable as uncertifiable,
 )
 from .sampling import (
+    CERTIFIED as CERTIFIED,
+    DISCREPANCY as DISCREPANCY,
+    SET_ASIDE as SET_ASIDE,
     SPLITS as SPLITS,
+    TEST as TEST,
     TUNE as TUNE,
+    UNCERTIFIED as UNCERTIFIED,
+    Quota as Quota,
     Stratum as Stratum,
     draw_practice as draw_practice,
     draw_strata as draw_strata,
     pick_submissions as pick_submissions,
     split_halves as split_halves,
+    stratify as stratify,
+    top_up as top_up,
 )
 from .tuning import (
     best_point as best_point,

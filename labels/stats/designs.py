@@ -14,6 +14,8 @@ TAIL = 0.025
 # Beta limits add this much of an opposite outcome: 1 is Clopper–Pearson and 1/2 is Jeffreys.
 EXACT_CORRECTION = 1.0
 DEFAULT_CORRECTION = 0.75
+# About that of errors within real papers. A sample with no erring paper would show none.
+ERROR_CORRELATION = 0.3
 
 
 def beta_limits(share: Any, size: Any, correction: float = EXACT_CORRECTION) -> tuple[Any, Any]:
@@ -74,19 +76,24 @@ class SubmissionSums:
         spread = np.maximum(between + (typical - 1) * within, 1e-12)
         return np.clip((between - within) / spread, 0, 1)
 
-    def correlation_size(self) -> Any:
-        """The effective size that this correlation implies: Kish's at 0, the submissions' at 1."""
-        correlation = self.correlation()
-        evenness = (self.weight**2).sum(-1) / self.weight.sum(-1) ** 2
-        return 1 / ((1 - correlation) / self.kish_size() + correlation * evenness)
+    def evenness(self) -> Any:
+        """The sum of the submissions' squared shares of the weight: 1/k if they weigh the same."""
+        return (self.weight**2).sum(-1) / self.weight.sum(-1) ** 2
 
-    def blended_size(self) -> Any:
+    def size_at(self, correlation: Any) -> Any:
+        """The effective size that a correlation implies: Kish's at 0, the submissions' at 1."""
+        return 1 / ((1 - correlation) / self.kish_size() + correlation * self.evenness())
+
+    def blended_size(self, assumed: float = 0) -> Any:
         """The geometric mean of the two effective sizes, capped at Kish's.
 
         The variance comes out far too small whenever the few heavy submissions happen to agree.
-        The correlation draws on all submissions alike, and steadies it.
+        The correlation draws on all submissions alike, and steadies it. With one
+        `assumed`, the cap is the size that the correlation implies, taken to be at least that.
         """
-        return np.minimum(np.sqrt(self.variance_size() * self.correlation_size()), self.kish_size())
+        mean = np.sqrt(self.variance_size() * self.size_at(self.correlation()))
+        cap = self.size_at(np.maximum(self.correlation(), assumed)) if assumed else self.kish_size()
+        return np.minimum(mean, cap)
 
     def korn_graubard_limits(self) -> tuple[Any, Any]:
         """Korn and Graubard's (1998) interval, with the effective size capped at Kish's."""
@@ -94,7 +101,10 @@ class SubmissionSums:
         factor = small_sample_factor(self.items.sum(-1), self.submissions())
         return beta_limits(self.share(), size * factor)
 
-    def default_limits(self, growth: Any = 1) -> tuple[Any, Any]:
+    def default_limits(self, growth: Any = 1, assumed: float = 0) -> tuple[Any, Any]:
         """That interval on the blended size; with `growth`, on so many times the submissions."""
+        return self.limits_at(self.share(), self.blended_size(assumed) * growth, growth)
+
+    def limits_at(self, share: Any, size: Any, growth: Any = 1) -> tuple[Any, Any]:
         factor = small_sample_factor(self.items.sum(-1) * growth, self.submissions() * growth)
-        return beta_limits(self.share(), self.blended_size() * growth * factor, DEFAULT_CORRECTION)
+        return beta_limits(share, size * factor, DEFAULT_CORRECTION)

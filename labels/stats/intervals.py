@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from labels.stats.designs import TAIL, Floats, SubmissionSums, beta_limits
+from labels.stats.designs import ERROR_CORRELATION, TAIL, Floats, SubmissionSums, beta_limits
 from labels.stats.estimates import Estimate, undefined
 
 RESAMPLES = 2000
@@ -18,9 +18,11 @@ DEFAULT_SEED = 0
 
 EXACT = "clopper-pearson"
 DEFAULT = "korn-graubard-blended"
+CAPPED = "korn-graubard-capped"
 KORN_GRAUBARD = "korn-graubard"
 WITHIN = "kish"
 PUBLISHED = "cluster-bootstrap"
+ASSUMED_CORRELATION = {DEFAULT: 0.0, CAPPED: ERROR_CORRELATION}
 ONE_SUBMISSION = "No interval: it takes at least two submissions."
 TOO_MANY = f"No bootstrap for more than {MOST_RESAMPLED:,} submissions."
 NOTHING_TO_COUNT = "There is no item to take a share of."
@@ -102,8 +104,9 @@ class Sample:
     ) -> Estimate:
         """The weighted share of hits among some items; undefined for the reason `empty` if none.
 
-        `interval` is DEFAULT or KORN_GRAUBARD (these speak for new submissions), WITHIN (for these
-        submissions), PUBLISHED (percentiles over resampled submissions) or EXACT (unweighted).
+        `interval` is DEFAULT, CAPPED (for what gathers in a few submissions) or KORN_GRAUBARD,
+        which speak for new submissions; WITHIN (for these submissions); PUBLISHED (percentiles
+        over resampled submissions); or EXACT (unweighted).
         """
         counted = np.ones(len(self.codes), bool) if among is None else np.asarray(among, bool)
         if interval == EXACT or not counted.any():
@@ -142,7 +145,7 @@ class Sample:
         elif interval == KORN_GRAUBARD:
             low, high = tally.korn_graubard_limits()
         else:
-            low, high = tally.default_limits()
+            low, high = tally.default_limits(assumed=ASSUMED_CORRELATION[interval])
         return Estimate(value, float(low), float(high), interval)
 
     def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:

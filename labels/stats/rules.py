@@ -9,9 +9,10 @@ import pandas as pd
 
 from labels.errors import InputError
 from labels.schemes import TRACEABLE
-from labels.stats.designs import Floats
+from labels.stats.designs import Flags, Floats
 
 MODEL_MARK = "(model-labelled)"
+RESULT = "result"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,22 @@ def column(claims: pd.DataFrame, name: str) -> Floats:
     if name not in claims:
         return np.full(len(claims), np.nan)
     return claims[name].to_numpy(dtype=float, na_value=np.nan)
+
+
+def flagged(claims: pd.DataFrame) -> Flags:
+    """Whether the checker names a discrepancy."""
+    return np.equal(column(claims, "discrepancy"), 1)
+
+
+def set_aside(claims: pd.DataFrame) -> Flags:
+    """Whether the checker takes the number for something other than a result."""
+    roles = claims.reindex(columns=["role"])["role"]
+    return (roles.notna() & (roles != RESULT)).to_numpy()
+
+
+def uncertifiable(scores: Floats, discrepancies: Floats) -> Floats:
+    """A claim with a discrepancy is never certified, so its score counts as 0."""
+    return np.where(discrepancies == 1, 0 * scores, scores)
 
 
 def scorers_in(claims: pd.DataFrame) -> list[str]:

@@ -1,21 +1,24 @@
 """Stratified draws of claims, and their weights. Each function is seeded and pure."""
 
 import random
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from labels.errors import InputError
 
 CERTIFIED = "certified"
 UNCERTIFIED = "uncertified"
+DISCREPANCY = "discrepancy"
+SET_ASIDE = "set-aside"
+STRATA = (CERTIFIED, UNCERTIFIED, DISCREPANCY, SET_ASIDE)
 SPLITS = ("submission", "alternate")
 TUNE, TEST = "tune", "test"
 
 
 @dataclass(frozen=True, slots=True)
 class Stratum:
-    """The claims of one submission that are certified, or those that are not."""
+    """The claims of one submission that are of one of the kinds in `STRATA`."""
 
     submission: str
     name: str
@@ -28,32 +31,96 @@ class Stratum:
         return len(self.claims) / len(self.drawn)
 
 
-def allocate(certified: int, uncertified: int, quota: int, share: float) -> tuple[int, int]:
-    """How many claims to draw from a submission's two strata, given their sizes.
+@dataclass(frozen=True, slots=True)
+class Quota:
+    """The claims to draw from a submission, and the shares of them that go to three strata.
 
-    Uncertified claims fill what the certified ones leave of the quota, but not the other way
-    round, as in Alfaqeeh et al. (2026). A stratum with claims gets a draw, even past the quota.
-
-    >>> allocate(50, 50, 22, 0.4), allocate(2, 50, 22, 0.4), allocate(50, 2, 22, 0.4)
-    ((9, 13), (2, 20), (9, 2))
-    >>> allocate(5, 5, 1, 0.0)
-    (1, 1)
+    Discrepancies, or claims that are set aside, have no stratum of their own at a share of 0.
     """
-    first = min(certified, max(1, min(round(share * quota), quota - bool(uncertified))))
-    return first, min(uncertified, max(1, quota - first))
+
+    claims: int
+    certified: float
+    discrepancy: float = 0.0
+    set_aside: float = 0.0
+
+
+def allocate(sizes: Mapping[str, int], quota: Quota) -> dict[str, int]:
+    """How many claims to draw from each of a submission's strata, given their sizes.
+
+    Certified claims get their share and no more, as in Alfaqeeh et al. (2026). Of the rest,
+    discrepancies and set-aside claims get theirs, and uncertified claims and then discrepancies
+    fill what is left. A stratum with claims gets a draw, even past the quota.
+
+    >>> def drawn(quota, *sizes):
+    ...     return list(allocate(dict(zip(STRATA, sizes)), Quota(quota, 0.4, 0.3, 0.1)).values())
+    >>> drawn(22, 50, 50), drawn(22, 2, 50), drawn(22, 50, 2), drawn(1, 5, 5)
+    ([9, 13], [2, 20], [9, 2], [1, 1])
+    >>> drawn(22, 50, 50, 50, 50), drawn(22, 50, 1, 50, 50)
+    ([9, 4, 7, 2], [9, 1, 10, 2])
+    """
+    drawn = {name: min(size, 1) for name, size in sizes.items()}
+    for name, share in (
+        (CERTIFIED, quota.certified),
+        (DISCREPANCY, quota.discrepancy),
+        (SET_ASIDE, quota.set_aside),
+        (UNCERTIFIED, 1),
+        (DISCREPANCY, 1),
+    ):
+        if name in drawn:
+            room = quota.claims - sum(drawn.values()) + drawn[name]
+            drawn[name] = max(drawn[name], min(sizes[name], round(share * quota.claims), room))
+    return drawn
+
+
+def stratify(claims: Mapping[int, Sequence[str]], quota: Quota) -> dict[str, tuple[int, ...]]:
+    """`claims` gives the strata that each could be in, the rarest first.
+
+    A quota with no room for every stratum does without the set-aside one, and then without
+    that of discrepancies, so that it stays the most that is drawn.
+    """
+    shares = {DISCREPANCY: quota.discrepancy, SET_ASIDE: quota.set_aside}
+    used = [CERTIFIED, UNCERTIFIED, *(name for name, share in shares.items() if share)]
+    while True:
+        kinds = {n: next(name for name in claims[n] if name in used) for n in sorted(claims)}
+        if len(used) == 2 or len(set(kinds.values())) <= quota.claims:
+            groups = {name: tuple(n for n in kinds if kinds[n] == name) for name in used}
+            return {name: group for name, group in groups.items() if group}
+        used.pop()
 
 
 def draw_strata(
-    submission: str, certified: Mapping[int, bool], quota: int, share: float, seed: int
+    submission: str, claims: Mapping[int, Sequence[str]], quota: Quota, seed: int
 ) -> list[Stratum]:
     """Draw without replacement. What other submissions there are does not change the result."""
     chance = random.Random(f"draw {seed} {submission}")
-    groups = [tuple(c for c in sorted(certified) if certified[c] == side) for side in (True, False)]
-    sizes = allocate(len(groups[0]), len(groups[1]), quota, share)
+    groups = stratify(claims, quota)
+    sizes = allocate({name: len(group) for name, group in groups.items()}, quota)
     return [
-        Stratum(submission, name, claims, tuple(chance.sample(claims, size)))
-        for name, claims, size in zip((CERTIFIED, UNCERTIFIED), groups, sizes, strict=True)
-        if claims
+        Stratum(submission, name, group, tuple(chance.sample(group, sizes[name])))
+        for name, group in groups.items()
+    ]
+
+
+def top_up(
+    strata: Sequence[Stratum], more: int, taken: Mapping[str, Set[int]], seed: int
+) -> list[Stratum]:
+    """The strata with up to `more` further draws, shared in proportion to their draws so far.
+
+    A random sample of what is left, with the earlier one, is a random sample of its stratum.
+    `taken` holds each submission's claims that cannot be drawn, such as its practice items.
+    """
+    left = [sorted({*s.claims} - {*s.drawn} - {*taken.get(s.submission, ())}) for s in strata]
+    # Each further draw goes where it leaves the smallest ratio to the earlier ones.
+    turns = sorted(
+        ((step + 0.5) / len(stratum.drawn), -stratum.weight, place)
+        for place, stratum in enumerate(strata)
+        for step in range(len(left[place]))
+    )
+    counts = Counter(place for *_, place in turns[:more])
+    chance = random.Random(f"top up {seed} {sum(len(s.drawn) for s in strata)}")
+    return [
+        replace(stratum, drawn=(*stratum.drawn, *chance.sample(left[place], counts[place])))
+        for place, stratum in enumerate(strata)
     ]
 
 

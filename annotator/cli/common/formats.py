@@ -26,6 +26,11 @@ target_option = click.option(
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
     help="The precision that the plain answer asks about. [default: 0.9]",
 )
+discrepancy_target_option = click.option(
+    "--discrepancy-target",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    help="Also ask whether at least this share of the discrepancies are errors.",
+)
 
 
 def print_report(report: Report, form: str) -> None:

@@ -2,7 +2,13 @@
 
 import click
 
-from annotator.cli.common.formats import format_option, print_report, seed_option, target_option
+from annotator.cli.common.formats import (
+    discrepancy_target_option,
+    format_option,
+    print_report,
+    seed_option,
+    target_option,
+)
 from annotator.cli.common.options import pass_study
 from annotator.study import Study
 
@@ -12,11 +18,12 @@ from annotator.study import Study
 @click.option(
     "--reference",
     metavar="RULE",
-    help="The reference labels: adjudicated, majority, agreed, or a person's name. "
+    help="The reference labels: adjudicated, majority, agreed, or a rater's name. "
     "[default: what the round stated, else adjudicated]",
 )
 @click.option("--point", metavar="NAME", help="The point to ask about and compare others with.")
 @target_option
+@discrepancy_target_option
 @seed_option
 @format_option
 @pass_study()
@@ -26,6 +33,7 @@ def report_command(
     reference: str | None,
     point: str | None,
     target: float | None,
+    discrepancy_target: float | None,
     seed: int,
     form: str,
 ) -> None:
@@ -35,5 +43,7 @@ def report_command(
     """
     from annotator.study.reports.results import Question, study_results
 
-    results = study_results(study, Question(round_name, reference, point, target, seed))
+    results = study_results(
+        study, Question(round_name, reference, point, target, seed, discrepancy_target)
+    )
     print_report(results.report, form)

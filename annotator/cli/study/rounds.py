@@ -1,4 +1,4 @@
-"""`whichrun reserve`, `sample`, `team`, `split`, `freeze` and `close`."""
+"""`whichrun reserve`, `sample`, `top-up`, `team`, `split`, `freeze` and `close`."""
 
 from dataclasses import fields
 from shlex import quote
@@ -19,6 +19,7 @@ from annotator.study.rounds.given_items import Protocol
 from annotator.study.rounds.halves import AUTOMATIC, split_round
 from annotator.study.rounds.oversight import close_round
 from annotator.study.rounds.teams import set_team
+from annotator.study.rounds.top_ups import preview_top_up, top_up_round
 from annotator.study.submissions.points import freeze_point, list_points, plan_point
 from checker.scoring import DEFAULT_SCORER
 from labels.plurals import counted
@@ -63,6 +64,23 @@ def reserve_command(study: Study, count: int, per_agent: bool, seed: int) -> Non
     show_default=True,
     help="The part of them to draw from the certified claims.",
 )
+@click.option(
+    "--discrepancy-share",
+    metavar="SHARE",
+    default=str(USUAL.discrepancy_share),
+    callback=share,
+    show_default=True,
+    help="The part to draw from discrepancies. With 0 they have no stratum of their own.",
+)
+@click.option(
+    "--set-aside-share",
+    metavar="SHARE",
+    default=str(USUAL.set_aside_share),
+    callback=share,
+    show_default=True,
+    help="The same for numbers that the checker sets aside as no results.",
+)
+@click.option("--skip-no-results", is_flag=True, help="Leave out submissions with no result files.")
 @click.option("--seed", type=COUNT, metavar="N", help="[default: the number of earlier rounds]")
 @click.option("--scorer", metavar="NAME", help=f"Divides the strata. [default: {DEFAULT_SCORER}]")
 @click.option(
@@ -96,6 +114,12 @@ def reserve_command(study: Study, count: int, per_agent: bool, seed: int) -> Non
 )
 @click.option("--target", metavar="SHARE", callback=share, help="The precision to be shown.")
 @click.option(
+    "--discrepancy-target",
+    metavar="SHARE",
+    callback=share,
+    help="The share of discrepancies to be shown to be errors.",
+)
+@click.option(
     "--reference",
     metavar="LABELS",
     help="adjudicated, majority, agreed or a person's name. [default with --confirm: adjudicated]",
@@ -109,7 +133,7 @@ def sample_command(
     if frozen and options["scorer"] not in (None, frozen.scorer):
         raise click.UsageError(f"The frozen point {point!r} is {frozen.scorer}'s. Drop --scorer.")
     if confirm:
-        if point is None or options["target"] is None:
+        if point is None or options["target"] is options["discrepancy_target"] is None:
             raise click.UsageError("--confirm needs a frozen --point and a precision --target.")
         options["reference"] = options["reference"] or "adjudicated"
     drawing = {f.name: options.pop(f.name) for f in fields(Sampling) if f.name in options}
@@ -150,6 +174,22 @@ def _print_outlook(plan: Plan) -> None:
         )
     if len(outlooks) < 2:
         say("An interval for precision needs certified claims from at least two submissions.")
+
+
+@click.command("top-up")
+@click.argument("name", metavar="ROUND")
+@click.option(
+    "--labels", type=COUNT, metavar="N", default=0, help="More claims from its submissions."
+)
+@click.option("--submissions", type=COUNT, metavar="N", default=0, help="More unused submissions.")
+@click.option("--preview", is_flag=True, help="Say what would be added; store nothing.")
+@pass_study()
+def top_up_command(study: Study, name: str, labels: int, submissions: int, preview: bool) -> None:
+    """Draw more claims for an open development round, and correct its weights."""
+    plan = (preview_top_up if preview else top_up_round)(study, name, labels, submissions)
+    for warning in plan.warnings:
+        tell(warning)
+    say(f"Round {name} {'would gain' if preview else 'gained'} {plan.summary}.")
 
 
 @click.command("freeze")

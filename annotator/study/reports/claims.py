@@ -9,14 +9,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.store import models
-from annotator.store.models import Item, StoredScore
+from annotator.store.models import Draw, Item, StoredClaim, StoredScore
 from annotator.study.exchange.columns import SCORE_VERSION as IMPORTED
 from annotator.study.labelling.citations import cites_another
 from annotator.study.reports.frames import RoundLabels, frame
+from annotator.study.rounds.given_items import CHECKED
 from annotator.study.submissions.points import built_in_point
-from checker.scoring import SCORERS
-from labels.schemes import TRACEABLE
-from labels.stats import RULES, Point, column, point_rule
+from checker.scoring import DEFAULT_SCORER, SCORERS
+from labels.schemes import FINAL, TRACEABLE
+from labels.stats import RULES, Point, column, point_rule, uncertifiable
 
 MEASURES = [f"{of}{name}" for of in ("", "decoy_") for name in ("score", "p", "matched", "occurs")]
 BASELINE_SCORER = "embedding"
@@ -33,6 +34,25 @@ class Claims:
     points: list[Point]
     # By their keys in the store.
     frozen: dict[int, Point]
+    # For each scorer of the table that has a single version, its stored name and that version.
+    sources: dict[str, tuple[str, str]]
+    # For each scorer, the table's columns discrepancy and rival_value; and those of imported items.
+    findings: dict[str, pd.DataFrame]
+    imported: pd.DataFrame
+
+    def checked(self, point: Point | None) -> pd.DataFrame:
+        """The table, with what the checker found in so far as that is known."""
+        found = self.imported.combine_first(self.table.filter(["role"]))
+        if finder_of(point) in self.findings:
+            found = found.combine_first(self.findings[finder_of(point)])
+        table = self.table.drop(columns=["role", "discrepancy", "rival_value"], errors="ignore")
+        return table.join(found.dropna(axis="columns", how="all"))
+
+
+def finder_of(point: Point | None) -> str:
+    """Whose discrepancies go with a point: those of its own version of the default scorer."""
+    own = point and point.scorer.partition(" ")[0] == DEFAULT_SCORER
+    return point.scorer if point and own else DEFAULT_SCORER
 
 
 def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
@@ -50,6 +70,7 @@ def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
             same = (stored["scorer"] == point.scorer) & (stored["version"] == point.version)
             scores[scorer] = stored[same]
         frozen[point.id] = Point(point.name, scorer, point.tau, point.rho, point.created_at)
+    findings, sources = {}, {}
     for scorer, own in scores.items():
         found = own.set_index("claim_id").reindex(table["claim_id"])
         table = table.assign(
@@ -58,7 +79,24 @@ def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
                 for name in ("id", *MEASURES)
             }
         )
-    return Claims(table, versions, _points(list(frozen.values()), versions), frozen)
+        findings[scorer] = found[["discrepancy", "rival_value"]].set_axis(table.index)
+        flags = column(findings[scorer], "discrepancy")
+        table[f"{scorer}_score"] = uncertifiable(column(table, f"{scorer}_score"), flags)
+        if own["version"].nunique() == 1:
+            sources[scorer] = own["scorer"].iloc[0], own["version"].iloc[0]
+    roles = stored.drop_duplicates("claim_id").set_index("claim_id")["role"]
+    table["role"] = roles.reindex(table["claim_id"]).to_numpy()
+    points = _points(list(frozen.values()), versions)
+    return Claims(
+        table, versions, points, frozen, sources, findings, _imported(session, rounds, table)
+    )
+
+
+def _imported(session: Session, rounds: Sequence[RoundLabels], table: pd.DataFrame) -> pd.DataFrame:
+    keys = [each.round.id for each in rounds if each.round.imported]
+    rows = session.execute(select(Item.id, Draw.facts).join(Draw).where(Item.round_id.in_(keys)))
+    found = {key: facts[CHECKED] for key, facts in rows if facts.get(CHECKED)}
+    return pd.DataFrame.from_dict(found, orient="index").reindex(table["id"]).set_axis(table.index)
 
 
 def _scores(session: Session, rounds: Sequence[RoundLabels]) -> pd.DataFrame:
@@ -67,23 +105,43 @@ def _scores(session: Session, rounds: Sequence[RoundLabels]) -> pd.DataFrame:
     columns = [
         getattr(StoredScore, name) for name in ("id", "claim_id", "scorer", "version", *MEASURES)
     ]
-    return frame(session, select(*columns).where(StoredScore.claim_id.in_(claims))).sort_values(
-        "id"
-    )
+    drawn = StoredScore.claim_id.in_(claims)
+    scores = frame(session, select(*columns, StoredClaim.role).join(StoredClaim).where(drawn))
+    flagged = select(StoredScore.id, StoredScore.rival).where(drawn, StoredScore.discrepancy != "")
+    rivals = {key: rival and rival["value"] for key, rival in session.execute(flagged)}
+    return scores.assign(
+        # Imported scores say nothing of discrepancies.
+        discrepancy=scores["id"].isin(rivals).astype(float).mask(scores["version"] == IMPORTED),
+        rival_value=pd.Series(rivals, dtype=float).reindex(scores["id"]).to_numpy(),
+    ).sort_values("id")
 
 
 def _with_labels(labels: RoundLabels) -> pd.DataFrame:
     sample, remarks = labels.sample, _of_reference(labels)
-    derived = remarks.loc[remarks["tags"].map(lambda tags: "derived" in tags).astype(bool), "id"]
+    tagged = {
+        tag: sample["id"].isin(remarks.loc[[tag in tags for tags in remarks["tags"]], "id"])
+        for tag in ("derived", "cited")
+    }
+    # Of several values, the one that most gave, and then the earliest.
+    values = remarks.dropna(subset="correct_value").value_counts(
+        ["id", "correct_value"], sort=False
+    )
+    values = values.sort_values(ascending=False, kind="stable").reset_index().drop_duplicates("id")
+    correct = values.set_index("id")["correct_value"].astype(float).reindex(sample["id"]).to_numpy()
     by_models = {
         f"{rater}_label": sample["id"].map(own.set_index("id")["label"])
         for rater, own in labels.model_labels.groupby("rater")
+        if rater != labels.reference
     }
-    return sample.assign(derived=sample["id"].isin(derived), caveat=_caveat(labels), **by_models)
+    return sample.assign(**tagged, correct_value=correct, caveat=_caveat(labels), **by_models)
 
 
 def _caveat(labels: RoundLabels) -> str | None:
     round_ = labels.round
+    if labels.by_model:
+        return "its reference labels are a model's"
+    if round_.design.get("top_ups"):
+        return f"round {round_.name} was topped up, which makes a false yes more likely"
     if round_.imported:
         return f"round {round_.name} was imported, so the study did not see when it was labelled"
     if round_.closed_at is None:
@@ -99,11 +157,17 @@ def _caveat(labels: RoundLabels) -> str | None:
 
 
 def _of_reference(labels: RoundLabels) -> pd.DataFrame:
-    remarks = labels.remarks[labels.remarks["label"] == TRACEABLE]
+    """The remarks of those who gave the reference label. Where a ruling is alone, everyone's."""
+    remarks, sample = labels.remarks, labels.sample.set_index("id")["label"]
     if labels.reference not in RULES:
-        remarks = remarks[remarks["rater"] == labels.reference]
-    traceable = labels.sample.loc[labels.sample["label"] == TRACEABLE, "id"]
-    return remarks[remarks["id"].isin(traceable)]
+        return remarks[remarks["rater"] == labels.reference]
+    final = labels.ratings[
+        labels.ratings["pass"].isin([FINAL]) & labels.ratings["id"].isin(labels.rulings.index)
+    ]
+    backed = final.loc[final["label"].to_numpy() == sample.reindex(final["id"]).to_numpy(), "id"]
+    alone = remarks["id"].isin(labels.rulings.index.difference(pd.Index(backed)))
+    agreeing = remarks["label"].to_numpy() == sample.reindex(remarks["id"]).to_numpy()
+    return remarks[(remarks["kind"] == "person") & (agreeing | alone)]
 
 
 def with_other_best(
@@ -112,8 +176,10 @@ def with_other_best(
     """Adds, for missed claims, whether people named other entries than the scorer's best."""
     cited: dict[int, set[str]] = {}
     for each in rounds:
-        for item_id, detail in _of_reference(each)[["id", "detail"]].itertuples(index=False):
-            if detail:
+        for item_id, label, detail in _of_reference(each)[["id", "label", "detail"]].itertuples(
+            index=False
+        ):
+            if detail and label == TRACEABLE:
                 cited.setdefault(item_id, set()).add(detail)
     missed = table[table["id"].isin(cited) & (point_rule(table, point).claims == 0)]
     score_ids = column(missed, f"{point.scorer}_id").astype(int).tolist()

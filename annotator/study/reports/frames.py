@@ -45,7 +45,7 @@ class RoundLabels:
     """`id` is an item's key in the store, in every frame."""
 
     round: Round
-    # The rule or the person that gives the reference labels.
+    # The rule or the rater that gives the reference labels.
     reference: str
     items: pd.DataFrame
     # People's labels as id, rater, pass and label.
@@ -53,7 +53,7 @@ class RoundLabels:
     # Models' current labels as id, rater and label.
     model_labels: pd.DataFrame
     rulings: "pd.Series[str]"
-    # The current labels of people that have a tag or name an entry.
+    # The current labels that have a tag, name an entry or give a value.
     remarks: pd.DataFrame
     facts: dict[str, int]
     # As the adjudicators' queue has them.
@@ -65,13 +65,26 @@ class RoundLabels:
         return self.round.subject == "claim" and scheme_of(self.round).labels == CLAIMS.labels
 
     @cached_property
+    def by_model(self) -> bool:
+        """Whether the reference is a model, which it is only when asked for by name."""
+        return self.reference not in RULES and self.reference in set(self.model_labels["rater"])
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.facts["labels"]) or self.by_model
+
+    @cached_property
     def _final(self) -> pd.DataFrame:
+        if self.by_model:
+            return self.model_labels[self.model_labels["rater"] == self.reference].assign(
+                **{"pass": FINAL}
+            )
         return self.ratings[self.ratings["pass"].isin([FINAL])]
 
     @cached_property
     def labelled(self) -> pd.DataFrame:
         """Every item, with its reference label if it has one."""
-        if self.reference not in RULES and self.reference not in set(self.ratings["rater"]):
+        if self.reference not in RULES and self.reference not in set(self._final["rater"]):
             return self.items.assign(label=None)
         labels = choose_reference(self._final, self.reference, self.rulings)
         return self.items.assign(label=labels.reindex(self.items["id"]).to_numpy())
@@ -103,7 +116,7 @@ class RoundLabels:
 
     @cached_property
     def unlabelled(self) -> int:
-        return len(self.items) - int(self.items["id"].isin(self.ratings["id"]).sum())
+        return len(self.items) - int(self.items["id"].isin(self._final["id"]).sum())
 
 
 def load_round(session: Session, round_: Round, reference: str | None) -> RoundLabels:
@@ -225,10 +238,14 @@ def _remarks(session: Session, round_: Round) -> pd.DataFrame:
         Label.label,
         Label.tags,
         Label.detail,
+        Label.correct_value,
+        Rater.kind,
     )
-    said_more = select(Label.id).where((Label.detail != "") | (Label.tags != []))
+    said_more = select(Label.id).where(
+        (Label.detail != "") | (Label.tags != []) | Label.correct_value.is_not(None)
+    )
     query = query.where(Label.id.in_(said_more), CURRENT_LABEL, Label.counts)
-    result = session.execute(query.where(Rater.kind == "person"))
+    result = session.execute(query.order_by(Label.id))
     return pd.DataFrame(result.all(), columns=list(result.keys()))
 
 

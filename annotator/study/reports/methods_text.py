@@ -6,9 +6,10 @@ from itertools import combinations
 from annotator.study.reports.frames import RoundLabels
 from labels.plurals import counted
 from labels.reports import percent
-from labels.stats import ADJUDICATED, describe_reference
+from labels.stats import ADJUDICATED, DISCREPANCY, SET_ASIDE, describe_reference
 
 NAMED_STRATA = 6
+RARE_STRATA = {DISCREPANCY: "discrepancies", SET_ASIDE: "numbers set aside as no results"}
 SPLITS = {
     "submission": "Submissions were divided at random into a tune and a test half.",
     "alternate": "Items were put alternately into a tune and a test half.",
@@ -74,10 +75,11 @@ def describe_round(
 ) -> str:
     parts = [*_draw(labels), *_labelling(labels)]
     for rater, model, prompt in models:
+        role = "were" if rater == labels.reference else "never entered"
         details = ", ".join(filter(None, (model, prompt and f"prompt version {prompt}")))
         parts.append(
             f"The model rater {rater}{f' ({details})' if details else ''} also labelled; its "
-            "labels never entered the reference."
+            f"labels {role} the reference."
         )
     if failures := labels.facts["model_failures"]:
         parts.append(f"A model's call gave no usable label on {counted(failures, 'item')}.")
@@ -106,14 +108,26 @@ def _draw(labels: RoundLabels) -> Iterator[str]:
             f"{percent(design['certified_share'])} of them certified, drawn at random without "
             "replacement and with at least one from each stratum that had claims."
         )
+    if rare := [words for name, words in RARE_STRATA.items() if name in set(items["stratum"])]:
+        yield f"Before that, {' and '.join(rare)} were taken out into strata of their own."
+    if added := design.get("top_ups"):
+        yield (
+            f"Of its claims, {sum(added):,} were drawn later, in {counted(len(added), 'top-up')}, "
+            "at random from those that were left."
+        )
     yield "Each label was weighted by its stratum's size over the number of its labels."
     if split := SPLITS.get(design.get("split") or ""):
         yield split
-    if round_.kind == "confirmation" and round_.precision_target:
+    targets = {
+        "its point": round_.precision_target,
+        "discrepancies": design.get("discrepancy_target"),
+    }
+    stated = [f"{target:g} for {what}" for what, target in targets.items() if target]
+    if round_.kind == "confirmation" and stated:
         yield (
             "As a confirmation round, it took only submissions that no earlier round had used, and "
             "stated beforehand its point, its reference labels and a precision target of "
-            f"{round_.precision_target:g}."
+            f"{' and '.join(stated)}."
         )
 
 
@@ -146,6 +160,8 @@ def _labelling(labels: RoundLabels) -> Iterator[str]:
 
 
 def _reference(labels: RoundLabels) -> str:
+    if labels.by_model:
+        return f"the label that the model {labels.reference} gave, and so is model-labelled"
     people = labels.ratings["rater"].unique()
     alone = labels.reference == ADJUDICATED and len(people) == 1 and labels.rulings.empty
     return describe_reference(people[0] if alone else labels.reference)

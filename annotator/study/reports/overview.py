@@ -18,11 +18,16 @@ from labels.reports import (
 def overview(
     session: Session, loaded: Sequence[RoundLabels], rounds: Sequence[RoundLabels]
 ) -> Report:
-    begun = [each for each in rounds if each.facts["labels"]]
+    begun = [each for each in rounds if each.begun]
     summary = list(methods_text.reference_notices(begun))
     summary += [notice for each in rounds for notice in methods_text.round_notices(each)]
     if not begun:
         summary.insert(0, "No round has labels that count yet. Draw a round and label its items.")
+        if models := sorted({name for each in rounds for name in each.model_labels["rater"]}):
+            summary.insert(
+                1,
+                f"A model's labels count only if it is the reference: {', '.join(models)}.",
+            )
     triage = [each for each in loaded if each not in rounds]
     summary += [
         f"Round {each.round.name} is a triage round. It is no probability sample, so its labels "

@@ -1,11 +1,10 @@
 """The questions that are put to the rounds of claims, and their answers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy.orm import Session
 
-from annotator.store.models import Round
 from annotator.study.reports import methods_text
 from annotator.study.reports.claims import (
     BASELINE_SCORER,
@@ -15,14 +14,18 @@ from annotator.study.reports.claims import (
     with_other_best,
 )
 from annotator.study.reports.frames import RoundLabels
+from annotator.study.reports.unlabelled import unlabelled_claims
+from annotator.study.rounds.top_ups import why_no_top_up
 from checker.scoring import DEFAULT_SCORER
 from labels.reports import (
     DEFAULT_TARGET,
+    Outcomes,
     Report,
     TargetAnswer,
     Validation,
     answer,
     describe_points,
+    discrepancy_answer,
     merge_reports,
     subset_of,
 )
@@ -38,6 +41,8 @@ class Question:
     point: str | None = None
     target: float | None = None
     seed: int = DEFAULT_SEED
+    # The share of discrepancies that should be errors.
+    discrepancy_target: float | None = None
 
 
 @dataclass(frozen=True)
@@ -64,50 +69,81 @@ def scored_claims(
     rounds = [each for each in every if each.of_claims and len(each.sample)]
     if not rounds:
         return None
-    claims, stated = load_claims(session, rounds), _stated(rounds)
+    claims = load_claims(session, rounds)
+    stated = [each.round for each in rounds if each.round.point_id and each.round.precision_target]
     target = question.target or (stated[-1].precision_target if stated else None) or DEFAULT_TARGET
     tuned, tuning = _tune_baseline(claims, target)
     points = [*claims.points, *tuned]
     primary = _primary(claims, rounds, points, question.point)
-    table = with_other_best(session, claims.table, rounds, primary) if primary else claims.table
+    table = claims.checked(primary)
+    table = with_other_best(session, table, rounds, primary) if primary else table
     return ScoredClaims(
         rounds, replace(claims, table=table, points=points), primary, target, tuning
     )
 
 
 def claim_results(
-    session: Session, every: Sequence[RoundLabels], question: Question
+    session: Session, every: Sequence[RoundLabels], question: Question, sealed: Collection[str]
 ) -> ClaimResults:
-    if not (scored := scored_claims(session, every, question)):
+    if (scored := scored_claims(session, every, question)) is None:
         return ClaimResults()
-    claims, primary, target = scored.claims, scored.primary, scored.target
-    found = Validation(claims.table, claims.points, primary, question.seed)
-    waiting = {r.round.name: r.unlabelled for r in every if r.of_claims and not r.round.closed_at}
-    answers, asked = [], []
-    for round_ in _stated(scored.rounds):
-        own = (claims.table["round"] == round_.name) & (claims.table["split"] != TUNE)
-        subset = subset_of(claims.table, round_.name, own, question.seed)
-        outcomes = found.outcomes(subset, found.points[claims.frozen[round_.point_id or 0]])
-        asked.append(outcomes)
-        given = answer(outcomes, round_.precision_target or target, stated=True)
-        answers.append(replace(given, waiting=waiting.get(round_.name, 0)))
-    if primary and (question.point or question.target or not answers):
-        asked.append(found.outcomes(found.held_out, found.points[primary]))
-        given = answer(asked[-1], target)
-        answers.append(replace(given, waiting=sum(waiting.values())))
-    versions = "; ".join(f"{name} {', '.join(kept)}" for name, kept in claims.versions.items())
-    scoring = [describe_points(claims.points), f"Scorer versions: {versions}.", *scored.tuning]
+    rounds, points, primary = scored.rounds, scored.claims.points, scored.primary
+    others = unlabelled_claims(session, rounds, scored.claims, primary, sealed) if primary else None
+    found = Validation(scored.claims.table, points, primary, question.seed, others)
+    asked = [pair for each in rounds for pair in _stated_answers(each, scored, found)]
+    begun = [each for each in every if each.of_claims]
+    unasked = not any(outcomes for _, outcomes in asked)
+    if primary and (question.point or question.target or unasked):
+        outcomes = found.outcomes(found.held_out, found.points[primary])
+        asked.append((_with_next_step(answer(outcomes, scored.target), begun), outcomes))
+    if question.discrepancy_target:
+        given = discrepancy_answer(found.whole, question.discrepancy_target)
+        asked.append((_with_next_step(given, begun), None))
+    leading = [(outcomes, given.target) for given, outcomes in asked if outcomes]
+    versions = "; ".join(f"{name} {', '.join(v)}" for name, v in scored.claims.versions.items())
+    scoring = [describe_points(points), f"Scorer versions: {versions}.", *scored.tuning]
     parts = [
-        Report(methods=[" ".join(scoring)] if claims.points else []),
-        found.report(asked[-1] if asked else None, answers[-1].target if answers else target),
-        Report(summary=list(methods_text.overlap_notices(scored.rounds))),
+        Report(methods=[" ".join(scoring)] if points else []),
+        found.report(*leading[-1]) if leading else found.report(None, scored.target),
+        Report(summary=list(methods_text.overlap_notices(rounds))),
     ]
-    report = merge_reports("", parts)
-    return ClaimResults(report, answers, [point.name for point in claims.points])
+    answers = [given for given, _ in asked]
+    return ClaimResults(merge_reports("", parts), answers, [point.name for point in points])
 
 
-def _stated(rounds: Sequence[RoundLabels]) -> list[Round]:
-    return [each.round for each in rounds if each.round.point_id and each.round.precision_target]
+def _stated_answers(
+    labels: RoundLabels, scored: ScoredClaims, found: Validation
+) -> Iterator[tuple[TargetAnswer, Outcomes | None]]:
+    """To what a round asked beforehand: of its point, and of that version's discrepancies."""
+    round_ = labels.round
+    if not round_.point_id:
+        return
+    point = scored.claims.frozen[round_.point_id]
+    table = scored.claims.checked(point)
+    own = (table["round"] == round_.name) & (table["split"] != TUNE)
+    subset = subset_of(table, round_.name, own, found.seed)
+    if round_.precision_target:
+        outcomes = found.outcomes(subset, found.points[point])
+        yield (
+            _with_next_step(answer(outcomes, round_.precision_target, stated=True), [labels]),
+            outcomes,
+        )
+    if target := round_.design.get("discrepancy_target"):
+        yield (
+            _with_next_step(discrepancy_answer(subset, target, found.points[point]), [labels]),
+            None,
+        )
+
+
+def _with_next_step(given: TargetAnswer, rounds: Sequence[RoundLabels]) -> TargetAnswer:
+    """What the study knows of how more labels can be had."""
+    given = replace(given, waiting=sum(r.unlabelled for r in rounds if not r.round.closed_at))
+    if not given.needed.submissions:
+        return given
+    if growing := [each.round.name for each in rounds if not why_no_top_up(each.round)]:
+        remedy = f"Round {growing[-1]} can be topped up, on its page or with `whichrun top-up`."
+        return replace(given, remedy=remedy, round_to_top_up=growing[-1])
+    return replace(given, remedy=why_no_top_up(rounds[-1].round) or "")
 
 
 def _primary(

@@ -59,7 +59,7 @@ def study_results(
     asked_at: float = math.inf,
 ) -> Results:
     """Everything but the rounds that are sealed for `by`. A look at an open round is recorded."""
-    require_target(question.target)
+    require_target(question.target, question.discrepancy_target)
     if question.round:
         seals.require_unsealed(study, by, question.round)
     sealed = frozenset(seals.sealed_rounds(study, by))
@@ -79,7 +79,7 @@ def compute_results(study: Study, question: Question, sealed: frozenset[str]) ->
         ]
         rounds = [each for each in loaded if each.round.kind != "triage"]
         references = _references(rounds, question.reference)
-        claims = claim_results(session, rounds, question)
+        claims = claim_results(session, rounds, question, sealed)
         judges = list(_criterion_reports(study, rounds, question.seed))
         parts = [
             overview(session, loaded, rounds),
@@ -92,8 +92,11 @@ def compute_results(study: Study, question: Question, sealed: frozenset[str]) ->
     # The operating point goes last, beside its plot.
     whole = replace(whole, front=sorted(whole.front, key=lambda s: s.name == "operating_points"))
     closer = [sentence for report in judges for sentence in report.summary[:1]]
+    report = merge_reports(TITLE, [answer_report(claims.answers), Report(summary=closer), whole])
+    if any(each.by_model for each in rounds):
+        report = report.about(judged="model-labelled")
     return Results(
-        merge_reports(TITLE, [answer_report(claims.answers), Report(summary=closer), whole]),
+        report,
         claims.answers,
         closer,
         whole.summary,
@@ -102,7 +105,7 @@ def compute_results(study: Study, question: Question, sealed: frozenset[str]) ->
         [round_.name for round_ in every if round_.name not in sealed],
         sorted(sealed),
         sum(len(each.open_cases) for each in rounds),
-        sum(each.facts["labels"] for each in loaded),
+        sum(each.facts["labels"] + len(each.model_labels) for each in loaded),
         {
             each.round.id: {"labels": each.facts["labels"], "rulings": len(each.rulings)}
             for each in loaded
@@ -113,7 +116,10 @@ def compute_results(study: Study, question: Question, sealed: frozenset[str]) ->
 
 def _references(rounds: Sequence[RoundLabels], wanted: str | None) -> list[str]:
     people = {name for each in rounds for name in each.ratings["rater"].unique()}
-    known = [*RULES, *sorted(people)]
+    models = {
+        name for each in rounds if each.of_claims for name in each.model_labels["rater"].unique()
+    }
+    known = [*RULES, *sorted(people), *sorted(models)]
     if wanted and wanted not in known:
         raise StudyError(f"The reference cannot be {wanted!r}. Choose one of: {', '.join(known)}.")
     return known
@@ -121,7 +127,7 @@ def _references(rounds: Sequence[RoundLabels], wanted: str | None) -> list[str]:
 
 def _criterion_reports(study: Study, rounds: Sequence[RoundLabels], seed: int) -> Iterator[Report]:
     for each in rounds:
-        if each.round.subject == "criterion" and len(each.sample):
+        if each.round.subject == "criterion" and len(each.sample) and not each.by_model:
             from annotator.study.judges.calibration import judge_report
 
             reference = each.sample[["id", "submission", "label", "weight"]]

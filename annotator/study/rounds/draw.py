@@ -1,20 +1,17 @@
 """Draws a round of claims, or shows what the draw would be."""
 
 import random
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError, concerning
 from annotator.store.database import Study
-from annotator.store.models import Event, Rater, Round, StoredPoint, Submission
+from annotator.store.models import Event, Rater, Round, StoredPoint
 from annotator.study.lookups import MAX_INTEGER, named
 from annotator.study.raters.roles import Person, participants, takes_part
-from annotator.study.rounds.claim_items import claim_items
 from annotator.study.rounds.eligibility import (
     eligible_submissions,
     require_no_open_triage,
@@ -29,9 +26,10 @@ from annotator.study.rounds.given_items import (
     plan_round,
 )
 from annotator.study.rounds.halves import AUTOMATIC, resolve_split
+from annotator.study.rounds.strata import drawn_items, possible_strata, quota_of
 from annotator.study.submissions.verdicts import outdated_warning, stored_verdicts
 from checker.scoring import DEFAULT_SCORER, OperatingPoint, find_scorer
-from labels.stats import SPLITS, Stratum, draw_practice, draw_strata, split_halves
+from labels.stats import DISCREPANCY, SPLITS, Stratum, draw_practice, draw_strata, split_halves
 
 LEADS_CHANGES = select(func.count()).where(
     Event.action.not_in(("revision", "flag", "unflag", "ruling", "look", "report"))
@@ -54,12 +52,19 @@ class Sampling:
     submissions: tuple[str, ...] = ()
     # Draw only from so many random submissions of each agent.
     per_agent: int | None = None
+    # The parts of the quota for discrepancies, and for numbers that are set aside as no results.
+    discrepancy_share: float = 0.3
+    set_aside_share: float = 0.1
+    # Leave out submissions that have no result files.
+    skip_no_results: bool = False
 
     def __post_init__(self) -> None:
         if self.per_submission < 1 or (self.per_agent is not None and self.per_agent < 1):
             raise StudyError("Draw at least 1 claim a submission, and 1 submission an agent.")
-        if not 0 <= self.certified_share <= 1:
-            raise StudyError("The certified share is between 0 and 1, such as 0.4.")
+        for name in ("certified_share", "discrepancy_share", "set_aside_share"):
+            if not 0 <= getattr(self, name) <= 1:
+                words = name.replace("_", " ")
+                raise StudyError(f"The {words} is between 0 and 1, such as 0.4.", name)
         if self.per_submission > MAX_INTEGER or self.practice < 0:
             raise StudyError("The numbers of claims and practice items are out of range.")
         if self.split not in (None, AUTOMATIC, *SPLITS):
@@ -99,18 +104,24 @@ def preview_round(
         point, version = _strata_point(session, sampling, protocol)
         round_ = plan_protocol(session, protocol, seed)
         _require_reference_takes_part(session, round_)
-        chosen = eligible_submissions(
-            session, protocol.kind, sampling.submissions, sampling.per_agent, seed
+        chosen, empty = eligible_submissions(
+            session,
+            protocol.kind,
+            sampling.submissions,
+            sampling.per_agent,
+            seed,
+            skip_no_results=sampling.skip_no_results,
         )
         require_no_open_triage(session, chosen)
+        quota = quota_of(asdict(sampling))
         strata, papers = [], [stored_verdicts(session, s, point, version) for s in chosen]
         for submission, paper in zip(chosen, papers, strict=True):
-            certified = {n: claim.verdict == "certified" for n, claim in paper.claims.items()}
-            quota, share = sampling.per_submission, sampling.certified_share
-            strata += draw_strata(submission.name, certified, quota, share, seed)
+            strata += draw_strata(submission.name, possible_strata(paper), quota, seed)
         names = [submission.name for submission in chosen]
         warnings = (
             _reference_warning(session, round_),
+            _no_results_warning(empty, sampling.skip_no_results),
+            _discrepancy_warning(strata) if protocol.discrepancy_target else None,
             used_up_warning(study, names) if protocol.kind == "development" else None,
             None if version else outdated_warning(papers),
         )
@@ -159,11 +170,35 @@ def require_stated(protocol: Protocol) -> None:
         "target": "precision target",
         "reference": "reference labels",
     }
+    if protocol.discrepancy_target:
+        del needed["target"]
+        if protocol.point is None:
+            raise StudyError("A target for discrepancies needs a frozen point. Give one.", "point")
     for argument, words in needed.items():
         if protocol.kind == "confirmation" and getattr(protocol, argument) is None:
             raise StudyError(
                 f"A confirmation round states beforehand its {words}. Give one.", argument
             )
+
+
+def _no_results_warning(names: Sequence[str], skipped: bool) -> str | None:
+    if not names:
+        return None
+    if skipped:
+        return f"Left out for having no result files: {', '.join(names)}."
+    return (
+        f"These have no result files, so no claim of theirs can be traced: {', '.join(names)}. "
+        "To leave them out, tick the box or give `--skip-no-results`."
+    )
+
+
+def _discrepancy_warning(strata: Sequence[Stratum]) -> str | None:
+    if sum(stratum.name == DISCREPANCY for stratum in strata) > 1:
+        return None
+    return (
+        "The target for discrepancies takes a stratum of them in two submissions or more, and this "
+        "draw has too few. Use a point of rival, and more submissions."
+    )
 
 
 def _reference_warning(session: Session, round_: Round) -> str | None:
@@ -210,16 +245,4 @@ def _items(study: Study, session: Session, plan: Plan) -> list[NewItem]:
     halves: Sequence[str | None] = [None] * len(drawn)
     if plan.split:
         halves = split_halves([stratum.submission for stratum, _ in drawn], plan.split, plan.seed)
-    numbers = defaultdict(list)
-    for name, number in (*plan.practice, *((s.submission, number) for s, number in drawn)):
-        numbers[name].append(number)
-    made = {
-        name: claim_items(study, session, named(session, Submission, name), wanted)
-        for name, wanted in numbers.items()
-    }
-    items = [replace(made[name][number], practice=True) for name, number in plan.practice]
-    for (stratum, number), half in zip(drawn, halves, strict=True):
-        origin: dict[str, Any] = {"stratum": stratum.name, "stratum_size": len(stratum.claims)}
-        item = made[stratum.submission][number]
-        items.append(replace(item, weight=stratum.weight, split=half, **origin))
-    return items
+    return drawn_items(study, session, drawn, halves, plan.practice)

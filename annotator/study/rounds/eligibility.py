@@ -11,6 +11,7 @@ from annotator.store.models import Assignment, Item, Round, StoredClaim, Submiss
 from annotator.study.events import record
 from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
+from annotator.study.rounds.strata import has_no_results
 from labels.stats import pick_submissions
 
 # Imported claims have no number, and so no place in a paper to draw from.
@@ -20,11 +21,18 @@ HOW_TO_ADD = "Upload some on the Submissions page, or run `whichrun add FOLDER`.
 
 
 def eligible_submissions(
-    session: Session, kind: str, names: Sequence[str], per_agent: int | None, seed: int
-) -> list[Submission]:
+    session: Session,
+    kind: str,
+    names: Sequence[str],
+    per_agent: int | None,
+    seed: int,
+    *,
+    skip_no_results: bool = False,
+) -> tuple[list[Submission], list[str]]:
     """A confirmation round takes unused submissions, and only reserved ones while there are any.
 
-    Any other round takes those that are not reserved.
+    Any other round takes those that are not reserved. The second list names those with no result
+    files that are taken, or that were skipped.
     """
     query = select(Submission).where(HAS_CLAIMS)
     if session.scalar(query.limit(1)) is None:
@@ -46,12 +54,18 @@ def eligible_submissions(
         allowed = list(chosen)
     if not allowed:
         raise StudyError(f"{rule}. There are none. {HOW_TO_ADD}")
+    empty = sorted(submission.name for submission in allowed if has_no_results(submission))
+    if skip_no_results:
+        allowed = [submission for submission in allowed if submission.name not in set(empty)]
+        if not allowed:
+            raise StudyError("None of these submissions has result files.", "skip_no_results")
     if per_agent:
         with concerning("per_agent"):
             agents = {submission.name: submission.agent for submission in allowed}
             picked = pick_submissions(agents, per_agent, seed, per_agent=True)
         allowed = [submission for submission in allowed if submission.name in set(picked)]
-    return sorted(allowed, key=lambda submission: submission.name)
+        empty = [name for name in empty if skip_no_results or name in picked]
+    return sorted(allowed, key=lambda submission: submission.name), empty
 
 
 def require_no_open_triage(session: Session, submissions: Iterable[Submission]) -> None:

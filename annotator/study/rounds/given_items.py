@@ -29,7 +29,10 @@ from labels.schemes import CLAIMS, Scheme
 
 KINDS = ("development", "confirmation", "triage")
 REFERENCES = ("adjudicated", "majority", "agreed")
+STATED = ("point", "target", "discrepancy_target", "reference")
 MAX_RATERS = 100
+# Among the facts of an imported item: its role, discrepancy and rival value, as a file gave them.
+CHECKED = "checked"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,8 @@ class Protocol:
     point: str | None = None
     target: float | None = None
     reference: str | None = None
+    # The share of discrepancies that it sets out to show are errors.
+    discrepancy_target: float | None = None
 
     def __post_init__(self) -> None:
         problems = (
@@ -100,6 +105,11 @@ class Protocol:
                 "target",
                 self.target is not None and not 0 < self.target < 1,
                 "A precision target is between 0 and 1, such as 0.9.",
+            ),
+            (
+                "discrepancy_target",
+                self.discrepancy_target is not None and not 0 < self.discrepancy_target < 1,
+                "A target for discrepancies is between 0 and 1, such as 0.8.",
             ),
         )
         for argument, found, message in problems:
@@ -149,14 +159,30 @@ def create_round(
         session.add(round_)
         session.flush()
         ensure_guide(session, scheme, guide)
-        ids = _insert_items(session, round_, items, names, slots, second)
-        draws = [_draw_row(i, item, chance.random()) for i, item in zip(ids, items, strict=True)]
-        session.connection().execute(insert(Draw), draws)
-        stated = {key: getattr(protocol, key) for key in ("point", "target", "reference")}
+        ids = _insert_items(session, round_, items, names, slots, second, chance)
+        stated = {key: getattr(protocol, key) for key in STATED}
         stated = {key: value for key, value in stated.items() if value is not None}
         action = "import" if imported else "draw"
         record(session, action, by, round_, items=len(items), seed=seed, **stated)
         return dict(zip(names, ids, strict=True))
+
+
+def add_items(session: Session, round_: Round, items: Sequence[NewItem]) -> None:
+    """Put items at the end of a round, with its overlap. A new submission gets second ratings."""
+    chance = random.Random(f"round {round_.seed} after {round_.size}")
+    known = set(session.scalars(select(Item.submission_id).filter_by(round_id=round_.id)))
+    second = _second_subset(items, round_.design["second"], chance)
+    second = {place for place in second if items[place].submission_id not in known}
+    raters = round_.design["raters"]
+    slots = [
+        raters and raters + (n in second and not round_.second_rater_id) for n in range(len(items))
+    ]
+    names = _item_names(round_.name, items, round_.size)
+    _insert_items(session, round_, items, names, slots, second, chance, round_.size)
+    round_.size += len(items)
+    round_.second_size += len(second)
+    if raters:
+        round_.free_slots = (round_.free_slots or 0) + sum(slots)
 
 
 def free_round_name(study: Study, stem: str) -> str:
@@ -194,7 +220,11 @@ def plan_protocol(session: Session, protocol: Protocol, seed: int) -> Round:
         reference = _reference_rater(session, reference)
     return Round(
         kind=protocol.kind,
-        design={"raters": raters, "second": protocol.second},
+        design={
+            "raters": raters,
+            "second": protocol.second,
+            "discrepancy_target": protocol.discrepancy_target,
+        },
         seed=seed,
         repeats=protocol.repeats,
         team=sorted(team | ({second} if second else set())) if team else None,
@@ -222,11 +252,11 @@ def _reference_rater(session: Session, name: str) -> str:
     return name
 
 
-def _item_names(round_name: str, items: Sequence[NewItem]) -> list[str]:
+def _item_names(round_name: str, items: Sequence[NewItem], after: int = 0) -> list[str]:
     if not items:
         raise StudyError("A round needs at least one item, and none was given.")
-    width = max(3, len(str(len(items))))
-    names = [item.name or f"{round_name}-{n:0{width}}" for n, item in enumerate(items, 1)]
+    width = max(3, len(str(after + len(items))))
+    names = [item.name or f"{round_name}-{n:0{width}}" for n, item in enumerate(items, after + 1)]
     [(commonest, times)] = Counter(names).most_common(1)
     if times > 1:
         raise StudyError(f"{times} items have the id {commonest!r}. Give each its own.")
@@ -261,12 +291,14 @@ def _insert_items(
     names: Sequence[str],
     slots: Sequence[int | None],
     second: set[int],
+    chance: random.Random,
+    after: int = 0,
 ) -> Sequence[int]:
     rows = [
         {
             "round_id": round_.id,
             "name": names[place],
-            "position": place + 1,
+            "position": after + place + 1,
             "submission_id": item.submission_id,
             "claim_id": item.claim_id,
             "criterion": item.criterion,
@@ -281,7 +313,10 @@ def _insert_items(
     ]
     session.connection().execute(insert(Item), rows)
     stored = select(Item.id).filter_by(round_id=round_.id).order_by(Item.position)
-    return session.scalars(stored).all()
+    ids = session.scalars(stored.where(Item.position > after)).all()
+    draws = [_draw_row(i, item, chance.random()) for i, item in zip(ids, items, strict=True)]
+    session.connection().execute(insert(Draw), draws)
+    return ids
 
 
 def _draw_row(item_id: int, item: NewItem, lot: float) -> dict[str, Any]:

@@ -7,16 +7,27 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.study import Study
+from annotator.study.lookups import find_round
 from annotator.study.raters.people import list_people
 from annotator.study.rounds.draw import Plan, draw_round, preview_round, require_stated
 from annotator.study.rounds.given_items import free_round_name
 from annotator.study.rounds.halves import AUTOMATIC
+from annotator.study.rounds.top_ups import preview_top_up, top_up_round, why_no_top_up
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.points import PointPlan, freeze_point, list_points, plan_point
 from annotator.study.submissions.tallies import countable_with_sums
 from annotator.web.access import current_person, current_study, current_workers
 from annotator.web.lead.feedback import ask, done, may_draw, refusal_shown, should_ask
-from annotator.web.lead.forms import FROZEN, FreezeForm, RoundForm
+from annotator.web.lead.forms import FROZEN, USUAL, FreezeForm, RoundForm, TopUpForm
+
+# A script that leaves these out gets what `whichrun sample` does.
+PAGE_DEFAULTS = {
+    "split": AUTOMATIC,
+    "skip_no_results": True,
+    "discrepancy_share": USUAL.discrepancy_share,
+    "set_aside_share": USUAL.set_aside_share,
+}
+TOP_UP_EFFECT = "This cannot be undone. Its weights are corrected, and its answers are exploratory."
 
 blueprint = Blueprint("drawing", __name__)
 
@@ -25,7 +36,7 @@ blueprint = Blueprint("drawing", __name__)
 def draw() -> ResponseReturnValue:
     study, sent = current_study(), request.method == "POST"
     kind = "confirmation" if request.args.get("kind") == "confirmation" else "development"
-    usual = {} if sent else {"kind": kind, "name": free_round_name(study, kind), "split": AUTOMATIC}
+    usual = {} if sent else {"kind": kind, "name": free_round_name(study, kind), **PAGE_DEFAULTS}
     form = RoundForm(request.form if sent else None, **usual)
     form.offer(points := list_points(study), list_people(study), list_submissions(study))
     if points and kind == "confirmation" and not sent:
@@ -38,7 +49,12 @@ def draw() -> ResponseReturnValue:
                 require_stated(protocol)
             plan = current_workers().run(preview_round, sampling, protocol)
             # The target is typed, and has no effect to preview.
-            if may_draw(sampling, replace(protocol, target=None), plan.submissions, plan.warnings):
+            if may_draw(
+                sampling,
+                replace(protocol, target=None, discrepancy_target=None),
+                plan.submissions,
+                plan.warnings,
+            ):
                 current_workers().run(
                     draw_round, form.name.data, sampling, protocol, by=current_person()
                 )
@@ -46,6 +62,29 @@ def draw() -> ResponseReturnValue:
             preview = _preview(plan)
     page = render_template("lead/draw.html", form=form, preview=preview)
     return page, 400 if sent and not preview else 200
+
+
+@blueprint.route("/rounds/<round_name>/top-up", methods=["GET", "POST"])
+def top_up(round_name: str) -> ResponseReturnValue:
+    study, sent, form = current_study(), request.method == "POST", TopUpForm(request.values)
+    with study.reading() as session:
+        obstacle = why_no_top_up(find_round(session, round_name))
+    if sent and form.validate():
+        more = form.labels.data or 0, form.submissions.data or 0
+        with refusal_shown():
+            if should_ask():
+                plan = current_workers().run(preview_top_up, round_name, *more)
+                effects = (f"It gains {plan.summary}.", TOP_UP_EFFECT)
+                back = url_for(
+                    ".top_up", round_name=round_name, labels=more[0], submissions=more[1]
+                )
+                return ask(f"Top up “{round_name}”?", effects, "Top it up", back, plan.warnings)
+            plan = current_workers().run(top_up_round, round_name, *more, by=current_person())
+            return done(
+                f"The round gained {plan.summary}.", "lead.rounds.show", round_name=round_name
+            )
+    page = render_template("lead/top_up.html", form=form, name=round_name, obstacle=obstacle)
+    return page, 400 if sent else 200
 
 
 @blueprint.route("/freeze", methods=["GET", "POST"])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wtforms import (
+    BooleanField,
     FloatField,
     Form,
     IntegerField,
@@ -68,11 +69,15 @@ class RoundForm(Form):  # type: ignore[misc]
         "Operating point", default=USUAL_POINT, description="Decides what counts as certified."
     )
     target = share("Precision target", hint="Such as 0.9. Confirmation needs one.")
+    discrepancy_target = share("Discrepancy target", hint="The share that should be errors.")
     reference = SelectField(
         "Reference labels", default="adjudicated", description="What counts as the truth."
     )
     per_submission = whole("Claims per submission", 1, USUAL.per_submission, "At most.")
     certified_share = share("Certified share", USUAL.certified_share, "Of the claims drawn.")
+    discrepancy_share = share("Discrepancy share", hint="Of the claims drawn.")
+    set_aside_share = share("Set-aside share", hint="Settings and cited numbers.")
+    skip_no_results = BooleanField("Leave out submissions with no result files")
     per_agent = whole("Submissions per agent", 1, hint="Empty takes all.")
     seed = whole("Seed", 0, hint="Empty picks one.")
     split = SelectField(
@@ -122,8 +127,11 @@ class RoundForm(Form):  # type: ignore[misc]
     def design(self) -> tuple[Sampling, Protocol]:
         scorer, _, point = self.point.data.partition(":")
         # A development round that states nothing leaves the reference to the report.
-        stated = self.kind.data == "confirmation" or self.target.data is not None
+        stated = (
+            self.kind.data == "confirmation" or self.target.data or self.discrepancy_target.data
+        )
         stated = stated or self.reference.data != self.reference.default
+        rare = (self.discrepancy_share, self.set_aside_share)
         sampling = Sampling(
             per_submission=self.per_submission.data,
             certified_share=self.certified_share.data,
@@ -134,6 +142,8 @@ class RoundForm(Form):  # type: ignore[misc]
             split=self.split.data or None,
             submissions=tuple(self.submissions.data or ()),
             per_agent=self.per_agent.data,
+            skip_no_results=self.skip_no_results.data,
+            **{field.name: field.data for field in rare if field.data is not None},
         )
         protocol = Protocol(
             kind=self.kind.data,
@@ -145,9 +155,15 @@ class RoundForm(Form):  # type: ignore[misc]
             check_share=self.check_share.data,
             point=point if scorer == FROZEN else None,
             target=self.target.data,
+            discrepancy_target=self.discrepancy_target.data,
             reference=self.reference.data if stated else None,
         )
         return sampling, protocol
+
+
+class TopUpForm(Form):  # type: ignore[misc]
+    labels = whole("More claims", 0, hint="From its own submissions.")
+    submissions = whole("More submissions", 0, hint="Unused ones, chosen at random.")
 
 
 class TeamForm(Form):  # type: ignore[misc]

@@ -26,7 +26,7 @@ FILES = {
     "latex": ("tex", "application/x-tex"),
     "table": ("txt", "text/plain"),
 }
-FILTERS = ("round", "reference", "point", "target")
+FILTERS = ("round", "reference", "point", "target", "discrepancy_target")
 TUNING_FIELDS = ("scorer", "tau", "rho", "target", "name", "search")
 
 blueprint = area("results", roles=("lead",), url_prefix="/results")
@@ -101,7 +101,8 @@ def _results() -> "Results":
     from annotator.study.reports.results import Question, study_results
 
     round_name, reference, point = (request.args.get(name) or None for name in FILTERS[:3])
-    question = Question(round_name, reference, point, _number("target"))
+    target, of_discrepancies = map(_number, FILTERS[3:])
+    question = Question(round_name, reference, point, target, discrepancy_target=of_discrepancies)
     study = current_study()
     recent = current_app.extensions.setdefault("whichrun.results", RecentResults(study))
     return study_results(study, question, current_person(), recent, arrival_time())

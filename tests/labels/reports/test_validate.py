@@ -107,7 +107,8 @@ def test_the_plain_answer(table, word):
 
 @pytest.mark.parametrize(("right", "wrong", "word"), [(19, 1, "yes"), (17, 3, "no")])
 def test_the_labels_asked_for_do_settle_the_question(right, wrong, word):
-    more_labels, more = answer(outcomes(certified(3, right, wrong)), 0.9).needed
+    needed = answer(outcomes(certified(3, right, wrong)), 0.9).needed
+    more_labels, more = needed.labels, needed.submissions
 
     assert more_labels == 20 * more
     assert answer(outcomes(certified(3 + more, right, wrong)), 0.9).word == word
