@@ -75,7 +75,9 @@ def _check(job: Job, folder: Path, workers: int | None, progress: Progress | Non
         checked.paper,
         checked.scores[job.point.scorer],
         checked.files,
-        stress_submission(folder, checked, job.stress) if job.stress else (),
+        stress_submission(folder, checked, job.stress, run_names=config.run_names)
+        if job.stress
+        else (),
         checked.warnings,
         caveats=(*checked.caveats, *([configured(config, checked.files)] if found else [])),
         acceptances=config.acceptances,

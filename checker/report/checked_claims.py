@@ -7,6 +7,7 @@ from checker.evidence import Entry
 from checker.paper import Claim
 from checker.paper.claims import Role
 from checker.scoring import OperatingPoint, Score
+from checker.scoring.rival.readings import Reading
 from checker.scoring.scores import Discrepancy, Verdict
 
 
@@ -18,6 +19,8 @@ class CheckedClaim:
     scored: Score
     verdict: Verdict
     decoy_verdict: Verdict
+    # For a wrong spread, what its mean was multiplied by on the way from the files to the paper.
+    factor: float | None = None
     # The reason for which whichrun.toml lets its discrepancy stand.
     accepted: str = ""
 
@@ -76,7 +79,7 @@ class CheckedClaim:
 
     def in_unit(self, value: float) -> float:
         """A recorded value in the paper's unit, such as a share as a percentage."""
-        return value * 100 if abs(value) <= 1 < abs(self.value) <= 100 else value
+        return value * self.factor if self.factor else Reading(self.claim).scaled(value)
 
     def as_printed(self, value: float) -> str:
         """A recorded value in the paper's unit and to its digits, or to more if it would be 0."""
@@ -90,9 +93,26 @@ def apply_point(
     point: OperatingPoint, claims: Sequence[Claim], scores: Sequence[Score]
 ) -> tuple[CheckedClaim, ...]:
     return tuple(
-        CheckedClaim(claim, score, verdict_at(point, score), point.verdict(score.decoy))
+        CheckedClaim(
+            claim,
+            score,
+            verdict_at(point, score),
+            point.verdict(score.decoy),
+            _factor(claim, claims, scores),
+        )
         for claim, score in zip(claims, scores, strict=True)
     )
+
+
+def _factor(claim: Claim, claims: Sequence[Claim], scores: Sequence[Score]) -> float | None:
+    """A wrong spread says nothing of its own unit, since it may be off by any factor."""
+    own, mean = scores[claim.index], claim.notation.partner
+    if not own.rival or claim.notation.role != "spread" or mean is None:
+        return None
+    recorded = scores[mean].described or scores[mean].entry
+    if not (recorded and recorded.value):
+        return None
+    return Reading(claims[mean]).scaled(recorded.value) / recorded.value
 
 
 def verdict_at(point: OperatingPoint, score: Score) -> Verdict:

@@ -47,7 +47,7 @@ def unsupported_results(paper: Paper, claims: Sequence[CheckedClaim]) -> list[Cl
 def _where(paper: Paper, checked: CheckedClaim) -> str:
     block = paper.blocks[checked.claim.block]
     if block.kind != "table":
-        return block.section.rstrip(".:") or "Text"
+        return "§" * block.section[:1].isdigit() + block.section.rstrip(".:") or "Text"
     return block.name or (f"Table in {block.section}" if block.section else "Table")
 
 

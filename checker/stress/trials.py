@@ -1,7 +1,7 @@
 """Scores the altered papers and counts the outcomes."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -46,13 +46,18 @@ class StressResult:
 
 
 def stress_submission(
-    folder: Path, checked: Checked, points: Sequence[OperatingPoint], *, workers: int | None = None
+    folder: Path,
+    checked: Checked,
+    points: Sequence[OperatingPoint],
+    *,
+    run_names: Mapping[str, str] | None = None,
+    workers: int | None = None,
 ) -> tuple[StressResult, ...]:
     """Plant the same errors for every operating point. `checked` must hold their scorers' scores.
 
     No file is changed, and the same submission always gets the same errors.
     """
-    submission = SurveyedSubmission(folder, checked.paper, checked.files)
+    submission = SurveyedSubmission(folder, checked.paper, checked.files, run_names or {})
     collector = Collector(folder, submission.files, submission.run_names)
     (facts,), _ = run_scorers(submission, [collector], workers, None)
     variants = plan(checked.paper, facts)

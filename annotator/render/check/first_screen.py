@@ -79,7 +79,9 @@ def _item(group: ClaimGroup, whole: bool) -> Parts:
         yield _under((f"and {len(rest)} more: {_some(pairs, MOST_VALUES)}", "dim"))
     if moved := next((c for c in shown if c.discrepancy == "misattributed" and c.source), None):
         assert moved.source
-        yield _under((f"{printed(moved.claim)} belongs to: {whereabouts(moved.source)}", "dim"))
+        yield _under(
+            (f"The printed {printed(moved.claim)} matches: {whereabouts(moved.source)}", "dim")
+        )
     for reason in dict.fromkeys(claim.accepted for claim in group.claims if claim.accepted):
         yield _under(("Accepted by the author: ", "yellow"), reason)
 
@@ -97,9 +99,7 @@ def _corrections(claims: Sequence[CheckedClaim], whole: bool) -> Table:
         if place != claim_place(head.claim):
             near = checked.file == head.file and not (whole or checked.claim.position.page)
             subject += f" ({f'line {checked.line}' if near else place})"
-        recorded = whereabouts(
-            checked.rival, with_keys=whole or not head.scored.cause or len(claims) == 1
-        )
+        recorded = whereabouts(checked.rival, with_keys=whole or len(claims) == 1)
         table.add_row(
             _line((printed(checked.claim), "bold red"), " should be ", (checked.expected, "bold")),
             _line(subject),

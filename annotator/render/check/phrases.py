@@ -1,8 +1,9 @@
 """The words that the terminal, the page and the other formats share."""
 
-import posixpath
 from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
+from string import digits
 
 from checker.evidence import Entry
 from checker.paper import Claim
@@ -87,7 +88,7 @@ def claim_subject(claim: Claim, reach: int) -> tuple[str, str, str]:
     if claim.table:
         labels = (", ".join(claim.table.row_labels), ", ".join(claim.table.column_labels))
         subject = " / ".join(filter(None, labels)) or claim.table.caption[: 2 * reach]
-        return subject + " (±)" * (claim.notation.role == "spread"), "", ""
+        return "Spread of " * (claim.notation.role == "spread") + subject, "", ""
     before, after = claim.sentence[: claim.start], claim.sentence[claim.end :]
     if len(before) > reach:
         before = "…" + before[-reach:].split(" ", 1)[-1]
@@ -98,19 +99,36 @@ def claim_subject(claim: Claim, reach: int) -> tuple[str, str, str]:
 
 def whereabouts(entry: Entry, with_keys: bool = True) -> str:
     """Where a value is recorded, or how and from what it was computed."""
-    first = entry.inputs[0] if entry.inputs else entry
-    keys = entry_place(first, with_line=False) or " › ".join(first.context.keys)
-    place = f"{first.file}:{first.locator.line}" if first.locator.line else first.file
     if not entry.computed:
-        return f"{place} {keys}".strip() if with_keys else place
-    files = {each.file for each in entry.inputs} or {first.file}
-    if len(files) > 1:
-        folder = posixpath.commonpath(list(files))
-        place = f"{folder}/" if folder else f"{first.file} and others"
-    elif len({each.locator.line for each in entry.inputs}) > 1:
-        place = first.file
-    metric = "".join(f" ({key})" for key in first.context.keys[-1:] if with_keys)
-    return f"computed {entry.computed} in {place}{metric}"
+        place = f"{entry.file}:{entry.locator.line}" if entry.locator.line else entry.file
+        return f"{place} {_keys(entry)}".strip() if with_keys else place
+    inputs = entry.inputs or (entry,)
+    said = f"computed {entry.computed}: {_pattern([each.file for each in inputs])}"
+    if not with_keys:
+        return said
+    keys = _pattern([_keys(each) for each in inputs])
+    shared = [
+        text
+        for name, text in inputs[0].context.fields
+        if text not in keys and all((name, text) in each.context.fields for each in inputs)
+    ]
+    # In a file of rows, only the fields say which rows were taken.
+    rows = f" [{', '.join(shared[:4])}]" if shared and inputs[0].locator.line else ""
+    return f"{said} {keys}{rows}"
+
+
+def _keys(entry: Entry) -> str:
+    return entry_place(entry, with_line=False) or " › ".join(entry.context.keys)
+
+
+def _pattern(names: Sequence[str]) -> str:
+    """The names as one, with a star where they differ: runs/seed_*.json."""
+    if len(set(names)) == 1:
+        return names[0]
+    start = commonprefix(names).rstrip(digits)  # noqa: RUF071
+    backwards = [name[len(start) :][::-1] for name in names]
+    end = commonprefix(backwards)[::-1].lstrip(digits)  # noqa: RUF071
+    return f"{start}*{end}"
 
 
 def summary_line(summary: Row, point: OperatingPoint) -> str:

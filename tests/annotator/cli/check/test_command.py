@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -49,6 +50,14 @@ def test_a_suspected_misattribution_names_its_rival(check, swapped):
     assert row["rival_file"] == "results.json" and "0.912" in row["explanation"]
     table = check(folder, "--scorer", "rival", "--show", "claims").stdout
     assert table.index("Discrepancy (2)") < table.index("Certified")
+
+
+def test_a_seed_is_not_passed_off_as_the_mean(check, make):
+    rows = "method,seed,recall\nalpha,1,0.9\nalpha,2,0.924\nbeta,1,0.7\nbeta,2,0.762\n"
+    folder = make(**{"results.json": {"test_accuracy": 0.8531}, "seeds.csv": rows})
+    printed = " ".join(check(folder, "--show", "claims").stdout.split())
+    assert re.search(r"computed mean .*?: seeds.csv", printed)
+    assert check(folder, "--format", "html").stdout.count(">computed by whichrun<") == 2
 
 
 def test_decoy_acceptance_counts_made_up_values_that_would_pass(check, make):

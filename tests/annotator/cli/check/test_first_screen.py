@@ -1,8 +1,34 @@
+import csv
+import json
+import re
+import shlex
 from pathlib import Path
 
 from tests.annotator.cli.check.conftest import ENSEMBLES
+from tests.support.folders import write_folder
 
 CHECKOUT = Path(__file__).resolve().parents[4]
+
+
+def test_the_readme_shows_what_the_command_prints(check, monkeypatch):
+    shown = re.search(
+        r"^\$ python3 manage.py check (.*)\n((?s:.*?))^```",
+        (CHECKOUT / "README.md").read_text("utf-8"),
+        re.M,
+    )
+    monkeypatch.chdir(CHECKOUT)
+    monkeypatch.setattr("annotator.cli.check.command.FILE_WIDTH", 110)
+    assert check(*shlex.split(shown[1])).stdout == shown[2]
+
+
+def test_it_names_the_planted_numbers_and_no_others(check):
+    with (ENSEMBLES.parents[1] / "planted.csv").open(encoding="utf-8") as file:
+        planted = {row["text"] for row in csv.DictReader(file) if row["submission"] == "ensembles"}
+    screen = check(ENSEMBLES).stdout
+    rows = json.loads(check(ENSEMBLES, "--format", "json").stdout)
+    doubted = [r for r in rows if r["role"] == "result" and r["verdict"] != "certified"]
+    assert {row["text"] for row in doubted} == planted and all(text in screen for text in planted)
+    assert screen.count("Table 1, 3 numbers: misattributed") == 1
 
 
 def test_a_sound_paper_takes_a_few_lines_and_passes_the_gates(check):
@@ -10,6 +36,31 @@ def test_a_sound_paper_takes_a_few_lines_and_passes_the_gates(check):
         ENSEMBLES.with_name("scalers"), "--fail-on=discrepancy", "--fail-on=caveat"
     ).stdout
     assert "No discrepancy found" in screen and len(screen.splitlines()) <= 5
+
+
+def test_caveats_come_first_and_the_largest_discrepancy_next(check, swapped):
+    paper = (swapped / "paper.md").read_text().replace("0.37", "0.98").replace("0.731", "0.912", 1)
+    paper = paper.replace("Beta | 0.912", "Beta | 0.701")
+    write_folder(swapped, {"paper.md": paper, "run.log": "Using placeholder results\n"})
+    screen = check(swapped, "--fail-on", "caveat", status=1).stdout
+    parts = [
+        "Caveat, simulated",
+        "run.log:1  Using placeholder results",
+        "paper.md:7",
+        "0.98 should be 0.37  Gamma / Loss  results.json gamma.loss",
+        "0.701 should be 0.731",
+        "6 results: 2 discrepancies, 4 certified",
+    ]
+    assert [screen.index(part) for part in parts] == sorted(screen.index(part) for part in parts)
+
+
+def test_a_spread_that_should_stand_is_given_in_its_means_unit(check, make):
+    stored = {"alpha": (1.465, 0.00048), "beta": (1.932, 0.0031), "gamma": (1.218, 0.0064)}
+    results = {name: {"loss_mean": mean, "loss_std": std} for name, (mean, std) in stored.items()}
+    rows = "| Alpha | 1.465 ± 0.0121 |\n| Beta | 1.932 ± 0.0031 |\n| Gamma | 1.218 ± 0.0064 |\n"
+    paper = f"# Results\n\n| Method | Loss (mean ± std) |\n|-|-|\n{rows}"
+    screen = check(make(**{"paper.md": paper, "results.json": results})).stdout
+    assert "0.0121 should be 0.0005" in screen
 
 
 def test_no_results_is_said_first_and_not_as_a_share(check, make):

@@ -1,3 +1,6 @@
+import json
+from statistics import mean
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -51,6 +54,22 @@ def test_the_page_opens_on_the_list_and_the_keys_step_through_it(opened):
         expect(page.locator(".paper [id][aria-current]")).to_be_in_viewport()
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
+
+
+def test_a_table_stands_beside_the_files_values_and_means_show_their_inputs(opened):
+    page = opened(ENSEMBLES, scorer="rival", java_script_enabled=False)
+    rows = page.locator(".table-pair tbody tr")
+    sound = rows.first.locator("td").all_inner_texts()
+    assert sound[-3:] == sound[-6:-3]
+    seeds = [json.loads(file.read_text()) for file in sorted(ENSEMBLES.glob("runs/bagging/*"))]
+    right = f"{100 * mean(seed['accuracy'] for seed in seeds):.2f}"
+    expect(rows.last.locator(".files-give").first).to_have_text(right)
+    expect(rows.last.locator("a").first).to_have_css("font-weight", "700")
+    expect(rows.first.locator("a").first).to_have_css("font-weight", "400")
+    rows.first.locator("a").first.click()
+    card = page.locator(".claim-card:visible")
+    expect(card).to_contain_text("computed by whichrun")
+    assert all(f"single_tree/seed_{seed}.json" in card.inner_text() for seed in range(3))
 
 
 def test_filters_work_without_scripts(opened):
