@@ -74,7 +74,7 @@ def preview_triage(study: Study, scope: TriageScope) -> TriagePlan:
         raise StudyError("A triage round needs room for at least 1 claim.", "limit")
     point = find_scorer(scope.scorer).point(scope.point)
     with study.reading() as session:
-        chosen = eligible_submissions(session, "triage", scope.submissions, None, 0)
+        chosen, _ = eligible_submissions(session, "triage", scope.submissions, None, 0)
         papers = {each.name: stored_verdicts(session, each, point) for each in chosen}
         found = _candidates(papers, _taken_claims(session), scope.discrepancies_only)
         answers = _model_answers(session)

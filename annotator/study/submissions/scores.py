@@ -137,7 +137,7 @@ def _columns(score: Score) -> dict[str, Any]:
         "entry": score.entry and store_entry(score.entry),
         "rival": score.rival and store_entry(score.rival),
         "described": score.described and store_entry(score.described),
-        "discrepancy": score.discrepancy or ("misattributed" if score.rival else ""),
+        "discrepancy": score.discrepancy,
         "cause": score.cause,
     }
     for prefix, trial in ("", score.claimed), ("decoy_", score.decoy):
