@@ -56,16 +56,12 @@ def assisted(studies, share, unlabelled):
     return np.where(shown, [low, high], limits(studies, share)), shown
 
 
-def labels_saved(generator, population, studies, share, width):
-    """The further labels, from further submissions, that give plain intervals that mean width."""
-    count, submissions = studies.chosen.shape
-    larger = Studies.draw(generator, population, min(count, 1000), 4 * submissions)
-    sizes = submissions * np.array([1, 1.25, 1.5, 2, 3, 4])
-    widths = np.array([_width(limits(larger.first(round(n)), share)) for n in sizes])
-    # Against the same studies' own width, so that no gain is no saving.
-    ratio = width / _width(limits(studies, share))
-    needed = np.interp(-ratio, -widths / widths[0], sizes.round())
-    return (needed - submissions) * studies.drawn.sum(-1).mean()
+def labels_saved(larger, studies, share, found):
+    """The further labels, from further submissions, that narrow plain intervals as much."""
+    sizes = (studies.chosen.shape[1] * np.array([1, 1.25, 1.5, 2, 3, 4])).round().astype(int)
+    widths = np.array([_width(limits(larger.first(size), share)) for size in sizes])
+    needed = np.interp(-_width(found) / _width(limits(studies, share)), -widths / widths[0], sizes)
+    return (needed - sizes[0]) * studies.drawn.sum(-1).mean()
 
 
 def _width(found):
@@ -85,7 +81,7 @@ def line(*cells):
 
 
 @click.command(help=__doc__)
-@click.option("--studies", "count", default=4000, show_default=True, help="For each cell.")
+@click.option("--studies", "count", default=2000, show_default=True, help="For each cell.")
 @click.option("--seed", default=2026, show_default=True)
 def main(count, seed):
     np.seterr(all="ignore")
@@ -136,6 +132,7 @@ def main(count, seed):
             population.truth(share),
         )
         denser = studies.doubled()
+        larger = Studies.draw(generator, population, count // 4, 4 * submissions)
         for unlabelled in UNLABELLED:
             found, shown = assisted(studies, share, unlabelled)
             held += (
@@ -144,7 +141,7 @@ def main(count, seed):
                     for each in (found, assisted(denser, share, unlabelled)[0])
                 ]
             )
-            saved = labels_saved(generator, population, studies, share, _width(found))
+            saved = labels_saved(larger, studies, share, found)
             labels = round(studies.drawn.sum((1, 2)).mean())
             line(name, submissions, share, unlabelled, shown.mean(), *two, labels, round(saved))
     below = sum(each < TARGET for each in held)
