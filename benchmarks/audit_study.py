@@ -112,9 +112,8 @@ def main(shared, folder):
         shown = " ".join(
             f"{row[key]:.3f}" for key in ("value", "low", "high") if row[key] is not None
         )
-        print(
-            f"| {name} | {figure['count']} of {figure['of']} ({figure['share']:.3f}) | {ours} | {shown} |"
-        )
+        audited = f"{figure['count']} of {figure['of']} ({figure['share']:.3f})"
+        print(f"| {name} | {audited} | {ours} | {shown} |")
 
 
 if __name__ == "__main__":

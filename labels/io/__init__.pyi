@@ -14,10 +14,12 @@ from .ratings import (
     ratings_in as ratings_in,
 )
 from .scored import (
+    FINDINGS as FINDINGS,
     MAX_WEIGHT as MAX_WEIGHT,
     MEASURE as MEASURE,
     SCORED_ALIASES as SCORED_ALIASES,
     SPLITS as SPLITS,
+    findings_in as findings_in,
     measures_in as measures_in,
     read_scored as read_scored,
 )

@@ -75,7 +75,8 @@ def read_scored(source: Source) -> pd.DataFrame:
 def findings_in(table: Table) -> dict[str, "pd.Series[Any]"]:
     """Each claim's role, whether it has a discrepancy (1 or 0), and the value that should stand."""
     found: dict[str, pd.Series[Any]] = {}
-    if "role" in table:
+    # Other tables have a column of that name too, for a rater's role.
+    if "role" in table and table.frame["role"].map(plain_name).isin(ROLES).any():
         found["role"] = table.choices("role", {role: role for role in ROLES})
     if "rival_value" in table:
         found["rival_value"] = table.numbers("rival_value")

@@ -21,7 +21,7 @@ from annotator.study.lookups import find_round, scheme_of
 from annotator.study.raters.roles import Person
 from annotator.study.reports.frames import RoundLabels, load_round
 from annotator.study.reports.questions import Question, ScoredClaims, scored_claims
-from labels.io import MEASURE, records
+from labels.io import FINDINGS, MEASURE, records
 from labels.stats import RULES, Point
 
 Row = dict[str, Any]
@@ -33,6 +33,7 @@ WRITTEN_BY_PEOPLE = ("note", "reason", "ruling_reason")
 REFERENCE_COLUMNS = ("label", "weight", "derived")
 LINK = re.compile(r"\b[a-z][a-z+]{1,20}://\S+|\S*/sign-in/\S+", re.IGNORECASE)
 SHORTEST_NAME = 3
+ERROR_COLUMNS = ("cited", "correct_value", *FINDINGS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +143,11 @@ def _items(
 ) -> Export:
     """With the reference labels, weights and scores of the report, as `validate` reads them."""
     table = scored.claims.table.set_index("id") if scored else None
-    measures = [name for name in (() if table is None else table) if MEASURE.fullmatch(str(name))]
+    measures = [
+        name
+        for name in (() if table is None else table)
+        if MEASURE.fullmatch(str(name)) or name in ERROR_COLUMNS
+    ]
     names = {name: name for name in REFERENCE_COLUMNS} | {
         name: _column(mask.text(str(name))) for name in measures
     }

@@ -11,20 +11,24 @@ from sqlalchemy.orm import Session
 from annotator.store.database import Study
 from annotator.store.models import (
     Assignment,
+    Draw,
     Guide,
     Item,
     Label,
     Rater,
     Round,
     Ruling,
+    StoredClaim,
     StoredScore,
 )
 from annotator.study.blinding import seals
 from annotator.study.events import record
-from annotator.study.exchange.columns import DRAWN, MATCHES, PLACE, SCORE_FIELDS
+from annotator.study.exchange.columns import DRAWN, MATCHES, PLACE, SCORE_FIELDS, SCORE_VERSION
 from annotator.study.exchange.item_rows import entry_columns, item_rows
 from annotator.study.lookups import find_round
 from annotator.study.raters.roles import Person
+from annotator.study.rounds.given_items import CHECKED
+from checker.scoring import DEFAULT_SCORER
 
 Row = dict[str, Any]
 
@@ -143,7 +147,26 @@ def _scores(session: Session, round_: Round) -> dict[int, Row]:
     for key, scorer, *values in session.execute(query.order_by(StoredScore.id)):
         names = (f"{scorer}_{name}" for name in ("version", *SCORE_FIELDS))
         scores[key].update(zip(names, values, strict=True))
+    for key, found in _findings(session, round_):
+        scores[key].update(found)
     return scores
+
+
+def _findings(session: Session, round_: Round) -> Iterator[tuple[int, Row]]:
+    """Each claim's role and discrepancy, as `check` prints them or as an import gave them."""
+    here = Item.round_id == round_.id
+    query = select(Item.id, StoredClaim.role, StoredScore.discrepancy, StoredScore.rival)
+    query = query.join_from(Item, StoredClaim).join(StoredScore).order_by(StoredScore.id)
+    own = (StoredScore.scorer == DEFAULT_SCORER) & (StoredScore.version != SCORE_VERSION)
+    for key, role, kind, rival in session.execute(query.where(here, own)):
+        yield (
+            key,
+            {"role": role, "discrepancy": kind or None, "rival_value": rival and rival["value"]},
+        )
+    if round_.imported:
+        for key, facts in session.execute(select(Item.id, Draw.facts).join(Draw).where(here)):
+            if given := facts.get(CHECKED):
+                yield key, given | {"discrepancy": "true" if given.get("discrepancy") else None}
 
 
 def _labels(session: Session, round_: Round) -> Iterator[tuple[int, Row]]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from annotator.errors import Conflict
 from annotator.study.exchange.columns import MATCHES, PLACE
-from labels.io import MAX_WEIGHT, SPLITS, Table, measures_in, plain_name, records
+from labels.io import MAX_WEIGHT, SPLITS, Table, findings_in, measures_in, plain_name, records
 
 Json = dict[Any, Any]
 
@@ -73,6 +73,7 @@ def read_items(table: Table, warnings: list[str]) -> list[GivenItem]:
         columns["practice"] = table.flags("practice")
     elif plain_name(Path(table.name).stem) == "practice":
         columns["practice"] = True
+    columns |= findings_in(table)
     columns["id"] = table.names("id")
     columns["round"] = table.names("round", required=False) if "round" in table else ""
     entries, scores = _entries(table), score_columns(table)

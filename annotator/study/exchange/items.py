@@ -19,7 +19,8 @@ from annotator.study.exchange.screens import imported_snapshot
 from annotator.study.exchange.target_rounds import kind_of
 from annotator.study.lookups import find_round, require_open
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import CHECKED, NewItem, Protocol, create_round
+from labels.io import FINDINGS
 
 Json = dict[Any, Any]
 
@@ -94,6 +95,7 @@ def _describe(
         key, practice, facts, *draw = stored[item.id]
         late += bool(item.facts.pop("practice", False)) and not practice
         known = facts.get("given", {}) | dict(zip(DRAWN, draw, strict=True)) | owners.facts[key]
+        known |= facts.get(CHECKED, {})
         known = {name: value for name, value in known.items() if value is not None}
         item.absorb(known, "the study")
         if item.facts != known or "given" not in facts:
@@ -111,13 +113,17 @@ def _describe(
         )
 
 
+def _only(facts: Json, names: Iterable[str]) -> Json:
+    return {name: facts[name] for name in names if name in facts}
+
+
 def _store_facts(session: Session, items: dict[int, Json], owners: dict[int, Json]) -> None:
     screens = [
         {"key": key, "snapshot": imported_snapshot(facts), **owners.get(key, NO_OWNER)}
         for key, facts in items.items()
     ]
     draws = [
-        {"key": key, "facts": {"given": {name: facts[name] for name in SHOWN if name in facts}}}
+        {"key": key, "facts": {"given": _only(facts, SHOWN), CHECKED: _only(facts, FINDINGS)}}
         | {name: facts.get(name) for name in DRAWN}
         for key, facts in items.items()
     ]

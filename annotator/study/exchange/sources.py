@@ -9,6 +9,7 @@ from annotator.study.exchange.columns import ESCAPED, MATCHES, PLACE
 from annotator.study.exchange.item_files import CANDIDATE
 from annotator.study.exchange.label_files import rater_columns
 from labels.io import (
+    FINDINGS,
     MEASURE,
     RATING_ALIASES,
     SCORED_ALIASES,
@@ -29,6 +30,7 @@ COLUMNS = (
     *("rater", "rater_kind", "label", "pass", "revision", "repeat", "first_pass", "note", "reason"),
     *("tags", "detail", "counts", "blind", "ruling", "ruling_reason", "adjudicator", ESCAPED),
     *("origin", "correct_value", "correct_entry", "why_differed"),
+    *FINDINGS,
     *("judge", "finding", "criterion", "status", "level", "verdict"),
 )
 ALIASES = {

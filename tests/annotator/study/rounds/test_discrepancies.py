@@ -20,7 +20,7 @@ from annotator.study.rounds.top_ups import top_up_round
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import freeze_point
 from annotator.web import create_app
-from tests.support.commands import output, refusal
+from tests.support.commands import output, refusal, rows_of
 from tests.support.factories import A, B, C, D, label_all, make_person
 from tests.support.folders import write_folder
 from tests.support.pages import field, signed_in
@@ -167,3 +167,23 @@ def test_the_pages_leave_out_a_submission_with_no_results_and_ask_before_a_top_u
     assert "has 0 submissions" in refused and everything(sqlite_study) == before
     lead.submit("/lead/rounds/r/top-up", labels=field(question, "labels"))
     assert {row.weight for row in draws(sqlite_study)} == {1}
+
+
+def test_the_figures_for_errors_outlive_an_export(sqlite_study, tmp_path):
+    def figures(*command):
+        rows = [line for line in rows_of(*command) if line["table"] == "errors"]
+        return {line["metric"]: (line["value"], line["low"]) for line in rows}
+
+    add_papers(sqlite_study, tmp_path, "ab")
+    draw_round(sqlite_study, "r", Sampling(10))
+    label_truly(sqlite_study)
+    here, there = ("--study", sqlite_study.folder), ("--study", tmp_path / "other")
+    output("export", tmp_path / "labels.csv", "--scores", *here)
+    output("export", tmp_path / "published", "--format", "dataset", *here)
+    for _ in range(2):
+        output("import", tmp_path / "labels.csv", *there)
+
+    assert len(original := figures("report", *here)) == 6
+    assert figures("report", *there) == original
+    assert sum(bool(line["discrepancy"]) for line in rows_of("export", "--scores", *there)) == 6
+    assert figures("validate", next((tmp_path / "published").rglob("items.*"))) == original
