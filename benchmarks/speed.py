@@ -75,6 +75,7 @@ class Benchmark:
     work: Path
     shared: Path
     mb: int
+    every: int
 
     @cached_property
     def trees(self) -> tuple[Path, Path]:
@@ -99,7 +100,7 @@ class Benchmark:
         return row(name, now, before)
 
     def real(self) -> Iterator[str]:
-        folders = self.submissions("corpus", "audit/submissions")
+        folders = self.submissions("corpus", "audit/submissions")[:: self.every]
         pairs = [[check(tree, folder).seconds for tree in self.trees] for folder in folders]
         now, before = zip(*pairs, strict=True)
         yield row(f"{len(folders)} real submissions, one command each", sum(now), sum(before))
@@ -113,13 +114,12 @@ class Benchmark:
         yield self._compared(f"A folder with {5 * self.mb} MB of input data", folder)
 
     def study(self) -> Iterator[str]:
-        folders, seconds = self.submissions("corpus", "audit/submissions"), []
+        folders, seconds = self.submissions("corpus", "audit/submissions")[:: self.every], []
         for tree in self.trees:
             with tempfile.TemporaryDirectory() as scratch:
-                command = ["-m", "annotator", "--study", Path(scratch, "study")]
-                measure(tree, *command, "init")
+                command, study = ["-m", "annotator"], ["--study", scratch]
                 steps = (["add", *folders], ["sample", "first"])
-                seconds.append([measure(tree, *command, *step).seconds for step in steps])
+                seconds.append([measure(tree, *command, *step, *study).seconds for step in steps])
         yield row(f"`add` and `sample` on the {len(folders)}", *map(sum, seconds))
         for step, now, before in zip(("add", "sample"), *seconds, strict=True):
             yield row(f"Of that, `{step}`", now, before)
@@ -155,10 +155,11 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=PROJECT.parent / "shared")
     parser.add_argument("--keep", type=Path, help="keep the inputs here for the next run")
     parser.add_argument("--mb", type=int, default=100, help="size of the generated submission")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth real submission")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         work = (args.keep or Path(scratch)).resolve()
-        benchmark = Benchmark(work, args.shared.resolve(), args.mb)
+        benchmark = Benchmark(work, args.shared.resolve(), args.mb, args.every)
         print("| Measure | Now | Beside | Ratio |\n| --- | ---: | ---: | ---: |")
         for name in args.only or ROWS:
             for line in getattr(benchmark, name)():

@@ -73,7 +73,11 @@ class Collector:
 
     def _add(self, pool: Pool, file: str, named: Iterable[tuple[Context, Series]]) -> None:
         known, added = pool.series.setdefault(file, {}), 0
+        room = MOST_POINTS - pool.points.get(file, 0)
         for context, series in named:
+            if added > room:  # It would not fit even alone, so the rest need not be read.
+                _drop(pool, file)
+                return
             if earlier := known.get(context):
                 series = earlier.joined(series, self._longest(file))
                 added -= len(earlier.points)

@@ -8,10 +8,10 @@ import numpy as np
 
 from checker.columns import MISSING
 from checker.evidence.batches import Batch, Described, Flags, Indices, intern, spread
-from checker.evidence.entries import Locator
+from checker.evidence.entries import Context, Locator
 from checker.evidence.formats.csv_dialects import Dialect, is_numeric
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, cell_context, is_total
+from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, is_total, label_words
 from checker.evidence.formats.series import group_rows, long_series
 from checker.evidence.streams import decode
 from checker.evidence.text.numbers import scan
@@ -187,13 +187,17 @@ class TableBatch(Batch):
         width = int(self._cells.widths.max())
         keys = label_ids[inverse] * width + self._columns[cells]
         pairs, ids = np.unique(keys, return_inverse=True)
+        headers, words = list(map(self._header, range(width))), list(map(label_words, fields))
+        names = [" ".join(header) for header in headers]
+        places = zip(*(part.tolist() for part in np.divmod(pairs, width)), strict=True)
         return ids, [
-            cell_context(self._header(n % width), fields[n // width]) for n in pairs.tolist()
+            Context(headers[column], fields[row], f"{names[column]} {words[row]}".strip())
+            for row, column in places
         ]
 
     def describe(self, indices: Indices) -> Described:
         return self._leaves.describe(indices, self._describe_cells)
 
     def locator(self, index: int) -> Locator:
-        cell = self._leaves.owners[index]
-        return Locator(int(self.records[index]), int(cell - self._firsts[self._rows[cell]]) + 1)
+        column = self._columns.item(self._leaves.owners.item(index))
+        return Locator(self.records.item(index), column + 1)

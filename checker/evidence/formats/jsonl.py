@@ -91,6 +91,8 @@ class LinesBatch(Batch):
 
     def __init__(self, file: str, records: list[Any], line: int, long: bool, parts: float) -> None:
         self._records = records
+        # The records that were walked in full, and for each where its scalars start, or -1.
+        self._scalars, self._walked = Scalars(), np.full(len(records), -1)
         leaves, self._firsts = _leaves(records)
         self._leaves = leaves
         self._rows = np.repeat(np.arange(len(records)), np.diff(self._firsts))
@@ -104,12 +106,11 @@ class LinesBatch(Batch):
 
     def _walk(self, owners: Indices) -> tuple[Scalars, Indices]:
         """Walk in full the records that hold some scalars, and say where those scalars went."""
-        rows, inverse = np.unique(self._rows[owners], return_inverse=True)
-        scalars, firsts = Scalars(), []
-        for row in rows.tolist():
-            firsts.append(len(scalars.numbers))
-            scalars.add(self._records[row])
-        return scalars, owners + (np.array(firsts, np.intp) - self._firsts[rows])[inverse]
+        rows = self._rows[owners]
+        for row in dict.fromkeys(rows[self._walked[rows] < 0].tolist()):
+            self._walked[row] = len(self._scalars.numbers)
+            self._scalars.add(self._records[row])
+        return self._scalars, owners + self._walked[rows] - self._firsts[rows]
 
     def _describe_scalars(self, owners: Indices) -> Described:
         scalars, places = self._walk(owners)
@@ -119,8 +120,12 @@ class LinesBatch(Batch):
         return self._leaves.describe(indices, self._describe_scalars)
 
     def locator(self, index: int) -> Locator:
-        scalars, places = self._walk(self._leaves.owners[[index]])
-        return Locator(int(self.records[index]), path=scalars.path(places[0]))
+        owner = self._leaves.owners.item(index)
+        row = self._rows.item(owner)
+        if self._walked.item(row) < 0:
+            self._walk(np.array([owner]))
+        place = owner + self._walked.item(row) - self._firsts.item(row)
+        return Locator(self.records.item(index), path=self._scalars.path(place))
 
 
 def _parse_lines(block: LineBlock, bad: list[int]) -> list[Any]:

@@ -28,7 +28,7 @@ class LogBatch(Batch):
         return self._passage.describe(indices + self._first)
 
     def locator(self, index: int) -> Locator:
-        return Locator(int(self.records[index]), self._passage.column(index + self._first) + 1)
+        return Locator(self.records.item(index), self._passage.column(index + self._first) + 1)
 
 
 def _last_lines(data: bytes) -> bytes:

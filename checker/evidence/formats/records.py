@@ -47,8 +47,11 @@ def own_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield from own_fields(value)
 
 
+def label_words(fields: Fields) -> str:
+    return " ".join([text for _, text in fields if not text.isdigit()])[:FIELD_LENGTH]
+
+
 @lru_cache(maxsize=1 << 14)
 def cell_context(header: tuple[str, ...], fields: Fields, unit: str = "") -> Context:
     """The context of a table's cell: its column's header and its row's text cells."""
-    labels = " ".join(text for _, text in fields if not text.isdigit())[:FIELD_LENGTH]
-    return Context(header, fields, " ".join((*header, labels)).strip(), unit)
+    return Context(header, fields, " ".join((*header, label_words(fields))).strip(), unit)

@@ -188,7 +188,7 @@ class TreeBatch(Batch):
         return self._leaves.describe(indices, self._scalars.describe)
 
     def locator(self, index: int) -> Locator:
-        return Locator(path=self._scalars.path(self._leaves.owners[index]))
+        return Locator(path=self._scalars.path(self._leaves.owners.item(index)))
 
 
 def tree_batch(file: str, document: Any) -> Batch:
