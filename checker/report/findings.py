@@ -46,9 +46,10 @@ def unsupported_results(paper: Paper, claims: Sequence[CheckedClaim]) -> list[Cl
 
 def _where(paper: Paper, checked: CheckedClaim) -> str:
     block = paper.blocks[checked.claim.block]
+    section = "§" * block.section[:1].isdigit() + block.section.rstrip(".:")
     if block.kind != "table":
-        return "§" * block.section[:1].isdigit() + block.section.rstrip(".:") or "Text"
-    return block.name or (f"Table in {block.section}" if block.section else "Table")
+        return section or "Text"
+    return block.name or (f"Table in {section}" if section else "Table")
 
 
 def _size(checked: CheckedClaim, paper: Paper) -> float:

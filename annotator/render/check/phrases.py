@@ -63,7 +63,7 @@ def discrepancies(count: int) -> str:
 
 def headline(claims: Sequence[CheckedClaim], point: OperatingPoint) -> str:
     if count := sum(bool(claim.discrepancy) for claim in claims):
-        return discrepancies(count) + (", largest first" if count > 1 else "")
+        return f"{discrepancies(count)} to review" + (", largest first" if count > 1 else "")
     if point.scorer != "rival":
         return f"The scorer {point.scorer} does not look for discrepancies"
     return "No discrepancy found"
