@@ -93,8 +93,9 @@ class Lead:
 
     def draw(self):
         form = {"name": f"draw-{next(self.numbers)}", "kind": "development", "draw": "1"}
+        form |= dict.fromkeys(("second", "practice", "repeats", "check_share"), 0)
         # The form that draws answers with a redirect, and a refusal with an error.
-        self.request("/lead/draw", form | {"per_submission": DRAWN_EACH})
+        self.request("/lead/draw", form | {"per_submission": DRAWN_EACH, "certified_share": 0.4})
 
 
 def annotate(port, token, first, stop):
