@@ -122,7 +122,8 @@ def preview_round(
             _reference_warning(session, round_),
             _no_results_warning(empty, sampling.skip_no_results),
             _discrepancy_warning(strata) if protocol.discrepancy_target else None,
-            used_up_warning(study, names) if protocol.kind == "development" else None,
+            # A paper without results could confirm nothing.
+            used_up_warning(study, [*names, *empty]) if protocol.kind == "development" else None,
             None if version else outdated_warning(papers),
         )
     with concerning("practice"):

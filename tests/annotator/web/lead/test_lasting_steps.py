@@ -9,9 +9,12 @@ from annotator.study.raters.people import list_people
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.submissions.catalogue import list_submissions
+from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import freeze_point, list_points
 from tests.annotator.web.lead.forms import marked, press, soup, words
 from tests.support.factories import label_all, label_next, make_person, make_round
+from tests.support.folders import write_folder
+from tests.support.world import PAPER
 
 
 def test_a_round_drawn_with_the_defaults_can_be_tuned_on(examples, lead_of):
@@ -163,3 +166,9 @@ def test_verdicts_on_unknown_submissions_are_asked_about(examples, lead_of, answ
     assert f"Imported {1 + len(added)} new verdicts" in words(press(lead, asked, answer))
     assert without_folder() == added
     assert "Choose them again" in words(press(lead, asked, answer))
+
+
+def test_a_paper_without_results_is_no_reserve_for_confirmation(examples, lead_of, tmp_path):
+    add_submissions(examples, [write_folder(tmp_path / "bare", {"paper.tex": PAPER})])
+    offered = words(lead_of(examples).get("/lead/draw"))
+    assert "no result files: bare" in offered and "uses every submission that is left" in offered
