@@ -191,3 +191,40 @@ def test_markdown_cannot_bring_markup_scripts_or_other_hosts():
     html = markdown("### A\n<b>x</b> [y](javascript:z) ![i](http://a.test/i.png)\n\n|h|\n|-:|\n|1|")
     assert html.startswith("<h2>A</h2>")
     assert not re.search(r"<b>|href=\"javascript|<img|style=", html)
+
+
+def test_without_a_script_marks_are_kept_between_views_and_dropped_only_after_asking(app, study):
+    make_round(study)
+    client = signed_in(app, study)
+    url, source, correct = (
+        client.next_item(),
+        "a.json: run 2 = 0.001",
+        "a.log, line 3: “run 1: 0.25”",
+    )
+    page = client.submit(url, keep="yes", support=source, note="Swapped?").text
+    assert field(page, "support") == source and "Swapped?" in page
+    form = {"support": source, "correct_entry": correct, "asked": ""}
+    page = client.submit(url, label=A, **form).text
+    assert (field(page, "asked"), field(page, "correct_value"), stored_labels(study)) == (
+        A,
+        "0.25",
+        [],
+    )
+    client.label(B, url, **form)
+    client.label(A, url, **{**form, "asked": A})
+    assert [row[2:] for row in stored_labels(study, "detail", "origin", "correct_value")] == [
+        (B, "", source, 0.25),
+        (A, source, "", None),
+    ]
+
+
+def test_a_typed_value_is_read_as_people_write_it_or_refused(app, study):
+    typed = {"0,862": 0.862, " 86.2 %": 86.2, "−1.5e-3": -0.0015, ".5": 0.5, "1234": 1234, "0": 0}
+    make_round(study, items=len(typed))
+    client = signed_in(app, study)
+    for text in "1,234", "1,234.5", "about 3", "nan", "1e999":
+        reply = client.submit(client.next_item(), label=C, correct_value=text)
+        assert reply.status_code == 400 and text in reply.text
+    for text in typed:
+        client.label(C, correct_value=text)
+    assert [row[3] for row in stored_labels(study, "correct_value")] == list(typed.values())
