@@ -187,6 +187,13 @@ function forgetUnreachable(reopenable = {}) {
   }
 }
 
+// Another tab's answer can arrive while this page is loading the same item.
+function wasAnsweredElsewhere({ upcoming, progress }) {
+  const { due, answered, item, round } = current()?.dataset ?? {};
+  const untouched = due !== undefined && answered === undefined && !drafts.changedControls(current()).length;
+  return untouched && Object.hasOwn(progress, round) && !upcoming.includes(item);
+}
+
 function takeScreen(item, fresh) {
   if (item !== shownItem()) return screens.set(item, fresh);
   const [live, shown] = [fresh, current()].map((screen) => screen.querySelector("[data-live]"));
@@ -217,6 +224,7 @@ const page = {
     upcoming = reply.upcoming.filter((item) => !outbox.holds(item));
     forgetUnreachable(reply.reopenable);
     ({ progress, guide_changed: guideChanged } = reply);
+    if (reply.csrf_token && wasAnsweredElsewhere(reply)) stall();
   },
 
   onSaved({ item }, reply) {

@@ -8,6 +8,10 @@ from .search import (
     find_position as find_position,
     parse_query as parse_query,
 )
-from .shown_entries import claim_digits as claim_digits, select_entries as select_entries
+from .shown_entries import (
+    EntryChooser as EntryChooser,
+    claim_digits as claim_digits,
+    select_entries as select_entries,
+)
 from .viewer import read_page as read_page
 from .words import natural_order as natural_order

@@ -5,15 +5,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from itertools import takewhile
+from statistics import fmean
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from checker.browse.file_grids import FileGrid
 from checker.browse.index import Index, IndexedFile
 from checker.browse.notes import Note, describe_run
 from checker.browse.siblings import Siblings, find_seeds, find_siblings
 from checker.browse.words import words
+from checker.evidence.entries import Entry, Locator
+from checker.facts import Coordinate, Fact, spreads
+from checker.facts.fact import ALL, POSITION, term_code
 
 Json = dict[str, Any]
 
@@ -24,6 +28,14 @@ REACH = 200
 SIBLING_GROUPS = 2
 LINE_LENGTH = 200
 NAME_LENGTH = 48
+INPUTS = 10
+LARGEST_AVERAGED = 1e150
+# The spreads that papers print after ±.
+SPREADS = {
+    "sample standard deviation": "sd",
+    "standard deviation": "population sd",
+    "standard error": "standard error",
+}
 
 
 class Excerpts:
@@ -36,7 +48,11 @@ class Excerpts:
         return self._opaque(file.number)
 
     def describe(
-        self, positions: Sequence[int], topic: str = "", digits: int = 4, all_runs: bool = False
+        self,
+        positions: Sequence[int | Fact],
+        topic: str = "",
+        digits: int = 4,
+        all_runs: bool = False,
     ) -> list[Json]:
         """`topic` is what the reader is asking about; it decides what to keep of long lists.
 
@@ -46,6 +62,9 @@ class Excerpts:
         told: set[Note] = set()
         excerpts = []
         for position in positions:
+            if isinstance(position, Fact):
+                excerpts.append(self._mean(position, wanted, digits))
+                continue
             groups = find_siblings(self._index, position, wanted)[:SIBLING_GROUPS]
             notes = self._run_notes(position, groups, wanted, all_runs)
             excerpt = self._entry(position, groups, wanted, digits)
@@ -57,6 +76,94 @@ class Excerpts:
         text = _shorten(self._clean(note.text).lstrip("#*-/ "), LINE_LENGTH, around)
         return {**self._place(note.file, note.line), "text": text}
 
+    def grid(self, grid: FileGrid, digits: int) -> Json:
+        """The caption has what all its values share."""
+        cells = [fact for row in grid.cells for fact in row if fact]
+        shared = [c for c in grid.anchor.coordinates if all(c in f.coordinates for f in cells)]
+        named = [c.label for c in shared if c.label != ALL and not c.axis.startswith(POSITION)]
+        named += [
+            f"{c.axis}: {c.label}".replace("'", "")
+            for c in shared
+            if c.axis.startswith(POSITION) and c.label != ALL
+        ]
+        return {
+            "shared": [self._name(label) for label in named],
+            "how": self._clean(grid.anchor.computed),
+            "columns": [self._name(name) for name in grid.column_names],
+            "rows": [
+                {
+                    "name": self._name(name),
+                    "note": (note := describe_run(self._index, name)) and self.note(note)["text"],
+                    "cells": [number_text(fact.value, digits) if fact else "" for fact in row],
+                }
+                for name, row in zip(grid.row_names, grid.cells, strict=True)
+            ],
+        }
+
+    def _mean(self, mean: Fact, topic: Set[str], digits: int) -> Json:
+        """It stands at its first input. What its inputs do not share is left to their names."""
+        first, inputs = mean.recorded, mean.inputs
+        contexts = [fact.recorded.context for fact in inputs]
+        keys = [label for axis, label in mean.coordinates if axis.startswith("key")]
+        fields = [f for f in first.context.fields if all(f in other.fields for other in contexts)]
+        fields.sort(key=lambda field: topic.isdisjoint(words(field[1])))
+        over = [n for n, (_, label) in enumerate(mean.coordinates) if label == ALL]
+        listed = [
+            {
+                **self._pair_of(
+                    " ".join(_input_name(fact.coordinates[n]) for n in over), fact.value, digits
+                ),
+                **self._place_of(fact.recorded),
+            }
+            for fact in inputs[:INPUTS]
+        ]
+        more = [{"name": f"and {len(inputs) - INPUTS} more", "value": "", "own": False}]
+        files = len({fact.recorded.file for fact in inputs})
+        runs = (describe_run(self._index, label) for _, label in mean.coordinates)
+        return {
+            **{name: [] for name in ("neighbours", "lines", "siblings", "more_siblings")},
+            "id": self._opaque(*(term_code(str(part)) for part in mean.coordinates)),
+            "value": number_text(mean.value, max(7, digits)),
+            **self._place_of(first),
+            "place": f"and {files - 1} more" if files > 1 else "",
+            "bulk": False,
+            "other_value": False,
+            "how": self._clean(mean.computed),
+            "keys": [self._name(key) for key in keys],
+            "fields": [[self._name(name), self._name(text)] for name, text in fields[:FIELDS]],
+            "inputs": listed + more * (len(inputs) > INPUTS),
+            "computed": self._spreads(mean, digits),
+            "notes": [self.note(note) for note in runs if note][:1],
+        }
+
+    def _over_seeds(self, position: int, groups: Sequence[Siblings], digits: int) -> list[Json]:
+        index = self._index
+        values = index.values[find_seeds(index, position, groups)].tolist()
+        if len(set(values)) < 2 or max(map(abs, values)) > LARGEST_AVERAGED:
+            return []
+        entry = Entry(
+            values[0], index.file_at(position).path, index.context_at(position), Locator()
+        )
+        mean = Fact(fmean(values), entry, (), inputs=tuple(Fact(v, entry, ()) for v in values))
+        return [
+            self._pair_of(f"mean of {len(values)}", mean.value, digits),
+            *self._spreads(mean, digits),
+        ]
+
+    def _spreads(self, mean: Fact, digits: int) -> list[Json]:
+        found = {kind: fact.value for kind, fact in spreads(mean)}
+        return [
+            self._pair_of(name, found[kind], digits)
+            for kind, name in SPREADS.items()
+            if kind in found
+        ]
+
+    def _place_of(self, entry: Entry) -> Json:
+        return self._place(self._index.by_path[entry.file], entry.locator.line or 0)
+
+    def _pair_of(self, name: str, value: float, digits: int) -> Json:
+        return {"name": self._name(name), "value": number_text(value, digits), "own": False}
+
     def _entry(
         self, position: int, groups: Sequence[Siblings], topic: Set[str], digits: int
     ) -> Json:
@@ -64,7 +171,7 @@ class Excerpts:
         file, context = index.file_at(position), index.context_at(position)
         line = int(index.lines[position])
         in_log = file.surveyed.format in ("log", "transcript")
-        value = number_text(index.values[position], max(7, digits + 2))
+        value = number_text(index.values[position], max(7, digits))
         siblings = [self._siblings(group, position, digits) for group in groups]
         return {
             "id": self._opaque(file.number, position - file.start),
@@ -73,7 +180,7 @@ class Excerpts:
             "place": f"line {line}" if file.lines else "",
             "bulk": bool(index.bulk[position]),
             "other_value": False,
-            "computed": _statistics(index.values[find_seeds(index, position, groups)], digits),
+            "computed": self._over_seeds(position, groups, digits),
             "keys": [self._name(key) for key in context.keys],
             "fields": self._fields(position, file, topic, in_log),
             "neighbours": [] if in_log else self._neighbours(position, file, digits),
@@ -140,8 +247,7 @@ class Excerpts:
         return [*pairs, more] if group.has_more else pairs
 
     def _pair(self, name: str, at: int, position: int, digits: int) -> Json:
-        value = number_text(self._index.values[at], digits)
-        return {"name": self._name(name), "value": value, "own": at == position}
+        return {**self._pair_of(name, self._index.values[at], digits), "own": at == position}
 
     def _lines(self, file: IndexedFile, line: int, value: str) -> list[Json]:
         lines = []
@@ -181,21 +287,9 @@ def number_text(value: float, digits: int) -> str:
     return f"{value:.{whole_digits if digits < whole_digits < 16 else min(digits, 17)}g}"
 
 
-def _statistics(values: NDArray[np.float64], digits: int) -> list[Json]:
-    """The mean, and each of the spreads that papers print after ±."""
-    if len(set(values.tolist())) < 2:
-        return []
-    with np.errstate(over="ignore", invalid="ignore"):
-        figures = {
-            f"mean of {len(values)}": values.mean(),
-            "sd": values.std(ddof=1),
-            "population sd": values.std(),
-            "standard error": values.std(ddof=1) / np.sqrt(len(values)),
-        }
-    return [
-        {"name": name, "value": number_text(value, digits), "own": False}
-        for name, value in figures.items()
-    ]
+def _input_name(coordinate: Coordinate) -> str:
+    counted = coordinate.axis.startswith(POSITION) and coordinate.label.isdigit()
+    return f"#{coordinate.label}" if counted else coordinate.label
 
 
 def _without_shared_ends(names: list[str]) -> list[str]:

@@ -1,15 +1,14 @@
 """Lines of notes and code. They prove no value, but often only they say what `run_4` is."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from checker.browse.index import Index, IndexedFile
 from checker.browse.search import Query
 from checker.browse.words import words
+from checker.facts.words import split_words
 
 SHOWN = 8
-_NUMBERED_RUN = re.compile(r"[^\W\d_]{3,}[ _-]?\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +37,7 @@ def find_notes(index: Index, query: Query) -> list[Note]:
 @lru_cache(1024)
 def describe_run(index: Index, name: str) -> Note | None:
     """The line that introduces a numbered run: one that begins with its name, a heading if any."""
-    if not _NUMBERED_RUN.fullmatch(name):
+    if [word.is_number for word in split_words(name)] != [False, True]:
         return None
     start = f" {' '.join(words(name))} "
     rows = index.query(

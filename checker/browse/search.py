@@ -1,16 +1,17 @@
 """Finds entries by value, by word, or by what a claim says."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from checker.browse.index import Index, IndexedFile
-from checker.browse.words import words
+from checker.browse.words import indexed_words, words
 from checker.evidence import Batch, read_batches
 from checker.evidence.batches import Flags, Indices
 from checker.evidence.entries import Entry
@@ -25,6 +26,7 @@ _KEPT_BYTES = 4 << 20
 _NUMBER = re.compile(
     r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A
 )
+_PLAIN = re.compile(r"\d{1,15}(\.\d{1,15})?", re.A)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 Interval = tuple[float, float]
@@ -38,11 +40,13 @@ class Query:
     words: tuple[str, ...]
     # The values as typed, for looking through notes.
     numbers: tuple[str, ...]
+    # Each word that a number follows, with that number. They may name a record, as `layer 11` does.
+    conditions: tuple[tuple[str, str], ...] = ()
 
 
 def parse_query(text: str) -> Query:
     """Beside other terms a whole number is a word, as in `run 4`."""
-    terms = re.sub(r"\s+%", "%", text.replace("−", "-").lower()).split()
+    terms = re.sub(r"\s+%", "%", text.replace("−", "-").replace("=", " ").lower()).split()
     intervals: list[Interval] = []
     wanted: list[str] = []
     numbers: list[str] = []
@@ -51,20 +55,59 @@ def parse_query(text: str) -> Query:
         intervals += found
         numbers += [term.rstrip("%")] if found else []
         wanted += [] if found else words(term)
-    return Query(tuple(intervals), tuple(dict.fromkeys(wanted)), tuple(numbers))
+    pairs = ((words(name), term) for name, term in pairwise(terms) if _PLAIN.fullmatch(term))
+    conditions = tuple((name[-1], term) for name, term in pairs if name and not name[-1].isdigit())
+    return Query(tuple(intervals), tuple(dict.fromkeys(wanted)), tuple(numbers), conditions)
 
 
 def find_entries(index: Index, query: Query) -> Indices:
     """Positions of the entries that answer the query, bulk data last. A word may be a beginning."""
     if not query.intervals and not query.words:
         return np.empty(0, np.intp)
-    found = _within(index, query.intervals) if query.intervals else np.ones(len(index.values), bool)
-    for start in range(0, len(query.words), MAX_WORDS):
-        group = query.words[start : start + MAX_WORDS]
+    records = {pair: _records_with(index, *pair) for pair in query.conditions}
+    found = _answers(index, query.intervals, query.words, records)
+    # `lr 0.01` asks for that value. In `lr 0.01 loss`, which no entry answers, it names a record.
+    named = {number: held for (_, number), held in records.items() if held.any()}
+    if not found.any() and named.keys() & query.numbers:
+        rest = [i for n in query.numbers if n not in named for i in _typed_intervals(n)]
+        found = _answers(index, rest, query.words, records) & np.all([*named.values()], axis=0)
+    return _bulk_last(index, found)
+
+
+def _answers(
+    index: Index,
+    intervals: Sequence[Interval],
+    wanted: Sequence[str],
+    records: Mapping[tuple[str, str], Flags],
+) -> Flags:
+    found = _within(index, intervals) if intervals else np.ones(len(index.values), bool)
+    for start in range(0, len(wanted), MAX_WORDS):
+        group = wanted[start : start + MAX_WORDS]
         in_context, in_file = _word_bits(index, group, prefix=True)
         bits = in_context[index.contexts] | np.repeat(in_file, np.diff(index.file_ends, prepend=0))
+        for (name, number), held in records.items():
+            met = {name, *(words(number) if number.isdigit() else ())}
+            bits[held] |= sum(1 << n for n, word in enumerate(group) if word in met)
         found &= bits == (1 << len(group)) - 1
-    return _bulk_last(index, found)
+    return found
+
+
+def _records_with(index: Index, name: str, number: str) -> Flags:
+    """The entries of each row or record in which a key with this word has this value."""
+    holders = np.flatnonzero(index.values == float(number))
+    holders = holders[_word_bits(index, [name], prefix=False)[0][index.contexts[holders]] > 0]
+    keys = index.digests["last_keys"][index.contexts[holders]]
+    distinct, firsts = np.unique(keys, return_index=True)
+    last_keys = ("".join(index.context_at(at).keys[-1:]) for at in holders[firsts].tolist())
+    holders = holders[np.isin(keys, distinct[[name in indexed_words(key) for key in last_keys]])]
+    held = np.zeros(len(index.values), bool)
+    for number_of_file in np.unique(np.searchsorted(index.file_ends, holders, "right")).tolist():
+        file = index.files[number_of_file]
+        own = holders[slice(*holders.searchsorted([file.start, file.end]))]
+        held[file.start : file.end] = np.isin(
+            index.records[file.start : file.end], index.records[own]
+        )
+    return held
 
 
 def find_matches(index: Index, claim: Claim) -> tuple[Indices, bool]:

@@ -1,91 +1,153 @@
-"""The few entries to show beside a claim."""
+"""The few entries to show beside a claim.
 
-from collections.abc import Iterable
+Every claim gets the same kinds of entry, in an order that only values and files decide: those that
+have its value, and the one with another value that its words name best. So nothing that is shown,
+or left out, says what a scorer made of the claim.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
+from checker.browse.file_grids import FileGrid, file_grid
 from checker.browse.index import Index
 from checker.browse.search import find_matches, find_position, shared_words
-from checker.browse.siblings import find_seeds, find_siblings
+from checker.browse.word_fits import WordFits
 from checker.evidence.batches import Indices
-from checker.evidence.entries import Entry
-from checker.paper.claims import Claim
+from checker.evidence.entries import Entry, Locator
+from checker.facts import Fact, Facts
+from checker.facts.fact import SEED
+from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.readings import Reading
+from checker.scoring.rival.vocabulary import Grades
 
 SHOWN = 3
-LEAST_SHARED_WORDS = 2
 _RANKED = 200
-_TRIED_AS_SEEDS = 10
+_TRIED = 30
+_STORED, _COMPUTED, _BULK = range(3)
+# Among thousands of means some have any value. One counts if its words fit nearly as the best do.
+_MEAN_MARGIN = 1.5
+# In words, what it costs a fact to be e times larger or smaller than the printed value.
+_SIZE_WEIGHT = 1.0
+
+# A position in the index, or a mean that no file stores.
+Shown = int | Fact
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    # In the index's order with bulk data last, which says nothing of how each was chosen.
-    matching: list[int]
-    # Entries with another value, such as one seed of a mean that no file stores.
-    others: list[int]
+    matching: list[Shown]
     matches: int
     bulk_matches: int
     # Some matches are a hundred times smaller or larger than the printed value.
     rescaled: bool
+    # With another value than the printed one.
+    others: Sequence[Shown] = ()
+    grid: FileGrid | None = None
 
     def counts(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in ("matches", "bulk_matches", "rescaled")}
 
 
-def select_entries(
-    index: Index, folder: Path, claim: Claim, cited: Iterable[Entry], near: float | None = None
-) -> Selection:
-    """The cited entries, then the matches that share most words with the claim.
-
-    Given a value to be `near`, an entry with another value is also looked for without any scorer,
-    so that seeing one does not tell that a scorer cited it.
-    """
+def select_entries(index: Index, folder: Path, claim: Claim, cited: Iterable[Entry]) -> Selection:
+    """Entries with the claim's value: the cited ones, then those that share most words with it."""
     matches, rescaled = find_matches(index, claim)
-    found = {at for entry in cited if (at := find_position(index, folder, entry)) is not None}
-    chosen = [at for at in found if at in matches]
-    others = sorted(found.difference(chosen))
-    if near is not None and not others and len(chosen) < SHOWN:
-        others = _described(index, claim, near, matches)
-    order = np.lexsort((-shared_words(index, matches, claim.context), index.bulk[matches]))
-    ranked = matches[order[:_RANKED]].tolist()
-    room = SHOWN - len(others)
-    while len(chosen) < room and (ranked := [at for at in ranked if at not in chosen]):
-        # A second copy of an entry tells less than another entry with the same value.
-        seen = {_likeness(index, at) for at in chosen}
-        chosen.append(min(ranked, key=lambda at: (index.bulk[at], _likeness(index, at) in seen)))
-    chosen.sort(key=lambda at: (index.bulk[at], at))
-    return Selection(chosen, others, len(matches), int(index.bulk[matches].sum()), rescaled)
+    found = (find_position(index, folder, entry) for entry in cited if not entry.computed)
+    first = [at for at in found if at is not None and at in matches]
+    chosen = _varied(index, first, _by_words(index, claim, matches), SHOWN)
+    return Selection(chosen, len(matches), int(index.bulk[matches].sum()), rescaled)
 
 
-def _described(index: Index, claim: Claim, near: float, matches: Indices) -> list[int]:
-    """The entry with another value that the claim's words fit best, a seed if there is one.
+class EntryChooser:
+    """Chooses among one submission's facts, for any of its claims."""
 
-    A mean or a difference is in no file, but what it came from is. Beside a match, only a seed that
-    fits as well is worth the room.
-    """
-    is_other = ~index.bulk
-    is_other[matches] = False
-    candidates = np.flatnonzero(is_other)
-    table = claim.table
-    labels = " ".join([*table.row_labels, *table.column_labels]) if table else claim.context
-    fits = shared_words(index, candidates, labels)
-    to_beat = shared_words(index, matches[~index.bulk[matches]], labels).max(initial=0)
-    if fits.max(initial=0) < max(LEAST_SHARED_WORDS, int(to_beat)):
-        return []
-    candidates = candidates[fits == fits.max()]
-    # The claim may be printed as a percentage of what is recorded.
-    values = index.values[candidates]
-    with np.errstate(over="ignore"):
-        distances = np.minimum(abs(values - near), abs(values * 100 - near))
-    order = np.lexsort((distances, -shared_words(index, candidates, claim.context)))
-    likeliest: list[int] = candidates[order[:_TRIED_AS_SEEDS]].tolist()
-    for position in likeliest:
-        if seeds := find_seeds(index, position, find_siblings(index, position, set())):
-            # Scorers cite the first seed of a mean.
-            return [] if min(seeds) in matches else [min(seeds)]
-    return likeliest[:1] if index.bulk[matches].all() else []
+    def __init__(self, paper: Paper, facts: Facts, index: Index, folder: Path) -> None:
+        self._facts, self._index, self._folder = facts, index, folder
+        self._fits = WordFits(paper, facts)
+
+    def select(self, claim: Claim, cited: Iterable[Entry]) -> Selection:
+        """`cited` has what scorers take the claim to describe, and then their best entries."""
+        facts, reading, fit = self._facts, Reading(claim), self._fits.of(claim)
+        matches, rescaled = find_matches(self._index, claim)
+        numbers: dict[Shown, int] = {}
+
+        def shown(among: Iterable[int]) -> Iterator[Shown]:
+            """One seed stands for the others, which its entry lists."""
+            families = set()
+            for number in islice(among, _TRIED):
+                family = tuple(c for c in facts[number].coordinates if c.axis != SEED)
+                if family not in families and (item := self._shown(facts[number])) is not None:
+                    families.add(family)
+                    numbers.setdefault(item, number)
+                    yield item
+
+        def has_value(item: Shown) -> bool:
+            value = item.value if isinstance(item, Fact) else float(self._index.values[item])
+            return reading.prints(value) or (isinstance(item, int) and item in matches)
+
+        given: list[Shown] = []
+        for entry in cited:
+            given += list(shown(self._numbers_of(entry))) or self._position_of(entry)
+        rest = chain(shown(self._valued(reading, fit)), _by_words(self._index, claim, matches))
+        matching = _varied(self._index, filter(has_value, given), rest, SHOWN - 1)
+
+        subject = self._fits.subject(claim)
+        of_mean = self._valued(Reading(subject), fit)[:1] if subject is not claim else []
+        of_mean += [n for mean in of_mean for n in facts.companions(mean) if facts.is_spread[n]]
+        first = [item for item in chain(given, shown(of_mean)) if not has_value(item)]
+        likely = fit - _SIZE_WEIGHT * self._size_gaps(Reading(subject))
+        ranked = np.argsort(-likely, kind="stable")[:_TRIED].tolist()
+        named = (item for item in shown(ranked) if not has_value(item))
+        plain = subject is claim and any(_place(self._index, item)[0] < _BULK for item in matching)
+        others = _varied(self._index, first, named, 1 if plain else SHOWN - len(matching))
+
+        anchors = [numbers[item] for item in (*matching, *others) if item in numbers]
+        cell, grid = self._fits.cell(claim), None
+        for anchor in sorted(anchors, key=lambda number: (-likely[number], number)):
+            grid = grid or (file_grid(facts, anchor, *cell) if cell else None)
+        bulk = int(self._index.bulk[matches].sum())
+        return Selection(matching, len(matches), bulk, rescaled, others, grid)
+
+    def _valued(self, reading: Reading, fit: Grades) -> list[int]:
+        """The facts that have the printed value, the best named first."""
+        found = reading.matches(self._facts)
+        ranked: list[int] = found[np.argsort(-fit[found], kind="stable")][:_RANKED].tolist()
+        least = fit.max(initial=0) - _MEAN_MARGIN
+        return [n for n in ranked if not self._facts[n].computed or fit[n] >= least]
+
+    def _size_gaps(self, reading: Reading) -> Grades:
+        with np.errstate(all="ignore"):
+            sizes = np.log(abs(reading.scalings(self._facts.values) / reading.claim.value))
+        gaps: Grades = np.nan_to_num(abs(sizes), nan=np.inf).min(axis=0).clip(max=2)
+        return gaps
+
+    def _numbers_of(self, entry: Entry) -> list[int]:
+        """The entry's own fact or, for a spread or a difference, the one that it starts from."""
+        facts, alike = self._facts, self._by_place.get((entry.file, entry.locator), [])
+        same = [
+            n for n in alike if (facts[n].value, facts[n].computed) == (entry.value, entry.computed)
+        ]
+        inputs = [n for n in alike if entry.inputs and _starts(entry.inputs, facts[n])]
+        return same[:1] or sorted(inputs, key=lambda n: -facts[n].count)[:1]
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, Locator], list[int]]:
+        places = defaultdict(list)
+        for number, fact in enumerate(self._facts):
+            places[fact.recorded.file, fact.recorded.locator].append(number)
+        return places
+
+    def _position_of(self, entry: Entry) -> list[Shown]:
+        position = None if entry.computed else find_position(self._index, self._folder, entry)
+        return [] if position is None else [position]
+
+    def _shown(self, fact: Fact) -> Shown | None:
+        return fact if fact.computed else find_position(self._index, self._folder, fact.recorded)
 
 
 def claim_digits(claim: Claim) -> int:
@@ -93,5 +155,40 @@ def claim_digits(claim: Claim) -> int:
     return max(4, len(claim.text.lstrip("+-−0.").replace(".", "").replace(",", "")))
 
 
-def _likeness(index: Index, position: int) -> tuple[float, int]:
-    return float(index.values[position]), int(index.identities[index.contexts[position]])
+def _starts(inputs: tuple[Entry, ...], fact: Fact) -> bool:
+    own = fact.entry.inputs or (fact.recorded,)
+    return inputs[: len(own)] == own
+
+
+def _by_words(index: Index, claim: Claim, matches: Indices) -> Iterator[int]:
+    order = np.lexsort((-shared_words(index, matches, claim.context), index.bulk[matches]))
+    yield from matches[order[:_RANKED]].tolist()
+
+
+def _place(index: Index, item: Shown) -> tuple[int, float]:
+    """Its place on the screen."""
+    if isinstance(item, Fact):
+        return _COMPUTED, item.value
+    return _BULK if index.bulk[item] else _STORED, item
+
+
+def _varied(index: Index, first: Iterable[Shown], rest: Iterable[Shown], room: int) -> list[Shown]:
+    """`first`, and then of `rest` what is no copy: a copy tells less than another entry does."""
+
+    def likeness(item: Shown) -> object:
+        if isinstance(item, Fact):
+            return item.value
+        return float(index.values[item]), int(index.identities[index.contexts[item]])
+
+    place = partial(_place, index)
+    chosen, copies = list(dict.fromkeys(first))[:room], []
+    for item in rest if len(chosen) < room else ():
+        if item not in chosen:
+            is_last_resort = place(item)[0] == _BULK or likeness(item) in map(likeness, chosen)
+            (copies if is_last_resort else chosen).append(item)
+        if len(chosen) == room:
+            break
+    # One chance match in a long series says as much as two.
+    stored = [item for item in copies if place(item)[0] == _STORED]
+    stored += [item for item in (*chosen, *copies) if place(item)[0] == _BULK][:1]
+    return sorted(list(dict.fromkeys([*chosen, *stored]))[:room], key=place)

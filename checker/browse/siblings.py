@@ -1,6 +1,5 @@
 """The same key in sibling runs: in other files, under other keys, or in other rows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
@@ -13,11 +12,8 @@ from checker.browse.index import Digest, Index, IndexedFile
 from checker.browse.words import name_words, natural_order
 from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
-
-SEEDS = re.compile("seed|fold", re.I)
-_SEED_NUMBER = re.compile(
-    rf"(?:{SEEDS.pattern}|(?<![a-z])rep(?:licate|eat|etition)?)s?[ _=-]?\d+", re.I
-)
+from checker.facts import kinds
+from checker.facts.words import name_terms
 
 SHOWN = 6
 MOST_SEEDS = 50
@@ -46,24 +42,28 @@ def find_siblings(index: Index, position: int, topic: Set[str]) -> list[Siblings
 
 
 def find_seeds(index: Index, position: int, groups: Sequence[Siblings]) -> list[int]:
-    """The values that a mean would be taken over: the entry's list, or else its other seeds."""
+    """The values that a mean would be taken over: the entry's list of seeds, or its other seeds."""
     if index.bulk[position]:
         return []
     file = index.file_at(position)
     near = np.arange(max(file.start, position - MOST_SEEDS), min(file.end, position + MOST_SEEDS))
     same = index.contexts[near] == index.contexts[position]
     listed: list[int] = near[same & (index.records[near] == index.records[position])].tolist()
-    if len(listed) > 1 and SEEDS.search("".join(index.context_at(position).keys[-1:])):
+    keys = index.context_at(position).keys[-2:]
+    if len(listed) > 1 and any(name_terms(key) & kinds.REPLICATES for key in keys):
         return listed
-    if groups and groups[0].seeds:
-        return groups[0].seeds
-    return listed if len(listed) > 1 else []
+    return groups[0].seeds if groups else []
+
+
+def _without_seed(name: str) -> frozenset[str]:
+    terms = name_terms(name)
+    return terms - {term for term in terms if "#" in term and kinds.base(term) in kinds.REPLICATES}
 
 
 def _other_seeds(names: Iterable[str], own: str) -> list[str]:
     """The names that differ from `own` only in the number of a seed, if they are not too many."""
-    stem = _SEED_NUMBER.sub("", own)
-    seeds = [name for name in names if _SEED_NUMBER.sub("", name) == stem] if stem != own else []
+    stem = _without_seed(own)
+    seeds = [n for n in names if _without_seed(n) == stem] if stem != name_terms(own) else []
     return seeds if 1 < len(seeds) <= MOST_SEEDS else []
 
 

@@ -25,7 +25,11 @@ class Added:
 
     def snapshots(self, text):
         best = {
-            claim.index: [s[claim.index].entry for s in self.checked.scores.values()]
+            claim.index: [
+                getattr(scores[claim.index], kind)
+                for kind in ("described", "entry")
+                for scores in self.checked.scores.values()
+            ]
             for claim in self.checked.paper.claims
             if claim.text == text
         }

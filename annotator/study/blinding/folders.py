@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,16 @@ from checker.browse import (
     read_page,
 )
 from checker.evidence import SurveyedFile
+from checker.facts import Facts, read_facts
 from checker.records import load_record
 
 Json = dict[str, Any]
 
 HITS_ON_A_PAGE = 10
+HIT_DIGITS = 7
 QUERY_LENGTH = 200
+# Facts are read from the smallest result files, up to this many bytes. The index has the rest.
+FACT_BYTES = 4 << 20
 
 _building: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
@@ -110,6 +115,14 @@ class SubmissionFolder:
     def excerpts(self) -> Excerpts:
         return Excerpts(self.index, self.redact, salt=self._digest)
 
+    def read_facts(self) -> Facts:
+        """Not blind: what is shown of them goes through `excerpts`."""
+        files = [load_record(SurveyedFile, file) for file in self._shown]
+        results = sorted((f.size, f.path) for f in files if f.role == "evidence")
+        totals = accumulate(size for size, _ in results)
+        large = {path for (_, path), n in zip(results, totals, strict=True) if n > FACT_BYTES}
+        return read_facts(self.path, [file for file in files if file.path not in large])
+
     def search(self, query: str, page: int = 1) -> Json:
         query = " ".join(query.split())
         if len(query) > QUERY_LENGTH:
@@ -128,7 +141,7 @@ class SubmissionFolder:
             "total": len(found),
             "page": page,
             "pages": pages,
-            "entries": self.excerpts.describe(hits, query),
+            "entries": self.excerpts.describe(hits, query, HIT_DIGITS),
             "notes": [self.excerpts.note(note, around) for note in notes],
         }
 

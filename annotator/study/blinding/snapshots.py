@@ -10,7 +10,7 @@ from annotator.study.blinding.block_views import block_text, block_view, text_pa
 from annotator.study.blinding.folders import FolderUnavailable, SubmissionFolder
 from annotator.study.blinding.redaction import Redactor
 from annotator.study.submissions.stored_papers import load_paper
-from checker.browse import claim_digits, select_entries
+from checker.browse import EntryChooser, claim_digits
 from checker.evidence import Entry
 from checker.paper import Block, Claim, Mark, Paper
 
@@ -18,7 +18,10 @@ Json = dict[str, Any]
 
 VERSION = 1
 CONTEXT_BLOCKS = 2
+# Values beside an entry get this many digits more than the claim, so that they round as it does.
+MORE_DIGITS = 2
 _PAIR_ROWS = {
+    "inputs": "Inputs",
     "computed": "Computed",
     "neighbours": "Beside it",
     "siblings": "Same key",
@@ -29,11 +32,17 @@ _PAIR_ROWS = {
 def take_snapshots(
     stored_paper: Json, folder: SubmissionFolder, best: Mapping[int, Sequence[Entry]]
 ) -> dict[int, Json]:
-    """A snapshot for each claim in `best`, which gives each scorer's best entry for it."""
+    """A snapshot for each claim in `best`, which gives the entries that scorers cite for it."""
     if folder.problem():
         raise FolderUnavailable
     paper = load_paper(stored_paper)
-    return {number: _snapshot(paper, paper.claims[number], folder, best[number]) for number in best}
+    chooser = EntryChooser(paper, folder.read_facts(), folder.index, folder.path)
+    claims = (paper.claims[number] for number in best)
+    return {
+        claim.index: _snapshot(paper, claim, folder.redact)
+        | _evidence(paper, claim, folder, chooser, best[claim.index])
+        for claim in claims
+    }
 
 
 def text_snapshot(
@@ -75,6 +84,11 @@ def snapshot_text(snapshot: Json) -> str:
     for number, entry in enumerate(snapshot["entries"], 1):
         first, *rest = entry_lines(entry) or [""]
         lines += [f"{number}. {first}", *(f"   {line}" for line in rest)]
+    if grid := snapshot.get("grid"):
+        about = ", ".join(filter(None, [" > ".join(grid["shared"]), grid["how"]]))
+        lines += [f"The files' values for these rows and columns ({about}):"]
+        lines += [" | ".join(["", *grid["columns"]])]
+        lines += [" | ".join([row["note"] or row["name"], *row["cells"]]) for row in grid["rows"]]
     if snapshot["matches"]:
         scale = ", taking shares and percentages as alike" if snapshot["rescaled"] else ""
         lines.append(f"Matches: {snapshot['matches']} ({snapshot['bulk_matches']} bulk){scale}")
@@ -85,8 +99,8 @@ def snapshot_text(snapshot: Json) -> str:
     return "\n".join(lines)
 
 
-def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequence[Entry]) -> Json:
-    redact, block = folder.redact, paper.blocks[claim.block]
+def _snapshot(paper: Paper, claim: Claim, redact: Redactor) -> Json:
+    block = paper.blocks[claim.block]
     if block.identifying:
         # Only the number of such a block may be seen.
         claim = replace(claim, sentence=claim.text, start=0, end=len(claim.text))
@@ -110,27 +124,28 @@ def _snapshot(paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequen
         **({"printed": True} if block.region and claim.table else {}),
         "before": _views(earlier[-CONTEXT_BLOCKS:], redact),
         "after": _views(later[:CONTEXT_BLOCKS], redact),
-        **_evidence(paper, claim, folder, best, " ".join(other.text for other in lead_in)),
     }
 
 
 def _evidence(
-    paper: Paper, claim: Claim, folder: SubmissionFolder, best: Sequence[Entry], lead_in: str
+    paper: Paper,
+    claim: Claim,
+    folder: SubmissionFolder,
+    chooser: EntryChooser,
+    best: Sequence[Entry],
 ) -> Json:
-    # A spread is looked for where the mean before it came from.
-    partner = claim.notation.partner if claim.notation.role == "spread" else None
-    near = (claim if partner is None else paper.claims[partner]).value
-    selection = select_entries(folder.index, folder.path, claim, best, near)
+    selection, digits = chooser.select(claim, best), claim_digits(claim) + MORE_DIGITS
     matching = selection.matching
     entries = folder.excerpts.describe(
         [*matching, *selection.others],
-        topic=f"{claim.context} {lead_in}",
-        digits=claim_digits(claim),
+        topic=" ".join([claim.context, *(block.text for block in _lead_in(paper, claim))]),
+        digits=digits,
         all_runs=len(matching) == 1,
     )
     for entry in entries[len(matching) :]:
         entry["other_value"] = True
-    return {"entries": entries, **selection.counts()}
+    grid = selection.grid and folder.excerpts.grid(selection.grid, digits)
+    return {"entries": entries, "grid": grid, **selection.counts()}
 
 
 def _lead_in(paper: Paper, claim: Claim) -> list[Block]:
@@ -162,7 +177,13 @@ def _text_entry(number: int, text: str) -> Json:
 
 
 def entry_lines(entry: Json) -> list[str]:
-    head = [entry["value"], " > ".join(entry["keys"]), entry["file"], entry["place"]]
+    head = [
+        entry["value"],
+        entry.get("how"),
+        " > ".join(entry["keys"]),
+        entry["file"],
+        entry["place"],
+    ]
     head += ["bulk" if entry["bulk"] else "", "another value" if entry["other_value"] else ""]
     lines = [" | ".join(filter(None, head))]
     lines.append(", ".join(f"{name}={text}" for name, text in entry["fields"]))

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
@@ -233,10 +233,9 @@ def find_case(
 
 def standings(session: Session, scope: ColumnElement[bool]) -> defaultdict[int, CaseState]:
     found: defaultdict[int, CaseState] = defaultdict(CaseState)
-    said = (Label.counts, Label.label, Label.note, Label.tags, Label.detail)
-    marked = (Label.origin, Label.correct_value, Label.correct_entry)
+    said = (Label.counts, *(getattr(Label, each.name) for each in fields(Opinion)))
     rows = session.execute(
-        select(Item.id, Rater.name, Assignment.flagged_at, Assignment.flag_note, *said, *marked)
+        select(Item.id, Rater.name, Assignment.flagged_at, Assignment.flag_note, *said)
         .join(Assignment, Assignment.item_id == Item.id)
         .join(Rater, Rater.id == Assignment.rater_id)
         .outerjoin(Label, CURRENT_LABEL)

@@ -23,6 +23,7 @@ def citation(entry: dict[str, Any]) -> str:
     """
     where = ", ".join(filter(None, (entry.get("file"), entry.get("place"))))
     what = " = ".join(filter(None, (" › ".join(entry.get("keys", ())), entry.get("value"))))
+    what = f"{entry['how']} of {what}" if entry.get("how") else what
     quoted = " ".join(line["text"] for line in entry.get("lines", ()))
     return _shortened(": ".join(filter(None, (where, what or quoted))))
 

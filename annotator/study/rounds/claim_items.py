@@ -41,14 +41,12 @@ def claim_items(
 def _best_entries(
     session: Session, submission: Submission, numbers: set[int]
 ) -> dict[int, list[Entry]]:
+    """For each claim, what the scorers take it to describe, and then their best entries."""
     latest: defaultdict[int | None, dict[str, Any]] = defaultdict(dict)
-    rows = (
-        select(StoredClaim.number, StoredScore.scorer, StoredScore.entry)
-        .join(StoredScore)
-        .order_by(StoredScore.id)
-    )
-    for number, scorer, entry in session.execute(
-        rows.where(StoredClaim.submission_id == submission.id)
-    ):
-        latest[number][scorer] = entry
-    return {n: [load_entry(entry) for entry in latest[n].values() if entry] for n in numbers}
+    columns = (StoredClaim.number, StoredScore.scorer, StoredScore.described, StoredScore.entry)
+    rows = select(*columns).join(StoredScore).order_by(StoredScore.id)
+    own = rows.where(StoredClaim.submission_id == submission.id, StoredClaim.number.in_(numbers))
+    for number, scorer, *entries in session.execute(own):
+        latest[number][scorer] = entries
+    kinds = {n: zip(*latest[n].values(), strict=True) for n in numbers}
+    return {n: [load_entry(e) for kind in kinds[n] for e in kind if e] for n in numbers}

@@ -65,7 +65,7 @@ def test_nothing_an_annotator_gets_tells_whose_submission_it_is(submission):
 
 def test_a_model_that_the_paper_studies_is_not_withheld(submission):
     files = {"paper.md": "# T\n\nGemini reaches 0.853.", "r.json": {"gemini": 0.853, "codex": 0.1}}
-    (entry,) = submission(files).snapshots("0.853")[0]["entries"]
+    entry = submission(files).snapshots("0.853")[0]["entries"][0]
     assert (entry["keys"], entry["neighbours"][0]["name"]) == (["gemini"], "[withheld]")
 
 

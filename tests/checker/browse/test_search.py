@@ -1,3 +1,4 @@
+import json
 import random
 
 import psutil
@@ -5,7 +6,7 @@ import pytest
 
 from annotator.errors import StudyError
 from checker.browse import index
-from tests.support.evidence_views import added
+from tests.support.evidence_views import added, pairs
 from tests.support.folders import write_folder
 
 
@@ -98,3 +99,26 @@ def test_a_small_index_keeps_one_file_open_and_finds_what_a_mapped_one_does(
     assert sum(str(tmp_path) in file.path for file in psutil.Process().open_files()) == 1
     monkeypatch.setattr(index, "SMALLEST_MAPPED", 1)
     assert submission(files | {"b.json": {"f1": 0.4}}, "other").hits("0.853 accuracy") == hits
+
+
+@pytest.mark.parametrize("name", ["r.csv", "r.json", "r.jsonl"])
+def test_a_key_and_a_number_find_the_record_that_has_them(submission, name):
+    rows = [(11, 0.01, 0.8123456), (12, 0.02, 11), (1, 0.01, 0.75)]
+    records = [dict(zip(("layer", "lr", "score"), row, strict=True)) for row in rows]
+    files = {
+        "r.csv": "layer,lr,score\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows),
+        "r.json": records,
+        "r.jsonl": "".join(json.dumps(record) + "\n" for record in records),
+    }
+    held = submission({name: files[name]})
+    for query, values in {
+        "layer 11": ["11", "0.01", "0.8123456"],
+        "score Layer=11": ["0.8123456"],
+        "layer 11 0.81": ["0.8123456"],
+        "lr 0.02": ["0.02"],
+        "lr 0.01 score": ["0.8123456", "0.75"],
+        "lr 0.01 layer 1 score": ["0.75"],
+        "layer 13": [],
+    }.items():
+        assert [value for _, value in held.hits(query)] == values, query
+    assert "0.8123456" in pairs(held.folder.search("layer 11")["entries"][0]["neighbours"]).values()

@@ -38,11 +38,20 @@ def change_all_that_is_hidden(study, people):
             score.score, score.p = (0.0, 1.0) if certified else (0.731942, 1 / 11)
             score.matched = score.occurs = not certified
             score.explanation, score.entry, score.rival = "CANARY", score.rival, score.entry
+            score.described, score.discrepancy = (
+                score.entry,
+                "" if score.discrepancy else "contradicted",
+            )
         session.execute(update(Draw).values(stratum="CANARY", weight=7.25, split="test", lot=0.0))
         names = [person.name for person in people]
         others = select(Label).join(Assignment).join(Rater).where(Rater.name.not_in(names))
         for label in session.scalars(others).all():
             label.label, label.note = OTHER_LABEL[label.label], "CANARY"
+            label.origin, label.correct_entry, label.correct_value = "CANARY", "CANARY", 0.731942
+        held = select(Assignment).join(Rater).where(Rater.name.not_in(names))
+        for assignment in session.scalars(held).all():
+            assignment.draft = {"note": "CANARY"}
+        session.execute(update(Ruling).values(why_differed="unclear-guide"))
         for table in Judgment, Ruling:
             for row in session.scalars(select(table)).all():
                 row.label, row.reason = OTHER_LABEL[row.label], "CANARY"
