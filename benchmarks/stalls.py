@@ -135,7 +135,7 @@ def measure(title, study, database_url, table):
         finally:
             stop.set()
         saves = [save for annotator in annotators for save in annotator.result()]
-    stored = sum(label[2].startswith("rater-") for label in stored_labels(study))
+    stored = sum(label[0].startswith("rater-") for label in stored_labels(study))
     if stored != len(saves):
         raise click.ClickException(f"{len(saves)} saves were acknowledged and {stored} stored.")
     at_rest = None
