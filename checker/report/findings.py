@@ -24,11 +24,13 @@ def discrepancies_by_cause(paper: Paper, claims: Sequence[CheckedClaim]) -> list
     them: a small difference between two wrong values can be off by any factor.
     """
     groups: dict[tuple[object, bool], list[CheckedClaim]] = defaultdict(list)
-    wrong = (claim for claim in claims if claim.discrepancy)
+    wrong = [claim for claim in claims if claim.discrepancy]
+    # A wrong number and its repetitions are one mistake, whether or not its cause is known.
+    causes: dict[object, str] = {}
     for checked in sorted(wrong, key=lambda c: (not c.claim.table, -_size(c, paper))):
-        # Without a named cause, a wrong number and its repetitions are still one mistake.
         mistake = (checked.value, checked.expected, checked.scored.described or checked.rival)
-        groups[checked.scored.cause or mistake, bool(checked.accepted)].append(checked)
+        cause = causes[mistake] = checked.scored.cause or causes.get(mistake, "")
+        groups[cause or mistake, bool(checked.accepted)].append(checked)
     ordered = sorted(groups.values(), key=lambda g: (bool(g[0].accepted), -_size(g[0], paper)))
     return [ClaimGroup(_where(paper, g[0]), tuple(g), g[0].scored.cause) for g in ordered]
 
