@@ -25,3 +25,4 @@ from .rows import (
 from .sentences import percent as percent
 from .subsets import subset_of as subset_of
 from .validation import Validation as Validation
+from .validation_summary import validation_report as validation_report

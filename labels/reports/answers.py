@@ -114,7 +114,7 @@ class TargetAnswer:
         if self.word != NOT_YET:
             return ""
         first = f"First label the {counted(self.waiting, 'claim')} still waiting."
-        return " ".join(filter(None, (self.waiting and first, self._outlook, self.remedy)))
+        return " ".join(filter(None, (first if self.waiting else "", self._outlook, self.remedy)))
 
     @property
     def _outlook(self) -> str:

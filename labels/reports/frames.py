@@ -24,6 +24,7 @@ from labels.reports.answers import (
 )
 from labels.reports.rows import Report, merge_reports
 from labels.reports.validation import Validation
+from labels.reports.validation_summary import validation_report
 from labels.schemes import CLAIMS
 from labels.stats.intervals import DEFAULT_SEED
 from labels.stats.reference import ADJUDICATED, MAJORITY, choose_reference
@@ -152,7 +153,7 @@ def scored_report(
     parts = [
         answer_report(answers),
         own,
-        found.report(asked, target),
+        validation_report(found, asked, target),
         methods.repeating(seed),
     ]
     return merge_reports("Operating points against labels", parts)

@@ -123,11 +123,10 @@ def _with_labels(labels: RoundLabels) -> pd.DataFrame:
         for tag in ("derived", "cited")
     }
     # Of several values, the one that most gave, and then the earliest.
-    values = remarks.dropna(subset="correct_value").value_counts(
-        ["id", "correct_value"], sort=False
-    )
-    values = values.sort_values(ascending=False, kind="stable").reset_index().drop_duplicates("id")
-    correct = values.set_index("id")["correct_value"].astype(float).reindex(sample["id"]).to_numpy()
+    valued = remarks.dropna(subset="correct_value").astype({"correct_value": float})
+    votes = valued.groupby(["id", "correct_value"])["rater"].transform("size")
+    best = valued.loc[votes.sort_values(ascending=False, kind="stable").index].drop_duplicates("id")
+    correct = best.set_index("id")["correct_value"].reindex(sample["id"]).to_numpy()
     by_models = {
         f"{rater}_label": sample["id"].map(own.set_index("id")["label"])
         for rater, own in labels.model_labels.groupby("rater")
@@ -167,7 +166,8 @@ def _of_reference(labels: RoundLabels) -> pd.DataFrame:
     backed = final.loc[final["label"].to_numpy() == sample.reindex(final["id"]).to_numpy(), "id"]
     alone = remarks["id"].isin(labels.rulings.index.difference(pd.Index(backed)))
     agreeing = remarks["label"].to_numpy() == sample.reindex(remarks["id"]).to_numpy()
-    return remarks[(remarks["kind"] == "person") & (agreeing | alone)]
+    own: pd.DataFrame = remarks[(remarks["kind"] == "person") & (agreeing | alone)]
+    return own
 
 
 def with_other_best(

@@ -28,6 +28,7 @@ from labels.reports import (
     discrepancy_answer,
     merge_reports,
     subset_of,
+    validation_report,
 )
 from labels.stats import DEFAULT_SEED, TUNE, Point, best_point, find_point, tune_split
 
@@ -100,11 +101,12 @@ def claim_results(
         given = discrepancy_answer(found.whole, question.discrepancy_target)
         asked.append((_with_next_step(given, begun), None))
     leading = [(outcomes, given.target) for given, outcomes in asked if outcomes]
+    first_page = leading[-1] if leading else (None, scored.target)
     versions = "; ".join(f"{name} {', '.join(v)}" for name, v in scored.claims.versions.items())
     scoring = [describe_points(points), f"Scorer versions: {versions}.", *scored.tuning]
     parts = [
         Report(methods=[" ".join(scoring)] if points else []),
-        found.report(*leading[-1]) if leading else found.report(None, scored.target),
+        validation_report(found, *first_page),
         Report(summary=list(methods_text.overlap_notices(rounds))),
     ]
     answers = [given for given, _ in asked]

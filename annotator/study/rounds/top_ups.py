@@ -149,11 +149,12 @@ def _from_own(
     ).all()
     split = round_.design.get("split")
     tuned = {row.name for row in rows if row.split == TUNE and split == "submission"}
-    taken, drawn = defaultdict(set), defaultdict(lambda: defaultdict(list))
-    for name, number, stratum, size, _ in rows:
-        taken[name].add(number)
-        if stratum and name not in tuned:
-            drawn[name][stratum, size].append(number)
+    taken: dict[str, set[int]] = defaultdict(set)
+    drawn: dict[str, dict[tuple[str, int], list[int]]] = defaultdict(dict)
+    for row in rows:
+        taken[row.name].add(row.number)
+        if row.stratum and row.name not in tuned:
+            drawn[row.name].setdefault((row.stratum, row.stratum_size), []).append(row.number)
     before = [s for name, own in drawn.items() for s in _as_drawn(session, round_, name, own)]
     further = [
         (stratum, number)
