@@ -141,7 +141,7 @@ def measure(title, study, database_url, table):
     at_rest = None
     for name, (began, ended, load) in spans.items():
         delays = [delay for due, delay in saves if began <= due < ended]
-        high = statistics.quantiles(delays, n=20)[-1]
+        high = statistics.quantiles(delays, n=20, method="inclusive")[-1]
         at_rest = at_rest or high
         figures = (f"{high:.0f} ms", f"{high / at_rest:.1f} ×", f"{max(delays):.0f} ms")
         row(title, name, f"{ended - began:.0f} s", *figures, f"{load:.1f}")
