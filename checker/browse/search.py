@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -221,4 +222,5 @@ def _word_bits(
             in_label[labels] |= 1 << number
         if len(files):
             in_file[files] |= 1 << number
-    return in_label.take(index.key_labels) | in_label.take(index.field_labels), in_file
+    in_context: NDArray[Any] = in_label.take(index.key_labels) | in_label.take(index.field_labels)
+    return in_context, in_file

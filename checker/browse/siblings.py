@@ -212,7 +212,8 @@ def _with_digest(index: Index, position: int, digest: Digest, start: int, end: i
     wanted = digests.item(index.contexts.item(position))
     alike = index.contexts_with(digest, wanted)
     found = contexts == alike[0] if len(alike) == 1 else digests.take(contexts) == wanted
-    return found.nonzero()[0] + start
+    positions: Indices = found.nonzero()[0] + start
+    return positions
 
 
 def _by_interest(names: list[str], own: str, topic: Set[str]) -> list[str]:

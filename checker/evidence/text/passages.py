@@ -2,7 +2,7 @@
 
 import re
 import string
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -26,11 +26,9 @@ from checker.evidence.text.printed_tables import (
     ROW,
     UNDERLINE,
     line_kind,
-    read_row,
-    series_header,
 )
 from checker.evidence.text.progress_bars import overwritten_lines
-from checker.evidence.text.row_labels import filled_in, may_repeat
+from checker.evidence.text.table_rows import TableRows
 
 _COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
 _REPLACED = {
@@ -60,6 +58,10 @@ def _nearest_above(flags: Flags) -> Indices:
     return np.where(order - above <= limits.BULK_ROWS, above, -1)
 
 
+def _line(data: bytes, starts: Indices, line: int) -> str:
+    return decode(data[starts.item(line) : starts.item(line + 1) - 1])
+
+
 class Passage:
     """Cleaned text, scanned. `lines` holds each number's line, counted from 0."""
 
@@ -74,8 +76,6 @@ class Passage:
         counts = np.diff(self.firsts)
         self.lines = np.repeat(np.arange(len(counts)), counts)
         self._forms: dict[int, Form] = {}
-        self._filled: dict[int, str] = {}
-        self._frames: dict[int, tuple[tuple[str, ...], str]] = {}
         bulk = counts > limits.BULK_LINE
         if bulk.any():
             bulk &= self._unnamed(len(counts)) > limits.BULK_LINE
@@ -204,20 +204,7 @@ class Passage:
         return ids, headings + own
 
     def _line(self, line: int) -> str:
-        return decode(
-            self._data[self._line_starts.item(line) : self._line_starts.item(line + 1) - 1]
-        )
-
-    def _frame(self, header: int) -> tuple[tuple[str, ...], str]:
-        """A table's last header line after up to two more above it, and the line below its rows."""
-        if header not in self._frames:
-            first, kinds = header, self._kinds
-            while first > max(header - 2, 0) and kinds[first - 1] == HEADER:
-                first -= 1
-            below = (n for n in range(header + 1, len(kinds)) if kinds[n] != ROW)
-            lines = tuple(map(self._line, range(first, header + 1)))
-            self._frames[header] = lines, self._line(next(below, header))
-        return self._frames[header]
+        return _line(self._data, self._line_starts, line)
 
     def _offsets(self, line: int) -> list[int]:
         """How many characters of a line come before each of its numbers."""
@@ -227,22 +214,12 @@ class Passage:
             return [own - start for own in starts]
         return [len(decode(self._data[start:own])) for own in starts]
 
-    def _filled_row(self, line: int, header: int) -> str:
-        if line not in self._filled:
-            row = self._line(line)
-            rows = (n for n in range(line - 1, header, -1) if self._kinds[n] == ROW)
-            if may_repeat(row) and (above := next(rows, None)):
-                row = filled_in(row, self._filled_row(above, header), self._frame(header)[0][-1])
-            self._filled[line] = row
-        return self._filled[line]
+    @cached_property
+    def _tables(self) -> TableRows:
+        return TableRows(self._kinds, partial(_line, self._data, self._line_starts))
 
     def _table_row(self, line: int) -> Form | None:
-        header = self._headers.item(line)
-        above, footer = self._frame(header)
-        row = self._filled_row(line, header)
-        shift = len(row) - len(self._line(line))
-        offsets = tuple([offset + shift for offset in self._offsets(line)])
-        return read_row(series_header(above[-1], row, footer) or above, row, offsets)
+        return self._tables.form(line, self._headers.item(line), self._offsets(line))
 
     def _own_form(self, line: int, form: Form) -> Form:
         first = int(self.firsts[line])
