@@ -43,27 +43,28 @@ def _children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(tree: Path, *arguments: str | Path) -> Measured:
-    """Processor time, and the peak of the resident memory of a process and all its children."""
+def measure(tree: Path, *arguments: str | Path, memory: bool = False) -> Measured:
+    """Processor time and, on request, the peak resident memory of a process and its children."""
     start, peak = _children_seconds(), 0
     with tempfile.TemporaryFile() as errors:
         process = psutil.Popen(
             [sys.executable, *arguments], cwd=tree, stdout=subprocess.DEVNULL, stderr=errors
         )
-        while process.poll() is None:
+        while memory and process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             with contextlib.suppress(psutil.TimeoutExpired):
-                process.wait(0.1)
-        if process.returncode:
+                process.wait(0.25)
+        if process.wait():
             errors.seek(0)
             sys.exit(f"{arguments} failed:\n{errors.read().decode()}")
     return Measured(_children_seconds() - start, peak / 2**20)
 
 
-def check(tree: Path, folder: Path, *options: str) -> Measured:
-    return measure(tree, "-m", "annotator", "check", folder, "--format", "csv", *options)
+def check(tree: Path, folder: Path, *options: str, memory: bool = False) -> Measured:
+    command = ["-m", "annotator", "check", folder, "--format", "csv", *options]
+    return measure(tree, *command, memory=memory)
 
 
 def row(name: str, now: float, beside: float, what: str = "first release", unit: str = "s") -> str:
@@ -139,7 +140,7 @@ class Benchmark:
 
     def memory(self) -> Iterator[str]:
         folder = inputs.scaled(self.work, self.mb, 10)
-        now, before = (check(tree, folder) for tree in self.trees)
+        now, before = (check(tree, folder, memory=True) for tree in self.trees)
         yield row(f"Time at {10 * self.mb:,} MB", now.seconds, before.seconds)
         yield row(f"Memory at {10 * self.mb:,} MB", now.mib, before.mib, unit="MiB")
 
