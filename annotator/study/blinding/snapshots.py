@@ -93,7 +93,7 @@ def snapshot_text(snapshot: Json) -> str:
         scale = ", taking shares and percentages as alike" if snapshot["rescaled"] else ""
         lines.append(f"Matches: {snapshot['matches']} ({snapshot['bulk_matches']} bulk){scale}")
     elif snapshot["matches"] == 0:
-        lines.append("No entry holds this value.")
+        lines.append("No file stores this value.")
     elif not snapshot["entries"]:
         lines.append("None given.")
     return "\n".join(lines)
