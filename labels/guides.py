@@ -3,7 +3,8 @@
 CLAIM_GUIDE = """\
 # Which run produced this number?
 
-You see one number from a paper, and the entries in its result files that have the same value.
+You see one number from a paper, the entries in its result files that have the same value, and
+always one with another value. That one is no sign of an error.
 First work out what the paper says the number is: which method, metric, dataset and statistic.
 Then look for an entry that records *that* quantity. Equal digits alone prove nothing.
 
@@ -53,5 +54,7 @@ the recorded results keep to it, though no entry equals it. |
 but a value that appears only there is not found. |
 | Only an unrelated number matches, such as one step of a long loss curve | Not found. Wrong \
 source is for a result that could have been taken for this one. |
+| The files give another value for this very quantity | Wrong source or not found, as above. Mark \
+the correct entry, or type the value that should stand. |
 | You cannot decide | Give the likeliest label, flag the item and say why in the note. |
 """
