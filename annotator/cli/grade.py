@@ -71,10 +71,17 @@ def grade(
     WHICHRUN_LLM_KEY. Run it again to resume, and to retry the failures.
     """
     from annotator.runs.grading.gradings import NOTES, UNOFFICIAL, Grading, plan_all
+    from labels.judges import is_unfinished
 
     if rubric and references:
         raise click.UsageError("--references is for the benchmark's rubric, so not with --rubric.")
-    plans = plan_all(runs, rubric, references, repeats, max_characters)
+    # On criteria of one's own, what a failed run has left is a submission like any other.
+    unfinished = [] if rubric else list(filter(is_unfinished, runs))
+    for run in unfinished:
+        tell(f"{run} did not complete, so it has no score. Its receipt says why.")
+    if not (finished := [run for run in runs if run not in unfinished]):
+        raise StudyError("There is no completed run to grade.")
+    plans = plan_all(finished, rubric, references, repeats, max_characters)
     grading = Grading(plans, endpoint, (name or endpoint.model).strip(), out)
     waiting = len(grading.waiting()) + len(grading.waiting(second_tries=True))
     (say if preview else tell)(

@@ -55,9 +55,7 @@ def read_task(folder: Path) -> Task:
     for path in files.values():
         if path.is_symlink() or not path.is_file():
             raise StudyError(f"{path} has to be a plain file, and is missing or a link.")
-    task = Task(
-        str(read_object(folder / MANIFEST).get("task_id") or folder.name), folder, clone, files
-    )
+    task = Task(str(_task_of(folder)), folder, clone, files)
     _refuse_assets(task)
     return task
 
@@ -79,8 +77,16 @@ def write_manifest(folder: Path) -> None:
 def assets_folder(place: Path, task_id: str) -> Path | None:
     """A task's scoring assets, given the benchmark's clone, a folder of tasks, or their own."""
     inside = [place / ASSETS / task_id, place / task_id] if Path(task_id).name == task_id else []
-    folders = (folder for folder in (*inside, place) if (folder / REFERENCE_FINDINGS).is_file())
-    return next(folders, None)
+    own = [place] if _task_of(place) in (None, task_id) else []
+    return next((f for f in (*inside, *own) if (f / REFERENCE_FINDINGS).is_file()), None)
+
+
+def _task_of(folder: Path) -> str | None:
+    """The id of the task that a folder is, or that it holds the assets of in a clone."""
+    folder = folder.resolve()
+    if (folder / MANIFEST).is_file():
+        return str(read_object(folder / MANIFEST).get("task_id") or folder.name)
+    return folder.name if folder.parent.match(ASSETS) else None
 
 
 def _clone_of(task: Path) -> Path | None:

@@ -23,5 +23,10 @@ from .scored import (
     measures_in as measures_in,
     read_scored as read_scored,
 )
-from .table import Table as Table, label_key as label_key, records as records
+from .table import (
+    Table as Table,
+    label_key as label_key,
+    read_table as read_table,
+    records as records,
+)
 from .tool_exports import read_label_table as read_label_table

@@ -1,11 +1,12 @@
 from .consensus import CRITERION as CRITERION, majority as majority
 from .correction import TASK_FACTS as TASK_FACTS
 from .criterion_draw import draw_criteria as draw_criteria, population as population
-from .files.readers import read_judgments as read_judgments
+from .files.readers import GRADES as GRADES, REPLIES as REPLIES, read_judgments as read_judgments
 from .files.receipts import (
     MANIFEST as MANIFEST,
     RECEIPT as RECEIPT,
     FrozenRun as FrozenRun,
+    is_unfinished as is_unfinished,
     listed_data as listed_data,
     read_object as read_object,
     tree_fields as tree_fields,
@@ -16,7 +17,7 @@ from .files.tree_hashes import (
     differences as differences,
     hash_tree as hash_tree,
 )
-from .formula import TARGET_EACH as TARGET_EACH, match_level as match_level
+from .formula import TARGET_EACH as TARGET_EACH, WHOLE as WHOLE, match_level as match_level
 from .records import (
     CONSENSUS as CONSENSUS,
     RUN as RUN,

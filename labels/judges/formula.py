@@ -1,9 +1,11 @@
 """TruthInsightBench's score of a task, from the scores of its findings."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
+# In the place of a finding's name, where a submission was graded as a whole.
+WHOLE = "submission"
 YIELD_THRESHOLD = 40
 YIELD_BY_COUNT = (0.0, 4.0, 6.0, 8.0, 10.0)
 TARGET_EACH = 5.0
@@ -68,3 +70,11 @@ def task_terms(findings: Iterable[Finding], target: float) -> Terms:
     s1, s2 = [*qualities, 0.0, 0.0][:2]
     bonus = YIELD_BY_COUNT[min(good, len(YIELD_BY_COUNT) - 1)]
     return Terms(s1, s2, bonus, target, min(PENALTY_EACH * len(refuted), PENALTY_LIMIT))
+
+
+def run_score(findings: Sequence[Finding], target: float) -> tuple[float, dict[str, float]]:
+    """The score and its terms. A submission that was graded as a whole just has its quality."""
+    if [finding.group for finding in findings] == [WHOLE]:
+        return round(findings[0].quality, 2), {}
+    terms = task_terms(findings, target)
+    return terms.score, asdict(terms)

@@ -15,6 +15,7 @@ from labels.judges.schemes import FAIL, PASS, UNDETERMINED
 DEFAULT_LEVELS = (0.0, 0.5, 1.0)
 ONE_DIMENSION = "criteria"
 MAX_LEVELS = 9  # Each has a digit key.
+OPTIONAL = ("dimension", "weight", "question", "levels")
 ALIASES = {"item": "id", "criterion": "id", "family": "dimension", "name": "question"}
 
 
@@ -54,9 +55,11 @@ def read_rubric(source: Source | None = None, *, verdicts_too: bool = False) -> 
     """
     if source is None:
         return _bundled()
-    table = read_table(source, ("id",), ("dimension", "weight", "question", "levels"), ALIASES)
+    table = read_table(source, ("id",), OPTIONAL, ALIASES)
     if not len(table):
         raise InputError(f"{table.name} has a header and no rows. Add a row for each item.")
+    if verdicts_too:
+        _refuse_unasked_wording(table)
     items = pd.DataFrame(
         {
             "id": table.names("id"),
@@ -78,6 +81,16 @@ def read_rubric(source: Source | None = None, *, verdicts_too: bool = False) -> 
             "give it a column called weight, or levels such as 0|0.5|1."
         )
     return Rubric(items.assign(weight=items["weight"] * 100 / items["weight"].sum()), levels)
+
+
+def _refuse_unasked_wording(table: Table) -> None:
+    """A judge sees only `question`, or else the id."""
+    for name in table.frame.columns.difference(["id", *OPTIONAL]):
+        if "question" not in table and table.frame[name].str.contains(r"\w \w").any():
+            raise InputError(
+                f"{table.name} has no column called question, so the judge would see only the ids. "
+                f"If {name!r} has the wording, call it question."
+            )
 
 
 @cache

@@ -5,10 +5,16 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 # A shorter quotation is in almost any file, unless it is one of its lines.
 SHORTEST_QUOTE = 8
+MAX_NAMED = 200
+# Only ASCII continues a name, since Chinese puts no space around one.
+BEFORE_NAME = r"(?<![a-zA-Z0-9/.-])(?<![a-zA-Z0-9]_)"
+AFTER_NAME = r"(?![_.-]?[a-zA-Z0-9]|/|\*\.\w)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +24,15 @@ class Exhibits:
     texts: Mapping[str, str]
     not_shown: Mapping[str, str] = field(default_factory=dict)
 
+    def named_only(self) -> dict[str, str]:
+        """`not_shown`, cut to what a call has room for."""
+        listed = list(self.not_shown.items())
+        rest = {f"{len(listed) - MAX_NAMED:,} more files": "too many to name"}
+        return dict(listed[:MAX_NAMED]) | (rest if listed[MAX_NAMED:] else {})
+
     def hold(self, file: str, quote: str) -> bool:
         """Whether that file was shown and has those words, however they are spaced."""
-        name = re.sub(r"^(\./|(.*/)?workspace/)?(output/)?", "", file.strip())
+        name = re.sub(r"^(\./|(.*/)?workspace/)?(output/)?|:\d+(-\d+)?$", "", file.strip())
         by_name = [path for path in self.texts if PurePosixPath(path).name == name]
         path = next(
             (n for n in (file, name, *by_name[: len(by_name) == 1]) if n in self.texts), None
@@ -34,18 +46,25 @@ class Exhibits:
 
 
 def cited_files(text: str, paths: Iterable[str]) -> list[str]:
-    """The files that a text names: by path, by a name that only one has, or by their folder."""
-    words = {word.rstrip(".").removeprefix("./") for word in re.findall(r"[\w./+@=~-]+", text)}
-    words |= {word.partition("output/")[2] for word in words}
+    """The files that a text names: by path, unique name, folder or pattern."""
+    # As a Markdown link or Markdown's escapes may spell it.
+    text = f"{text}\n{unquote(text)}".replace("\\_", "_")
+    text = re.sub(r"(?<![\w.-])(\./|(workspace/)?output/)", " ", text, flags=re.ASCII)
+    patterns = re.findall(r"(?<![\w/-])\w[\w/-]*\*[\w-]*\.\w+", text, re.ASCII)
+
+    @cache
+    def named(name: str) -> bool:
+        return name in text and bool(re.search(BEFORE_NAME + re.escape(name) + AFTER_NAME, text))
+
     files = [PurePosixPath(path) for path in paths]
     names = Counter(file.name for file in files)
     return [
         str(file)
         for file in files
-        if str(file) in words
-        or (names[file.name] == 1 and file.name in words)
-        or (" " in str(file) and str(file) in text)
-        or any(f"{folder}/" in words for folder in file.parents[:-1])
+        if named(str(file))
+        or (names[file.name] == 1 and named(file.name))
+        or any(named(f"{folder}/") for folder in file.parents[:-1])
+        or any(file.match(pattern) for pattern in patterns)
     ]
 
 

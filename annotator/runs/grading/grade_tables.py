@@ -16,10 +16,15 @@ Answers = Mapping[JudgeCall, Mapping[str, JudgeAnswer]]
 STAGE = "unofficial first"
 
 
-def grade_rows(plan: GradingPlan, answers: Answers, judge: str) -> list[Row]:
-    run = plan.subject.run
-    whose = {"judge": judge, "submission": plan.subject.name}
-    whose |= {"agent": run.agent, "task": run.task} if run else {}
+def provenance(plan: GradingPlan, judge: str, model: str) -> dict[str, str]:
+    """The cells that say who graded what."""
+    cells = {"judge": judge, "judge_model": model, "submission": plan.subject.name}
+    if run := plan.subject.run:
+        cells |= {"agent": run.agent, "task": run.task, "output_sha256": run.tree_hash}
+    return cells
+
+
+def grade_rows(plan: GradingPlan, answers: Answers, whose: Mapping[str, str]) -> list[Row]:
     rows = _level_rows(plan, answers) if plan.rubric.levels else _verdict_rows(plan, answers)
     return [{**whose, **row, "judged": "model-labelled"} for row in rows]
 

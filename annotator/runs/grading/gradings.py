@@ -7,19 +7,20 @@ from pathlib import Path
 
 from annotator.errors import StudyError
 from annotator.render.rows import csv_text
-from annotator.runs.grading.grade_tables import grade_rows, left_out
+from annotator.runs.grading.grade_tables import grade_rows, left_out, provenance
 from annotator.runs.grading.judge_calls import JudgeCall
 from annotator.runs.grading.plans import GradingPlan, plan_grading
 from annotator.runs.grading.references import read_references
 from annotator.runs.grading.reply_logs import ReplyLog
 from annotator.runs.grading.subjects import findings_of, whole_submission
+from annotator.runs.tasks import REFERENCE_FINDINGS
 from annotator.study.raters.models.calls import Calls, Pace
 from annotator.study.raters.models.endpoint import Endpoint
 from checker.whole_files import write_whole
-from labels.judges import read_rubric
+from labels.io import read_table
+from labels.judges import GRADES, read_rubric
 from labels.plurals import counted
 
-TABLE = "grades.csv"
 NOTES = "notes.md"
 UNOFFICIAL = (
     "This is a first-stage score by whichrun's own prompts, and not the benchmark's official score."
@@ -43,11 +44,20 @@ def plan_all(
     for folder in dict.fromkeys(folder.resolve() for folder in folders):
         subject = whole_submission(folder, room) if rubric else findings_of(folder, room)
         if subject.name.casefold() in plans:
-            raise StudyError(f"Two of the folders are called {subject.name!r}. Rename one.")
+            raise StudyError(
+                f"Two of the folders are called {subject.name!r}, and a run is known by that name. "
+                "Rename them, as in AGENT--TASK."
+            )
         run = subject.run
         cards = read_references(references, run.task, room) if references and run else ()
         plans[subject.name.casefold()] = plan_grading(
             subject, criteria, bool(rubric), cards, repeats
+        )
+    tasks = {plan.subject.run.task for plan in plans.values() if plan.subject.run}
+    if references and len(tasks) > 1 and (references / REFERENCE_FINDINGS).exists():
+        raise StudyError(
+            f"{references} has the reference findings of one task, and the runs are of "
+            f"{len(tasks)}. Give --references a folder that holds a folder for each task."
         )
     return list(plans.values())
 
@@ -57,9 +67,9 @@ class Grading:
         self._endpoint, self._judge = endpoint, judge
         self.folder = out / (re.sub(r"[^\w.-]+", "-", judge).strip(".-") or "judge")
         for plan in plans:
-            run = plan.subject.run
-            if run and self.folder.resolve().is_relative_to(run.workspace):
-                raise StudyError(f"{out} lies in the frozen run {run.name}. Give another --out.")
+            if self.folder.resolve().is_relative_to(plan.subject.folder):
+                raise StudyError(f"{out} lies in what is graded. Give an --out outside it.")
+            self._refuse_other_grades(plan)
         self._logs = [(p, ReplyLog(self.folder / p.subject.name, endpoint.model)) for p in plans]
         self.stopped: str | None = None
 
@@ -90,6 +100,24 @@ class Grading:
         except OSError as error:
             raise StudyError(f"{self.folder} cannot be written: {error.strerror}.") from None
 
+    def _refuse_other_grades(self, plan: GradingPlan) -> None:
+        """A table is replaced only by one of the same model, run and rubric."""
+        path = self.folder / plan.subject.name / GRADES
+        if not path.exists():
+            return
+        earlier = read_table(path, ("criterion",)).frame
+        cells = provenance(plan, self._judge, self._endpoint.model)
+        # A cell that could pass for a formula was written with an apostrophe.
+        same = all(
+            name in earlier and earlier[name].isin([cell, f"'{cell}"]).all()
+            for name, cell in cells.items()
+        )
+        if not (same and earlier["criterion"].isin(plan.rubric.items.index).any()):
+            raise StudyError(
+                f"{path} has the grades of another model, rubric or run of that name. "
+                "Give another --out or --name, rename the run, or remove that file."
+            )
+
     def _write(self, plan: GradingPlan, log: ReplyLog) -> Graded:
         folder = log.path.parent
         folder.mkdir(exist_ok=True)
@@ -97,11 +125,11 @@ class Grading:
         failed = len(plan.calls()) - len(answers)
         notes = [f"Failed: {title}. {cause}" for title, cause in log.failures.items()]
         if failed:
-            (folder / TABLE).unlink(missing_ok=True)
+            (folder / GRADES).unlink(missing_ok=True)
         else:
-            rows = grade_rows(plan, answers, self._judge)
+            rows = grade_rows(plan, answers, provenance(plan, self._judge, self._endpoint.model))
             columns = list(dict.fromkeys(name for row in rows for name in row))
-            write_whole(folder / TABLE, csv_text(columns, rows).encode(errors="replace"))
+            write_whole(folder / GRADES, csv_text(columns, rows).encode(errors="replace"))
         if unsupported := sum(a.unsupported for given in answers.values() for a in given.values()):
             notes.append(
                 f"Unsupported, as no citation was found: {counted(unsupported, 'answer')}."

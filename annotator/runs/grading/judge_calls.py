@@ -81,7 +81,7 @@ class JudgeCall:
             flags="".join(f'"{flag}": true or false, ' for flag in self.flags),
             rule=(rule if self.need_citation else "") + (ONCE_MORE if self.second_try else ""),
         )
-        shown = {"files": self.exhibits.texts, "files_not_shown": self.exhibits.not_shown}
+        shown = {"files": self.exhibits.texts, "files_not_shown": self.exhibits.named_only()}
         return [
             {"role": "system", "content": instructions},
             {"role": "user", "content": json.dumps({**self.material, **shown}, ensure_ascii=False)},

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from annotator.runs.grading.exhibits import Exhibits
 from annotator.runs.grading.judge_calls import JudgeCall
 from annotator.runs.grading.references import ReferenceFinding
-from annotator.runs.grading.subjects import WHOLE, GradedPart, Subject
-from labels.judges import FAIL, PASS, UNDETERMINED, Rubric, level_label
+from annotator.runs.grading.subjects import GradedPart, Subject
+from labels.judges import FAIL, PASS, UNDETERMINED, WHOLE, Rubric, level_label
 
 # In TruthInsightBench's rubric this item follows from the reference findings, and is not asked.
 PRIOR_ART = "independent_origin.frozen_search_prior_art"

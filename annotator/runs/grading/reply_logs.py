@@ -9,8 +9,7 @@ from pathlib import Path
 from annotator.runs.grading.judge_calls import JudgeAnswer, JudgeCall
 from annotator.study.raters.models.refusals import CallFailed
 from annotator.study.raters.models.replies import Reply, UnusableReply
-
-REPLIES = "replies.ndjson"
+from labels.judges import REPLIES
 
 
 class ReplyLog:

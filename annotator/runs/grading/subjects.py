@@ -13,9 +13,8 @@ from annotator.study.blinding.block_views import block_text, block_view
 from checker import Checked, check_submission
 from checker.report import CheckedClaim, apply_point
 from checker.scoring import DEFAULT_SCORER, find_scorer
-from labels.judges import FrozenRun, hash_tree, verify_frozen_run
+from labels.judges import WHOLE, FrozenRun, hash_tree, verify_frozen_run
 
-WHOLE = "submission"
 MAX_NUMBERS = 150
 MAX_BRIEF = 10_000
 
@@ -33,6 +32,7 @@ class GradedPart:
 @dataclass(frozen=True, slots=True)
 class Subject:
     name: str
+    folder: Path
     parts: tuple[GradedPart, ...]
     run: FrozenRun | None
     # What the agent was asked to do.
@@ -40,16 +40,15 @@ class Subject:
 
 
 def findings_of(folder: Path, room: int) -> Subject:
-    """A frozen run, verified, with the files that each of its findings cites."""
+    """A frozen run, verified, with the files that each finding cites."""
     run = verify_frozen_run(folder)
     if run is None:
         raise StudyError(
             f"{folder} is no frozen run: it has no receipt. Make one with `whichrun run`, or grade "
             "the submission on criteria of your own with --rubric."
         )
-    report = find_report(run.output)
-    if run.status != "completed" or report is None:
-        raise StudyError(f"{run.name} did not complete, so it has no score. Its receipt says why.")
+    if (report := find_report(run.output)) is None:
+        raise StudyError(f"{run.name}: {form_problems(run.output)[0]}")
     try:
         text = read_report(report)
     except ValueError as error:
@@ -68,7 +67,7 @@ def findings_of(folder: Path, room: int) -> Subject:
             exhibits = Exhibits(exhibits.texts, {**rest, **exhibits.not_shown})
         numbers = _numbers(claim for claim in claims if claim.line in finding.lines)
         parts.append(GradedPart(f"finding_{finding.number}", finding.text, exhibits, numbers))
-    return Subject(run.name, tuple(parts), run, _brief(run))
+    return Subject(run.name, run.workspace, tuple(parts), run, _brief(run))
 
 
 def whole_submission(folder: Path, room: int) -> Subject:
@@ -80,11 +79,13 @@ def whole_submission(folder: Path, room: int) -> Subject:
     paths = [file.path for file in checked.files if file.role in ("evidence", "context")]
     exhibits = gather(checked.folder, paths, room - len(paper), {checked.paper.file: paper})
     part = GradedPart(WHOLE, "", exhibits, _numbers(_claims(checked)))
-    return Subject(run.name if run else folder.resolve().name, (part,), run, _brief(run))
+    if run is None:
+        return Subject(folder.resolve().name, folder.resolve(), (part,), None)
+    return Subject(run.name, run.workspace, (part,), run, _brief(run))
 
 
-def _brief(run: FrozenRun | None) -> str:
-    files = [run.workspace / name for name in (OBJECTIVE, DATA_GUIDE)] if run else []
+def _brief(run: FrozenRun) -> str:
+    files = [run.workspace / name for name in (OBJECTIVE, DATA_GUIDE)]
     text = "\n\n".join(file.read_text("utf-8", "replace") for file in files if file.is_file())
     return text if len(text) <= MAX_BRIEF else f"{text[:MAX_BRIEF]}\n[The rest did not fit.]"
 

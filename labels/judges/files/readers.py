@@ -17,6 +17,8 @@ from labels.judges.records import Collector, Judgments
 SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx"}
 # They lie beside the grades, and are read with them or not needed.
 COMPANIONS = {"files.json", RECEIPT, *(Path(name).name for name in REASON_FILES)}
+# What `judges grade` keeps of a run. Only one that it graded to the end has the table.
+GRADES, REPLIES = "grades.csv", "replies.ndjson"
 NAMES_SHOWN = 5
 EXPECTED = (
     "Give grade, consensus or scoring result files, a table with the columns submission, "
@@ -41,9 +43,16 @@ def read_judgments(*sources: Source) -> Judgments:
 
 def _read_folder(folder: Path, into: Collector) -> None:
     paths = list(_candidates(folder))
+    unfinished = [
+        f"Left out, as its grading is not finished: {path.parent}."
+        for path in paths
+        if path.name == REPLIES and not path.with_name(GRADES).exists()
+    ]
+    into.warnings += unfinished
+    paths = [path for path in paths if path.name != REPLIES]
     unused = [path.relative_to(folder).as_posix() for path in paths if not _read_file(path, into)]
     if len(unused) == len(paths):
-        raise InputError(f"{folder} holds no judgments. {EXPECTED}")
+        raise InputError(f"{folder} holds no judgments. {' '.join(unfinished) or EXPECTED}")
     if unused:
         more = f" and {len(unused) - NAMES_SHOWN:,} more" if len(unused) > NAMES_SHOWN else ""
         shown = ", ".join(unused[:NAMES_SHOWN])
@@ -62,7 +71,7 @@ def _candidates(folder: Path) -> Iterator[Path]:
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _candidates(path)
-        elif path.is_file() and path.suffix.lower() in SUFFIXES:
+        elif path.is_file() and (path.suffix.lower() in SUFFIXES or path.name == REPLIES):
             yield path
 
 

@@ -22,7 +22,6 @@ class FrozenRun:
     task: str
     tree_hash: str
     workspace: Path
-    status: str
 
 
 def tree_fields(prefix: str, tree: HashedTree) -> dict[str, Any]:
@@ -70,8 +69,15 @@ def verify_frozen_run(folder: Path) -> FrozenRun | None:
             "Restore the run from the copy that was frozen."
         )
     agent, task = (str(receipt.get(key) or "") for key in ("agent_id", "task_id"))
-    frozen, status = receipt["output_tree_sha256"].lower(), receipt.get("status") or "completed"
-    return FrozenRun(root.name, output, agent, task, frozen, workspace, str(status))
+    frozen = receipt["output_tree_sha256"].lower()
+    return FrozenRun(root.name, output, agent, task, frozen, workspace)
+
+
+def is_unfinished(folder: Path) -> bool:
+    """Whether it is a run that failed or timed out, by its receipt."""
+    root = _run_around(folder.resolve())
+    status = read_object(root / RECEIPT).get("status") if root else None
+    return bool(status) and status != "completed"
 
 
 def _run_around(folder: Path) -> Path | None:

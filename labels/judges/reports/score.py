@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
 from labels.errors import InputError
-from labels.judges.formula import Finding, task_terms
+from labels.judges.formula import Finding, run_score
 from labels.judges.records import RUN, Judgments
 from labels.judges.reports import sentences
 from labels.judges.rubric import Rubric, read_rubric
@@ -27,7 +26,8 @@ ALPHA = 0.05
 METHODS = (
     "A finding's claim quality is the sum of weight × level over the rubric's items, out of 100. "
     "The task score is clamp(0.6·S1 + 0.2·S2 + yield + target − penalty, 0, 100) over the "
-    "distinct findings. Systems are compared on the tasks that all of them ran, with Student's t "
+    "distinct findings, or the quality of a submission that was graded as a whole. "
+    "Systems are compared on the tasks that all of them ran, with Student's t "
     "intervals, two-sided Wilcoxon signed-rank tests with zeros dropped, Holm's correction, and "
     "two one-sided paired t tests of equivalence at the 0.05 level. Judges and scoring stages "
     "are never mixed."
@@ -121,8 +121,8 @@ def _runs(runs: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:
     for run in runs.to_dict("records"):
         own = by_run[tuple(run[key] for key in RUN)]
         if own or pd.notna(run["target"]):
-            terms = task_terms(own, 0.0 if pd.isna(run["target"]) else float(run["target"]))
-            scored.append({**run, "terms": asdict(terms), "score": terms.score})
+            score, terms = run_score(own, 0.0 if pd.isna(run["target"]) else float(run["target"]))
+            scored.append({**run, "terms": terms, "score": score})
         else:
             scored.append({**run, "terms": {}, "score": run["stored_score"]})
     return pd.DataFrame(scored)

@@ -57,7 +57,7 @@ def test_a_run_is_blind_and_its_receipt_verifies(tmp_path):
 
     assert inputs_of(folder) == INPUTS | COMMON
     frozen = verify_frozen_run(folder)
-    assert (frozen.status, frozen.agent, frozen.task) == ("completed", "scripted", "dose_response")
+    assert (frozen.agent, frozen.task) == ("scripted", "dose_response")
     check = subprocess.run([sys.executable, "-I", folder / "workspace" / "validate_output.py"])
     assert check.returncode == 0
     assert "exists" in refusal("run", TASK, "--out", folder, "--agent", "a", "--", *AGENT)

@@ -8,7 +8,7 @@ from annotator.runs.grading.exhibits import Exhibits, cited_files
 from annotator.study import open_study
 from annotator.web import create_app
 from tests.support.chat_server import chat_server, completion
-from tests.support.commands import output, rows_of, run
+from tests.support.commands import output, refusal, rows_of, run
 from tests.support.examples import EXAMPLES
 from tests.support.folders import write_folder
 from tests.support.pages import signed_in
@@ -110,6 +110,7 @@ def test_an_unusable_reply_gives_no_score_until_a_resumed_run_mends_it(frozen, t
     result, _ = grade(respond, tmp_path, frozen)
     assert (result.exit_code, list(tmp_path.rglob("*.csv"))) == (2, [])
     assert "no score, as 2 calls had no usable reply" in result.stdout
+    assert "its grading is not finished" in refusal("judges", "score", tmp_path)
     [log] = tmp_path.rglob("replies.ndjson")
     with log.open("a") as file:
         file.write('{"call": "cut sh')
@@ -190,6 +191,7 @@ def test_repeats_of_levels_give_their_median(tmp_path):
     assert [(r["level"], r["repeat_levels"]) for r in table(tmp_path / "out")] == [("3.0", "4|1|3")]
     scored = rows_of("judges", "score", tmp_path / "out", "--rubric", rubric)
     assert figures(scored, "findings")["claim_quality"] == pytest.approx(200 / 3)
+    assert figures(scored, "tasks") == {"task_score": 66.67}
 
 
 def test_only_a_verified_run_is_graded(frozen, tmp_path):
@@ -200,6 +202,83 @@ def test_only_a_verified_run_is_graded(frozen, tmp_path):
         result, requests = grade(judge(), tmp_path, frozen, folder)
         assert (result.exit_code, requests) == (2, [])
         assert message in result.stderr
+
+
+def copy_of(frozen, folder, **receipt):
+    path = shutil.copytree(frozen, folder) / "run_receipt.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | receipt))
+    return folder
+
+
+def test_a_failed_run_is_named_and_holds_up_no_other(frozen, tmp_path):
+    failed = copy_of(frozen, tmp_path / "failed", status="failed")
+    (failed / "workspace/DATA_GUIDE.md").write_text("Changed by the agent")
+
+    result, _ = grade(judge(generous), tmp_path / "out", failed, frozen)
+
+    assert (result.exit_code, {r["submission"] for r in table(tmp_path / "out")}) == (0, {"first"})
+    assert "failed did not complete" in result.stderr
+    assert "no completed run" in grade(judge(), tmp_path / "out", failed)[0].stderr
+
+
+def test_grades_are_not_replaced_by_those_of_another_run_rubric_or_model(frozen, tmp_path):
+    out, rubric = tmp_path / "out", write_folder(tmp_path, {"r.csv": "id\nclear\n"}) / "r.csv"
+    namesake = copy_of(frozen, tmp_path / "agent-b/first", agent_id="agent-b")
+    grade(judge(generous), out, frozen)
+    before = table(out)
+
+    for result, requests in (
+        grade(judge(), out, namesake),
+        grade(judge(), out, frozen, "--rubric", rubric),
+        grade(judge(), out, frozen, "--name", "judge-a", model="other"),
+    ):
+        assert "has the grades of another" in result.stderr
+        assert (requests, table(out)) == ([], before)
+    result, requests = grade(judge(), out, frozen)
+    assert (result.exit_code, requests) == (0, [])
+
+
+def test_a_run_is_never_matched_with_the_reference_findings_of_another_task(frozen, tmp_path):
+    other = copy_of(frozen, tmp_path / "other", task_id="another")
+    shutil.copy(TASK / "validation_anchors.json", tmp_path)
+
+    def refused(*arguments):
+        return grade(judge(), tmp_path / "out", *arguments)[0].stderr
+
+    assert "for the task 'another'" in refused(other, "--references", TASK)
+    assert "findings of one task" in refused(frozen, other, "--references", tmp_path)
+
+
+def test_a_judge_is_not_asked_bare_ids_nor_shown_earlier_grades(tmp_path):
+    files = {"a.csv": "id,description\nc1,Are seeds given?\n", "b.csv": "id\nclear\n"}
+    paper = write_folder(tmp_path, files | {"paper.md": "# Title\n\nAccuracy is 0.5."})
+
+    for rubric, message in (("a.csv", "call it question"), ("b.csv", "lies in what is graded")):
+        result, _ = grade(judge(), paper / "out", paper, "--rubric", paper / rubric)
+        assert message in result.stderr
+
+
+def test_a_call_names_only_so_many_files_that_did_not_fit():
+    named = Exhibits({}, {f"{n}.csv": "did not fit" for n in range(1000)}).named_only()
+
+    assert (len(named), list(named)[-1]) == (201, "800 more files")
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("in fit[2],a.csv.", "r/fit[2],a.csv"),
+        ("in `two words.txt`", "r/two words.txt"),
+        ("[it](r/two%20words.txt)", "r/two words.txt"),
+        (r"in my\_fit.csv", "my_fit.csv"),
+        ("见fit.csv中", "fit.csv"),
+        ("in **r/fold_*.csv**", "r/fold_1.csv"),
+        ("in _fit.csv_", "fit.csv"),
+        ("in /work/output/r/fit.csv", "r/fit.csv"),
+    ],
+)
+def test_a_file_is_found_however_its_name_is_written(text, path):
+    assert cited_files(text, [path, "r/other.csv", "it.csv", "fit.cs"]) == [path]
 
 
 def test_a_finding_cites_by_path_unique_name_or_folder():
@@ -215,6 +294,7 @@ def test_a_finding_cites_by_path_unique_name_or_folder():
         ("out/a.json", '"slope":1.52', True),
         ("./output/out/a.json", ' "slope":  1.52', True),
         ("a.json", "n=3", True),
+        ("a.json:2", "n=3", True),
         ("a.json", '"slope": 1.53', False),
         ("a.json", "1", False),
         ("a.json", "", False),
