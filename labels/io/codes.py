@@ -1,7 +1,7 @@
 """Labels other than a scheme's own: named by the user, found in a table, or written as codes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
 from labels.errors import InputError
@@ -30,7 +30,7 @@ def labels_found(table: Table) -> dict[str, dict[str | float, str]]:
     columns = {name: found for name in names if (found := _few_values(table, name))}
     if has_raters_in_rows(table):
         # Each item has few answers, so two can differ throughout and still be on one scale.
-        return _linked(columns)
+        return _on_one_scale(table, _linked(columns))
     # Values that never repeat name the rows.
     if len(table) > 4 or "id" not in table:
         columns = {name: found for name, found in columns.items() if len(found) < len(table)}
@@ -39,6 +39,19 @@ def labels_found(table: Table) -> dict[str, dict[str | float, str]]:
     columns = _linked(columns)
     one_scale = all(a.keys() & b.keys() for a, b in combinations(columns.values(), 2))
     return columns if one_scale else {}
+
+
+def refuse_unclear_gaps(table: Table, columns: Iterable[str], labels: Sequence[str]) -> None:
+    """Beside "minor" and "major", "none" may be a label or a gap; so may "-" beside "+"."""
+    words = any(isinstance(label_key(label), str) for label in labels)
+    unclear = {"none"} if words else set()
+    unclear |= {"-", "–"} if "+" in labels else set()
+    for column in columns:
+        for row, cell in table.frame[column].drop_duplicates().items():
+            if cell.strip().casefold() in unclear:
+                raise table.error(
+                    row, f"{cell!r} may be a label or a missing one. Name the labels with --labels."
+                )
 
 
 def decoded(table: Table, codes: Mapping[str, str], scheme: Scheme) -> Table:
@@ -67,6 +80,26 @@ def _few_values(table: Table, column: str) -> dict[str | float, str]:
         if len(found) > MAX_LABELS or len(text) > MAX_LABEL_LENGTH or text.startswith("["):
             return {}
     return found
+
+
+def _on_one_scale(
+    table: Table, columns: dict[str, dict[str | float, str]]
+) -> dict[str, dict[str | float, str]]:
+    """A form that asks for a label and a confidence has two scales, which must not be pooled."""
+    scales: list[set[str | float]] = []
+    for found in columns.values():
+        joined = set(found).union(*(scale for scale in scales if scale & found.keys()))
+        scales = [*(scale for scale in scales if not scale & joined), joined]
+    # One value alone is an item on which all agree.
+    kinds = {isinstance(key, str) for scale in scales for key in scale}
+    if sum(len(scale) > 1 for scale in scales) > 1 or (len(scales) > 1 and len(kinds) > 1):
+        names = {key: name for found in columns.values() for key, name in found.items()}
+        shown = "; ".join(", ".join(sorted(names[key] for key in scale)) for scale in scales)
+        raise InputError(
+            f"{table.name} may have answers on several scales ({shown}). "
+            "Name the labels that you mean with --labels."
+        )
+    return columns
 
 
 def _linked(columns: dict[str, dict[str | float, str]]) -> dict[str, dict[str | float, str]]:

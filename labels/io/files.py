@@ -21,6 +21,12 @@ MAX_CELLS = 50_000_000
 HEADER_WITHIN = 50
 SEPARATORS = ",;\t|"
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
+# Google Forms' first column, in the languages that it is most used in, and Microsoft Forms'.
+FORM_TIMES = {
+    *("timestamp", "zeitstempel", "horodateur", "marcatemporal", "carimbodedata/hora"),
+    *("informazionicronologiche", "tijdstempel", "отметкавремени", "时间戳记", "タイムスタンプ"),
+    *("타임스탬프", "starttime"),
+}
 
 Record = tuple[int, list[str]]
 
@@ -78,7 +84,8 @@ class Columns:
     def fit(self, cells: Sequence[str]) -> tuple[int, int, bool]:
         """How much a row looks like the header. A title is one cell, and has no known names."""
         names = set(self.named(cells)) - {""}
-        known = names & set(self.spellings.values())
+        # A cell that says "pass" is more often a label than the column of that name.
+        known = names & set(self.spellings.values()) - {"pass"}
         return len(names & set(self.required)), len(known), len(names) > 1
 
 
@@ -262,7 +269,7 @@ def rows_below_header(
     fits = [columns.fit(cells) for _, cells in islice(records, HEADER_WITHIN)]
     start = fits.index(max(fits))
     header = records[start][1]
-    names = columns.named(header)
+    names = columns.named(_numbered_questions(header))
     _check_header(name, names, columns.required)
     # Files that were joined end to end repeat their header.
     body = [record for record in records[start + 1 :] if record[1] != header]
@@ -279,6 +286,17 @@ def rows_below_header(
     if len(kept) < width:
         rows = [[cells[place] for place in kept] for cells in rows]
     return Rows(name, [names[p] for p in kept], [n for n, _ in body], rows, decimal_comma)
+
+
+def _numbered_questions(header: list[str]) -> list[str]:
+    """A form may ask the same question under each item."""
+    if plain_name(header[0]) not in FORM_TIMES:
+        return header
+    uses, seen, names = Counter(header), Counter[str](), []
+    for cell in header:
+        seen[cell] += 1
+        names.append(f"{cell} ({seen[cell]})" if cell and uses[cell] > 1 else cell)
+    return names
 
 
 def _check_header(name: str, names: list[str], required: Sequence[str]) -> None:

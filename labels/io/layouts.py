@@ -6,17 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.files import plain_name
+from labels.io.files import FORM_TIMES, plain_name
 from labels.io.ratings import label_columns
 from labels.io.table import Table, label_key, spellings_of
 from labels.schemes import Scheme
 
-# Google Forms' first column, in the languages that it is most used in, and Microsoft Forms'.
-FORM_TIMES = {
-    *("timestamp", "zeitstempel", "horodateur", "marcatemporal", "carimbodedata/hora"),
-    *("informazionicronologiche", "tijdstempel", "отметкавремени", "时间戳记", "タイムスタンプ"),
-    *("타임스탬프", "starttime"),
-}
 RESPONDENT = re.compile(r"rater|annotator|\b(user)?name\b|e-?mail", re.IGNORECASE)
 # A grid's columns are called "Question [row]".
 GRID_ROW = re.compile(r"(.*)\[(.+)\]", re.DOTALL)
@@ -63,7 +57,9 @@ def _from_responses(table: Table, questions: list[str], notes: list[str]) -> Tab
     names = max(naming, key=lambda name: frame[name].nunique(), default=None)
     raters = frame[names] if names and (len(frame) == 1 or frame[names].nunique() > 1) else None
     if raters is None:
-        raters = pd.Series([f"response {n + 1}" for n in range(len(frame))], frame.index)
+        # Another form's first response is not by the same person.
+        stem = Path(table.name).stem
+        raters = pd.Series([f"{stem}-{n + 1}" for n in range(len(frame))], frame.index)
     unread = [name for name in others if name != names and plain_name(name) not in FORM_TIMES]
     notes.append(
         f"In {table.name} each row was taken as a rater, and each column of labels as an item."

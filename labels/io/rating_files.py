@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.codes import labels_found, scheme_named
-from labels.io.files import files_in
+from labels.io.codes import labels_found, refuse_unclear_gaps, scheme_named
+from labels.io.files import files_in, plain_name
 from labels.io.layouts import arranged
 from labels.io.passes import in_passes, is_export
 from labels.io.ratings import HISTORY, label_columns, ratings_in
@@ -38,6 +38,7 @@ def read_ratings(sources: Sequence[Source], labels: Sequence[str] | None = None)
     tables, notes = [read_label_table(file) for file in files], list[str]()
     if len(tables) > 1:
         tables = [_with_rater(table) for table in tables]
+        _refuse_other_texts(tables)
     scheme = scheme_named(labels) if labels is not None else CLAIMS
     if labels is None and not any(label_columns(table, CLAIMS) for table in tables):
         tables, scheme = _with_own_labels(tables, notes)
@@ -60,6 +61,23 @@ def _with_rater(table: Table) -> Table:
     return table.with_frame(table.frame.assign(rater=Path(table.name).stem))
 
 
+def _refuse_other_texts(tables: list[Table]) -> None:
+    """Two projects of one tool number their items each in its own way."""
+    seen: dict[str, tuple[str, Table]] = {}
+    for table in tables:
+        if "id" not in table or "text" not in table or "round" in table:
+            continue
+        for (row, item), text in zip(table.frame["id"].items(), table.frame["text"], strict=True):
+            if words := plain_name(text):
+                earlier, other = seen.setdefault(item, (words, table))
+                if earlier != words and other is not table:
+                    raise table.error(
+                        row,
+                        f"id {item!r} has another text in {other.name}. Give each item the same id "
+                        "in all files or, if it has that, remove the column text.",
+                    )
+
+
 def _with_own_labels(tables: list[Table], notes: list[str]) -> tuple[list[Table], Scheme]:
     found = [labels_found(table) for table in tables]
     names = {k: name for columns in found for own in columns.values() for k, name in own.items()}
@@ -70,6 +88,7 @@ def _with_own_labels(tables: list[Table], notes: list[str]) -> tuple[list[Table]
     scheme = Scheme("given", tuple(Choice(label, label, "") for label in labels))
     kept = []
     for table, columns in zip(tables, found, strict=True):
+        refuse_unclear_gaps(table, columns, labels)
         # A column of row numbers holds a 1 too.
         others = [name for name in label_columns(table, scheme) if columns and name not in columns]
         kept.append(table.with_frame(table.frame.assign(**dict.fromkeys(others, ""))))

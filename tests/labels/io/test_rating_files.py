@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from labels.io.rating_files import read_ratings
 from tests.support.commands import output, refusal
 from tests.support.folders import write_folder
 
@@ -81,6 +82,15 @@ EXPORTS = {
             *(f"{n},10:11,10:12,anonymous," for n in (1, 2)),
         )
     },
+    "one question under each item": {
+        "a.csv": form("Timestamp,Name,Label,Label,Label,Label", "10:11,one", "10:12,two")
+    },
+    "label studio, with a control called verdict": {
+        "a.json": label_studio().replace("verdict_given", "verdict")
+    },
+    "label studio, with a model's guess among the fields": {
+        "a.json": label_studio().replace('"label"', '"guess"')
+    },
     "raters in rows": {"a.csv": form("Annotator,a,b,c,d", "one", "two")},
     "no id": {"a.csv": lines(["one,two", *map(",".join, zip(*GIVEN.values(), strict=True))])},
 }
@@ -106,9 +116,26 @@ def test_every_export_is_measured_and_imported_alike(tmp_path, files):
 
 @pytest.mark.parametrize("files", EXPORTS.values(), ids=EXPORTS)
 def test_an_export_may_have_labels_of_its_own(tmp_path, files):
-    own = {name: text.replace(T, "Good").replace(W, "Bad") for name, text in files.items()}
+    own = {name: text.replace(T, "Pass").replace(W, "Fail") for name, text in files.items()}
 
-    assert agreement(tmp_path, own, "--labels", "good,bad")["kappa"] == pytest.approx(0.5)
+    assert agreement(tmp_path, own, "--labels", "pass,fail")["kappa"] == pytest.approx(0.5)
+
+
+def test_label_studios_stars_are_their_numbers(tmp_path):
+    rows = [
+        {"id": n, "annotator": rater, "stars": [{"rating": 5 if label == T else 1}]}
+        for n, rater, label in ANSWERS
+    ]
+
+    found = agreement(tmp_path, {"a.json": json.dumps(rows)}, "--labels", "1,5")
+
+    assert found["kappa"] == pytest.approx(0.5)
+
+
+def test_two_anonymous_forms_have_different_raters(tmp_path):
+    files = {f"{name}.csv": form("Timestamp,a,b,c,d", "10:11", "10:12") for name in "xy"}
+
+    assert read_ratings([write_folder(tmp_path, files)]).frame["rater"].nunique() == 4
 
 
 @pytest.mark.parametrize(
@@ -157,6 +184,22 @@ def test_codes_are_imported_as_the_labels_that_they_stand_for(tmp_path):
         ({"a.json": label_studio(more=[choice(T, "second")])}, "has labels in the columns"),
         ({"a.json": label_studio().replace('"result"', '"other"')}, "not as the tool exports"),
         ({"a.jsonl": lines([prodigy(0, "a", T), prodigy(0, "b", T) | {"accept": [T, W]}])}, W),
+        ({"a.json": label_studio(more=[choice(T)])}, "parts of an item"),
+        (
+            {"a.jsonl": lines([{"_task_hash": 1, "answer": "accept", "_view_id": "ner_manual"}])},
+            "parts of an item",
+        ),
+        (
+            {"a.csv": f"annotation_id,annotator,choice,id,label\n1,a,{T},1,{T}\n2,b,{W},1,{T}\n"},
+            "never differ on label",
+        ),
+        (
+            {"a.jsonl": doccano("one"), "b.jsonl": doccano("two").replace("Claim 2", "Other")},
+            "id '2' has another text",
+        ),
+        ({"a.csv": "Timestamp,a,Sure?,b,Sure?\n1,yes,4,no,4\n2,no,5,no,3\n"}, "several scales"),
+        ({"a.csv": "id,a,b\n1,none,minor\n2,minor,major\n3,major,major\n"}, "a label or a missing"),
+        ({"a.csv": "id,a,b\n1,+,-\n2,+,+\n3,-,-\n"}, "a label or a missing"),
         ({"a.csv": f"{T},{W}\n{T},{T}\n"}, "Add a header"),
         ({"a.csv": "id,a,b,c,d\n1,0,0,x,x\n2,0,1,x,y\n3,1,1,y,y\n"}, "The labels are"),
         ({"a.csv": form("Timestamp,Name,1,2,3,4", "1,x", "2,y") + f"3,x,{W}\n"}, "Keep one"),
