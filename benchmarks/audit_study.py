@@ -52,8 +52,10 @@ def store_round(folder, cases, checked):
             submission, claim = keys[case.row["submission"], case.row["id"]]
             text, weight = case.label["text"], float(case.label["weight"])
             snapshot = text_snapshot(text, 0, len(text))
-            items.append(NewItem(snapshot, str(number), submission, claim, weight=weight))
-        create_round(study, ROUND, items, imported=True)
+            # The audit names no strata, but within a paper each has its own weight.
+            drawn = {"stratum": str(weight), "weight": weight}
+            items.append(NewItem(snapshot, str(number), submission, claim, **drawn))
+        create_round(study, ROUND, items)
     rows = [row for number, case in enumerate(cases) for row in label_rows(str(number), case.label)]
     (folder / "labels.json").write_text(json.dumps(rows), "utf-8")
     run("import", folder / "labels.json", "--study", folder / "study")

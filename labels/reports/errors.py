@@ -4,6 +4,7 @@ An error is a claim that is labelled wrong-source, or not-found with the value t
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -154,8 +155,17 @@ def error_report(subsets: Sequence[Subset], assisted: Report) -> Report:
         series="subset",
         axis="Share of real claims that are errors (weighted)",
     )
+    leading = [line for line in every[0].rates() if line["metric"] != "traceable_share"]
+    front = [replace(sections[0], rows=leading, explanation="", hidden=DETAIL)]
     summary = [" ".join([*_sentences(every[0]), *assisted.summary])]
-    return Report("", sections, summary, [METHODS, *assisted.methods], plot)
+    return Report(
+        "",
+        sections,
+        summary,
+        [METHODS, *assisted.methods],
+        plot,
+        front if every[0].checked.any() else (),
+    )
 
 
 def _agent_rows(shares: ErrorShares) -> Iterator[Row]:
@@ -180,13 +190,11 @@ def _agent_rows(shares: ErrorShares) -> Iterator[Row]:
 
 def _sentences(shares: ErrorShares) -> Iterator[str]:
     sentences = {
-        "error_rate": "The labels call {hits:,} of {total} errors, which is {share} by weight.",
-        "discrepancy_precision": "Of {total} with a label, the errors number {hits:,}: {share}.",
+        "error_rate": "Errors make up {hits:,} of {total}, or by weight {share}.",
+        "discrepancy_precision": "The labels bear out {hits:,} of {total}: {share}.",
         "error_recall": "The checker found {hits:,} of {total}: {share}.",
-        "same_value_share": "It named the label's value for {hits:,} of {total}: {share}.",
-        "set_aside_share": "It set aside {hits:,} of {total} by mistake: {share}.",
     }
-    nouns = ("real claim", "discrepancy", "error", "error", "result")
+    nouns = ("real claim", "discrepancy", "error")
     for (metric, sentence), noun in zip(sentences.items(), nouns, strict=True):
         if metric in shares.parts and (found := shares.counts(metric))[1]:
             share = in_percent(shares.estimate(metric))

@@ -143,7 +143,7 @@ def _with_next_step(given: TargetAnswer, rounds: Sequence[RoundLabels]) -> Targe
     if not given.needed.submissions:
         return given
     if growing := [each.round.name for each in rounds if not why_no_top_up(each.round)]:
-        remedy = f"Round {growing[-1]} can be topped up, on its page or with `whichrun top-up`."
+        remedy = f"Round {growing[-1]} can be topped up, on its page or with the top-up command."
         return replace(given, remedy=remedy, round_to_top_up=growing[-1])
     return replace(given, remedy=why_no_top_up(rounds[-1].round) or "")
 

@@ -66,7 +66,9 @@ def draw() -> ResponseReturnValue:
 
 @blueprint.route("/rounds/<round_name>/top-up", methods=["GET", "POST"])
 def top_up(round_name: str) -> ResponseReturnValue:
-    study, sent, form = current_study(), request.method == "POST", TopUpForm(request.values)
+    study, sent = current_study(), request.method == "POST"
+    # The address only fills in the form. What is then typed has the last word.
+    form = TopUpForm(request.form if sent else request.args)
     with study.reading() as session:
         obstacle = why_no_top_up(find_round(session, round_name))
     if sent and form.validate():
@@ -89,7 +91,8 @@ def top_up(round_name: str) -> ResponseReturnValue:
 
 @blueprint.route("/freeze", methods=["GET", "POST"])
 def freeze() -> ResponseReturnValue:
-    form, sent = FreezeForm(request.values), request.method == "POST"
+    sent = request.method == "POST"
+    form = FreezeForm(request.form if sent else request.args)
     if sent and form.validate():
         with refusal_shown():
             if should_ask():

@@ -160,7 +160,7 @@ def test_the_pages_leave_out_a_submission_with_no_results_and_ask_before_a_top_u
     draw_round(sqlite_study, "r", Sampling(5, skip_no_results=True))
     before = everything(sqlite_study)
 
-    question = lead.submit("/lead/rounds/r/top-up", labels="100", ask="1").text
+    question = lead.submit("/lead/rounds/r/top-up?labels=3", labels="100", ask="1").text
     refused = lead.submit("/lead/rounds/r/top-up", submissions="1", ask="1").text
 
     assert "18 claims from 2 earlier submissions" in question and "only 18 claims left" in question
