@@ -140,9 +140,12 @@ export function leaveScreen() {
   panes().forEach(leave);
 }
 
-// The views are those that the screen was left with, or those of the history's step.
-export function enterScreen() {
+// With an address it is a new step, in the views that the screen was left with. Without one, the
+// history's step says which views.
+export function enterScreen(address) {
+  if (address) history.pushState(historyState(), "", address);
   panes().forEach(arrive);
+  if (address) return;
   showViews(history.state);
   history.replaceState(historyState(), "");
 }

@@ -64,14 +64,13 @@ function show(screen, { remember = true } = {}) {
   stalled = !screen.dataset.item;
   if (!stalled) {
     const { url, round, guideUrl } = screen.dataset;
-    if (remember && url !== location.pathname) history.pushState(null, "", url);
     document.querySelector("[data-guide]").href = guideUrl;
     document.getElementById("new-round")?.toggleAttribute("hidden", round === shownRound);
     shownRound = round;
     document.getElementById("announcer").textContent =
       screen.querySelector(".feedback:not([hidden]) span")?.textContent ?? `Item: ${screen.dataset.about}`;
     restoreDraft(screen);
-    enterScreen();
+    enterScreen(remember && url !== location.pathname ? url : null);
     clock.restart();
   }
   document.querySelector("main").focus({ preventScroll: true });
@@ -136,13 +135,14 @@ function answer(form, button) {
   const [title, note] = [button.dataset.title, fields.get("note") || fields.get("reason")];
   outbox.add({ desk, item, url, about, round, title, adds, note, draft, fields: [...fields] });
   upcoming = upcoming.filter((other) => other !== item);
+  // A practice item stays until its answer comes back.
+  if (!(isLabel && "practice" in screen.dataset)) advance();
+  // Only now, so that the screen that is left is not laid out once more.
   if (isLabel) {
     markAnswered(screen, button.value);
     trail = [...trail.filter((other) => other !== item), item].slice(-UNDO_DEPTH);
   }
   drafts.settle(screen);
-  // A practice item stays until its answer comes back.
-  if (!(isLabel && "practice" in screen.dataset)) advance();
   render();
   sender.run();
 }

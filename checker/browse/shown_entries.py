@@ -181,7 +181,8 @@ def _varied(index: Index, first: Iterable[Shown], rest: Iterable[Shown], room: i
         return float(index.values[item]), int(index.identities[index.contexts[item]])
 
     place = partial(_place, index)
-    chosen, copies = list(dict.fromkeys(first))[:room], []
+    chosen = list(dict.fromkeys(first))[:room]
+    copies: list[Shown] = []
     for item in rest if len(chosen) < room else ():
         if item not in chosen:
             is_last_resort = place(item)[0] == _BULK or likeness(item) in map(likeness, chosen)
