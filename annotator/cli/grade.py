@@ -1,5 +1,6 @@
 """`whichrun judges grade`: a language model grades whole runs."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -102,5 +103,6 @@ def grade(
     if grading.stopped or any(graded.failed_calls for graded in results):
         raise StudyError(f"{grading.stopped or ''} The same command retries what failed.".strip())
     command = "score" if plans[0].rubric.levels else "audit"
-    own = f" --rubric {rubric}" if rubric and command == "score" else ""
-    tell(f"{'' if rubric else UNOFFICIAL} Next: `whichrun judges {command} {out}{own}`.".strip())
+    own = ["--rubric", str(rubric)] if rubric and command == "score" else []
+    following = shlex.join(["whichrun", "judges", command, str(out), *own])
+    tell(f"{'' if rubric else UNOFFICIAL} Next: `{following}`.".strip())

@@ -98,8 +98,9 @@ def compare(
     from labels.judges import comparison_report, read_rubric
 
     judgments = read_judges_files(paths)
+    items = read_rubric(rubric, verdicts_too=judgments.levels.empty)
     report = comparison_report(
-        judgments, judges, undetermined=undetermined, seed=seed, rubric=read_rubric(rubric)
+        judgments, judges, undetermined=undetermined, seed=seed, rubric=items
     )
     print_report(report, form)
 

@@ -1,6 +1,7 @@
 """`whichrun run`: an agent on a task, blind to the task's reference findings."""
 
 from pathlib import Path
+from shlex import quote
 
 import click
 
@@ -64,4 +65,5 @@ def run_command(
     say(f"{out}: {receipt['status'].replace('_', ' ')}.")
     if receipt["problems"]:
         click.get_current_context().exit(INTERRUPTED if receipt["interrupted"] else 1)
-    tell(f"Next: `whichrun check {out}`, or `whichrun judges grade {out}`.")
+    run, results = quote(str(out)), quote(str(out / receipt["output_path"]))
+    tell(f"Next: `whichrun check {results}`, or `whichrun judges grade {run}`.")

@@ -41,16 +41,17 @@ def labels_found(table: Table) -> dict[str, dict[str | float, str]]:
     return columns if one_scale else {}
 
 
-def refuse_unclear_gaps(table: Table, columns: Iterable[str], labels: Sequence[str]) -> None:
-    """Beside "minor" and "major", "none" may be a label or a gap; so may "-" beside "+"."""
-    words = any(isinstance(label_key(label), str) for label in labels)
-    unclear = {"none"} if words else set()
+def refuse_unclear_cells(table: Table, columns: Iterable[str], labels: Sequence[str]) -> None:
+    """What may or may not be a label: "none" among words, "-" beside "+", a word among codes."""
+    table.refuse_total_row(["id"])
+    words = {label.casefold() for label in labels if isinstance(label_key(label), str)}
+    unclear = words if len(labels) - len(words) > 1 else {"none"} if words else set()
     unclear |= {"-", "–"} if "+" in labels else set()
     for column in columns:
         for row, cell in table.frame[column].drop_duplicates().items():
-            if cell.strip().casefold() in unclear:
+            if tidy_text(cell).casefold() in unclear:
                 raise table.error(
-                    row, f"{cell!r} may be a label or a missing one. Name the labels with --labels."
+                    row, f"{cell!r} may be a label or not. Correct it, or name them with --labels."
                 )
 
 

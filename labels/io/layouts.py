@@ -19,10 +19,10 @@ GRID_ROW = re.compile(r"(.*)\[(.+)\]", re.DOTALL)
 def has_raters_in_rows(table: Table) -> bool:
     if "label" in table:
         return False
-    first = [name for name in table.frame.columns if name != "id"][:1]
-    return any(plain_name(name) in FORM_TIMES for name in first) or (
-        "rater" in table and "id" not in table
-    )
+    names = [plain_name(name) for name in table.frame.columns if name != "id"]
+    # A time that was moved from the first place tells of a form only beside a respondent.
+    places = names if {"name", "username", "emailaddress"}.intersection(names) else names[:1]
+    return not FORM_TIMES.isdisjoint(places) or ("rater" in table and "id" not in table)
 
 
 def arranged(table: Table, scheme: Scheme, notes: list[str]) -> Table:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.codes import labels_found, refuse_unclear_gaps, scheme_named
+from labels.io.codes import labels_found, refuse_unclear_cells, scheme_named
 from labels.io.files import files_in, plain_name
 from labels.io.layouts import arranged
 from labels.io.passes import in_passes, is_export
@@ -88,7 +88,7 @@ def _with_own_labels(tables: list[Table], notes: list[str]) -> tuple[list[Table]
     scheme = Scheme("given", tuple(Choice(label, label, "") for label in labels))
     kept = []
     for table, columns in zip(tables, found, strict=True):
-        refuse_unclear_gaps(table, columns, labels)
+        refuse_unclear_cells(table, columns, labels)
         # A column of row numbers holds a 1 too.
         others = [name for name in label_columns(table, scheme) if columns and name not in columns]
         kept.append(table.with_frame(table.frame.assign(**dict.fromkeys(others, ""))))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labels.judges.formula import Finding, run_score
+from labels.judges.formula import ScoredFinding, run_score
 from labels.judges.schemes import FAIL, PASS
 from labels.reports.rows import Row, row
 from labels.schemes import Scheme
@@ -119,7 +119,7 @@ def _mean_task_score(own: pd.DataFrame, worth: "pd.Series[float]") -> float:
     )
     runs, targets = defaultdict(list), {}
     for found in findings.astype({"target": float}).fillna({"target": 0}).to_dict("records"):
-        runs[found["submission"]].append(Finding.of(found))
+        runs[found["submission"]].append(ScoredFinding.of(found))
         targets[found["submission"]] = found["target"]
     return float(np.mean([run_score(runs[name], targets[name])[0] for name in runs]))
 

@@ -14,14 +14,14 @@ PENALTY_LIMIT = 10.0
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class ScoredFinding:
     quality: float
     # Findings that say the same thing share a group.
     group: str
     refutations: Sequence[str] = ()
 
     @classmethod
-    def of(cls, row: Mapping[Any, Any]) -> "Finding":
+    def of(cls, row: Mapping[Any, Any]) -> "ScoredFinding":
         """From a row with `finding`, `quality`, and perhaps `duplicates` and `refutations`."""
         group = row["duplicates"] if isinstance(row["duplicates"], str) else row["finding"]
         marks = row["refutations"] if isinstance(row["refutations"], tuple | list) else ()
@@ -52,16 +52,17 @@ def match_level(
     return 0.5 if same_object and (same_direction or same_core_quantity) else 0.0
 
 
-def task_terms(findings: Iterable[Finding], target: float) -> Terms:
+def task_terms(findings: Iterable[ScoredFinding], target: float) -> Terms:
     """The terms over the distinct findings: the best of each group, the earliest on a tie.
 
     As in the benchmark's code, a refuted finding still counts for S1, S2 and the yield.
 
-    >>> findings = [Finding(70, "a"), Finding(62, "a"), Finding(40, "b"), Finding(39.5, "c", "x")]
+    >>> given = [(70, "a"), (62, "a"), (40, "b"), (39.5, "c", "x")]
+    >>> findings = [ScoredFinding(*each) for each in given]
     >>> task_terms(findings, target=7.5).score  # 42 + 8 + 6 + 7.5 − 5
     58.5
     """
-    distinct: dict[str, Finding] = {}
+    distinct: dict[str, ScoredFinding] = {}
     for finding in sorted(findings, key=lambda finding: -finding.quality):
         distinct.setdefault(finding.group, finding)
     qualities = [finding.quality for finding in distinct.values()]
@@ -72,7 +73,7 @@ def task_terms(findings: Iterable[Finding], target: float) -> Terms:
     return Terms(s1, s2, bonus, target, min(PENALTY_EACH * len(refuted), PENALTY_LIMIT))
 
 
-def run_score(findings: Sequence[Finding], target: float) -> tuple[float, dict[str, float]]:
+def run_score(findings: Sequence[ScoredFinding], target: float) -> tuple[float, dict[str, float]]:
     """The score and its terms. A submission that was graded as a whole just has its quality."""
     if [finding.group for finding in findings] == [WHOLE]:
         return round(findings[0].quality, 2), {}

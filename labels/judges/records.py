@@ -77,7 +77,7 @@ class Judgments:
     warnings: tuple[str, ...] = ()
 
 
-class Collector:
+class JudgmentCollector:
     """Gathers rows from many files. A fact may be given twice, but not differently."""
 
     def __init__(self) -> None:

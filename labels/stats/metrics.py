@@ -75,6 +75,11 @@ def krippendorff_alpha(
     """
     if len(raters) == 1:
         table = raters[0]
+        if isinstance(table, pd.DataFrame) and not {"id", "rater"}.isdisjoint(table.columns):
+            raise InputError(
+                "Every column would count as a rater. Make id the index, as in "
+                "frame.pivot(index='id', columns='rater', values='label')."
+            )
         raters = tuple(table.T.to_numpy() if isinstance(table, pd.DataFrame) else table)
     if len(raters) < 2 or not all(isinstance(rater, Iterable) for rater in raters):
         raise InputError("It takes the labels of two raters or more.")

@@ -83,7 +83,9 @@ def import_command(
         study.writing() if judgments and (sources.tables or sources.points) else nullcontext(),
     ):
         tables = import_tables(study, sources, round_name=round_name, rater=rater, models=models)
-        judges = judgments and import_judges(study, judgments, read_rubric(rubric))
+        judges = judgments and import_judges(
+            study, judgments, read_rubric(rubric, verdicts_too=judgments.levels.empty)
+        )
     if sources.tables or sources.points:
         _announce_tables(tables, len(sources.points))
     if judges:

@@ -134,6 +134,8 @@ def _statuses(verdicts: pd.DataFrame) -> Iterator[Json]:
 
 
 def _levels(judgments: Judgments, rubric: Rubric) -> Iterator[Json]:
+    if judgments.levels.empty:
+        return
     scheme = rubric_scheme(rubric.levels).name
     levels = rubric.rate(judgments.levels).merge(judgments.runs[[*RUN, "target"]], on=RUN)
     for row in _records(levels):

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from labels.io.table import Table, records
-from labels.judges.records import INTEGRITY_GATE, UNNAMED_JUDGE, Collector, Part
+from labels.judges.records import INTEGRITY_GATE, UNNAMED_JUDGE, JudgmentCollector, Part
 from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 
 STATUSES = {
@@ -26,7 +26,7 @@ def has(table: Table, *columns: str) -> bool:
     return all(column in table for column in columns)
 
 
-def add_rows(table: Table, into: Collector, part: Part, **columns: Any) -> bool:
+def add_rows(table: Table, into: JudgmentCollector, part: Part, **columns: Any) -> bool:
     for row, cells in records(pd.DataFrame(columns, index=table.frame.index)):
         into.add(part, f"{table.name}, row {row}", **{name: cells.get(name) for name in columns})
     return True

@@ -8,7 +8,7 @@ from typing import Any
 
 from labels.errors import InputError
 from labels.judges.files.receipts import read_object
-from labels.judges.records import CONSENSUS, Collector, family_of, submission_name
+from labels.judges.records import CONSENSUS, JudgmentCollector, family_of, submission_name
 from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 
 COUNTING_ROLES = {"required", "conditional", "composite_member"}
@@ -41,7 +41,7 @@ class Place:
     repeat: int
 
 
-def read_grade(path: Path, grade: Json, into: Collector) -> None:
+def read_grade(path: Path, grade: Json, into: JudgmentCollector) -> None:
     """One repeat or the consensus of a submission. Criteria that never count are left out."""
     place, source = _place(path.resolve(), grade), str(path)
     into.add("submissions", source, submission=place.submission, agent=place.agent, task=place.task)
@@ -72,7 +72,7 @@ def read_grade(path: Path, grade: Json, into: Collector) -> None:
         )
 
 
-def read_index(path: Path, index: Json, into: Collector) -> None:
+def read_index(path: Path, index: Json, into: JudgmentCollector) -> None:
     """Run hours, and sums that serve for submissions whose grades are not there."""
     judge, source = path.resolve().parent.name, str(path)
     for row in index["leaderboard"]["submissions"]:

@@ -12,7 +12,7 @@ from labels.judges.files.grades import REASON_FILES, read_grade, read_index
 from labels.judges.files.receipts import RECEIPT, read_json
 from labels.judges.files.scoring_results import STAGES, read_scoring_result
 from labels.judges.files.tables import read_judge_table
-from labels.judges.records import Collector, Judgments
+from labels.judges.records import JudgmentCollector, Judgments
 
 SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx"}
 # They lie beside the grades, and are read with them or not needed.
@@ -26,12 +26,12 @@ EXPECTED = (
     "claims or their labels needs a column called id."
 )
 
-Reader = Callable[[Path, dict[str, Any], Collector], None]
+Reader = Callable[[Path, dict[str, Any], JudgmentCollector], None]
 
 
 def read_judgments(*sources: Source) -> Judgments:
     """Read files, folders and data frames of judgments, and join them by submission."""
-    collector = Collector()
+    collector = JudgmentCollector()
     for source in sources:
         if not isinstance(source, pd.DataFrame) and Path(source).is_dir():
             _read_folder(Path(source), collector)
@@ -41,7 +41,7 @@ def read_judgments(*sources: Source) -> Judgments:
     return collector.judgments()
 
 
-def _read_folder(folder: Path, into: Collector) -> None:
+def _read_folder(folder: Path, into: JudgmentCollector) -> None:
     paths = list(_candidates(folder))
     unfinished = [
         f"Left out, as its grading is not finished: {path.parent}."
@@ -75,7 +75,7 @@ def _candidates(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _read_file(source: Source, into: Collector) -> bool:
+def _read_file(source: Source, into: JudgmentCollector) -> bool:
     if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() != ".json":
         return read_judge_table(source, into)
     path = Path(source)

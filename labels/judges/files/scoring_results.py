@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from labels.judges.formula import TARGET_EACH, match_level
-from labels.judges.records import UNNAMED_JUDGE, Collector, submission_name
+from labels.judges.records import UNNAMED_JUDGE, JudgmentCollector, submission_name
 
 STAGES = {
     "truthinsightbench-scoring-result": "first",
@@ -14,7 +14,7 @@ STAGES = {
 Json = dict[str, Any]
 
 
-def read_scoring_result(path: Path, result: Json, into: Collector) -> None:
+def read_scoring_result(path: Path, result: Json, into: JudgmentCollector) -> None:
     """Item levels, duplicates, refutations and target matches: all that a score is made of."""
     judge, source = str(result.get("model") or UNNAMED_JUDGE), str(path)
     for scored in result["run_results"]:

@@ -14,7 +14,7 @@ from labels.judges.files.cells import (
     read_judges,
     read_percentages,
 )
-from labels.judges.records import INTEGRITY_GATE, Collector
+from labels.judges.records import INTEGRITY_GATE, JudgmentCollector
 from labels.judges.schemes import FAIL, PASS, UNDETERMINED
 
 OUTCOMES = STATUSES | {text: PASS if passed else FAIL for text, passed in FLAGS.items()}
@@ -32,7 +32,7 @@ def _failures(table: Table, prefix: str) -> Iterator[tuple[str, dict[str, Any]]]
             )
 
 
-def read_families(table: Table, into: Collector) -> bool:
+def read_families(table: Table, into: JudgmentCollector) -> bool:
     found = list(_failures(table, "")) if "family" in table else []
     table.refuse_total_row(["family"] if found else [])
     for convention, counts in found:
@@ -51,7 +51,7 @@ def _outcomes(table: Table, column: str) -> Any:
     return table.choices(column, OUTCOMES, shown=shown) if column in table else None
 
 
-def read_sums(table: Table, names: Any, into: Collector) -> bool:
+def read_sums(table: Table, names: Any, into: JudgmentCollector) -> bool:
     found = False
     for gate in [*_gates(table), ""]:
         prefix = gate and f"{gate}_"
@@ -74,7 +74,7 @@ def read_sums(table: Table, names: Any, into: Collector) -> bool:
     return found
 
 
-def read_pairs(table: Table, names: Any, into: Collector) -> bool:
+def read_pairs(table: Table, names: Any, into: JudgmentCollector) -> bool:
     """Two judges side by side: `g1_nodes`, then `NAME_fail` and `g1_NAME` for each of them."""
     judges = [name.removesuffix("_fail") for name in table.frame.columns if name.endswith("_fail")]
     if "g1_nodes" not in table or len(judges) < 2:

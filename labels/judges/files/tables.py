@@ -20,7 +20,7 @@ from labels.judges.files.cells import (
 )
 from labels.judges.files.sums import CONVENTIONS, read_families, read_pairs, read_sums
 from labels.judges.formula import Terms
-from labels.judges.records import CONSENSUS, RUN, Collector, family_of, submission_name
+from labels.judges.records import CONSENSUS, RUN, JudgmentCollector, family_of, submission_name
 from labels.judges.schemes import NOT_APPLICABLE
 
 VERDICTS = {name: name == "certified" for name in ("certified", "unattributed", "untraced")}
@@ -35,7 +35,7 @@ COLUMNS = (
 ALIASES = {"system": "agent", "item": "criterion", "node": "criterion", "task_id": "task"}
 
 
-def read_judge_table(source: Source, into: Collector) -> bool:
+def read_judge_table(source: Source, into: JudgmentCollector) -> bool:
     """Add what a table holds. False if it is no table of judgments."""
     table = with_plain_columns(read_table(source, optional=COLUMNS, aliases=ALIASES))
     table.refuse_total_row(("submission", "agent"))
@@ -55,7 +55,7 @@ def _submissions(table: Table) -> "pd.Series[Any] | None":
     return None
 
 
-def _facts(table: Table, names: Any, into: Collector) -> bool:
+def _facts(table: Table, names: Any, into: JudgmentCollector) -> bool:
     facts = {column: read_texts(table, column) for column in ("agent", "task", "vendor")}
     if facts["task"] is not None:
         facts["task"] = facts["task"].replace(r"^(\d+)\.0$", r"\1", regex=True)
@@ -65,7 +65,7 @@ def _facts(table: Table, names: Any, into: Collector) -> bool:
     return any(fact is not None for fact in facts.values())
 
 
-def _vendors(table: Table, into: Collector) -> bool:
+def _vendors(table: Table, into: JudgmentCollector) -> bool:
     if not has(table, "agent", "vendor"):
         return False
     return add_rows(
@@ -73,7 +73,7 @@ def _vendors(table: Table, into: Collector) -> bool:
     )
 
 
-def _checker(table: Table, names: Any, into: Collector) -> bool:
+def _checker(table: Table, names: Any, into: JudgmentCollector) -> bool:
     """Counts of certified claims, or the output of `whichrun check --format csv`."""
     if has(table, "claims", "certified"):
         claims = read_counts(table, "claims")
@@ -90,7 +90,7 @@ def _checker(table: Table, names: Any, into: Collector) -> bool:
     return True
 
 
-def _verdicts(table: Table, names: Any, into: Collector) -> bool:
+def _verdicts(table: Table, names: Any, into: JudgmentCollector) -> bool:
     column = next((name for name in ("status", "verdict") if name in table), None)
     if column is None or "criterion" not in table:
         return False
@@ -134,7 +134,7 @@ def _repeats(table: Table) -> Any:
     return (numbers + int(numbers.eq(0).any())).reindex(cells.index, fill_value=CONSENSUS)
 
 
-def _levels(table: Table, names: Any, into: Collector) -> bool:
+def _levels(table: Table, names: Any, into: JudgmentCollector) -> bool:
     if not has(table, "criterion", "level"):
         return False
     whose = {
@@ -180,7 +180,7 @@ def _split(text: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in text.split("|"))
 
 
-def _scores(table: Table, names: Any, into: Collector) -> bool:
+def _scores(table: Table, names: Any, into: JudgmentCollector) -> bool:
     if has(table, *TERMS):
         terms = (table.numbers(term, required=True, low=0, high=100) for term in TERMS)
         scores: Any = [Terms(*values).score for values in zip(*terms, strict=True)]

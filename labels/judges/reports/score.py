@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from labels.errors import InputError
-from labels.judges.formula import Finding, run_score
+from labels.judges.formula import ScoredFinding, run_score
 from labels.judges.records import RUN, Judgments
 from labels.judges.reports import sentences
 from labels.judges.rubric import Rubric, read_rubric
@@ -116,7 +116,7 @@ def _findings(answers: pd.DataFrame) -> pd.DataFrame:
 def _runs(runs: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:
     by_run = defaultdict(list)
     for found in findings.to_dict("records"):
-        by_run[tuple(found[key] for key in RUN)].append(Finding.of(found))
+        by_run[tuple(found[key] for key in RUN)].append(ScoredFinding.of(found))
     scored = []
     for run in runs.to_dict("records"):
         own = by_run[tuple(run[key] for key in RUN)]

@@ -178,7 +178,9 @@ def test_any_submission_on_criteria_of_pass_or_fail(tmp_path, rubric):
         (repeat, "pass") for repeat in "123"
     ]
     assert {r["status"] for r in table(tmp_path / "out/b")} == {"undetermined"}
-    assert figures(rows_of("judges", "compare", tmp_path / "out"), "criteria")["agreement"] == 0
+    compared = rows_of("judges", "compare", tmp_path / "out", *options[:2])
+    assert figures(compared, "criteria")["agreement"] == 0
+    output("import", tmp_path / "out", *options[:2], "--study", tmp_path / "study")
 
 
 def test_repeats_of_levels_give_their_median(tmp_path):

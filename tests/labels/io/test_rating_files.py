@@ -91,6 +91,7 @@ EXPORTS = {
     "label studio, with a model's guess among the fields": {
         "a.json": label_studio().replace('"label"', '"guess"')
     },
+    "a form with its time moved": {"a.csv": form("Name,Timestamp,a,b,c,d", "one,9:11", "two,9:12")},
     "raters in rows": {"a.csv": form("Annotator,a,b,c,d", "one", "two")},
     "no id": {"a.csv": lines(["one,two", *map(",".join, zip(*GIVEN.values(), strict=True))])},
 }
@@ -198,8 +199,10 @@ def test_codes_are_imported_as_the_labels_that_they_stand_for(tmp_path):
             "id '2' has another text",
         ),
         ({"a.csv": "Timestamp,a,Sure?,b,Sure?\n1,yes,4,no,4\n2,no,5,no,3\n"}, "several scales"),
-        ({"a.csv": "id,a,b\n1,none,minor\n2,minor,major\n3,major,major\n"}, "a label or a missing"),
-        ({"a.csv": "id,a,b\n1,+,-\n2,+,+\n3,-,-\n"}, "a label or a missing"),
+        ({"a.csv": "id,a,b\n1,none,minor\n2,minor,major\n3,major,major\n"}, "a label or not"),
+        ({"a.csv": "id,a,b\n1,+,-\n2,+,+\n3,-,-\n"}, "a label or not"),
+        ({"a.csv": "id,a,b\n1,0,#REF!\n2,0,1\n3,1,1\n"}, "row 2: '#REF!' may be a label"),
+        ({"a.csv": "id,a,b\n1,0,0\n2,0,1\n3,1,1\nTotal,1,2\n"}, "row of totals"),
         ({"a.csv": f"{T},{W}\n{T},{T}\n"}, "Add a header"),
         ({"a.csv": "id,a,b,c,d\n1,0,0,x,x\n2,0,1,x,y\n3,1,1,y,y\n"}, "The labels are"),
         ({"a.csv": form("Timestamp,Name,1,2,3,4", "1,x", "2,y") + f"3,x,{W}\n"}, "Keep one"),

@@ -6,7 +6,7 @@ from statsmodels.stats.weightstats import ttost_paired
 
 from labels.errors import InputError
 from labels.judges.files.readers import read_judgments
-from labels.judges.formula import Finding, Terms, task_terms
+from labels.judges.formula import ScoredFinding, Terms, task_terms
 from labels.judges.reports.score import score_report
 from labels.judges.rubric import read_rubric
 from tests.support.commands import refusal, rows_of
@@ -53,11 +53,11 @@ def test_stages_are_never_mixed_and_a_run_may_have_no_finding(tmp_path):
 
 
 def test_limits_of_the_formula():
-    terms = task_terms([Finding(40, str(n), (f"mark-{n}",)) for n in range(5)], target=0)
+    terms = task_terms([ScoredFinding(40, str(n), (f"mark-{n}",)) for n in range(5)], target=0)
     assert (terms.yield_bonus, terms.penalty) == (10, 10)
-    assert task_terms([Finding(50, "a", ("x",)), Finding(39.5, "b", ("x",))], 0) == Terms(
-        50, 39.5, 4, 0, 5
-    )
+    assert task_terms(
+        [ScoredFinding(50, "a", ("x",)), ScoredFinding(39.5, "b", ("x",))], 0
+    ) == Terms(50, 39.5, 4, 0, 5)
     assert Terms(0, 0, 0, 0, 10).score == 0
 
 

@@ -109,3 +109,12 @@ def test_an_undefined_value_says_why(statistic, given, weighted):
 def test_bad_input_is_named(statistic, second, options, message):
     with pytest.raises(labels.InputError, match=message):
         statistic([1, 0], second, **options)
+
+
+def test_a_long_table_is_not_taken_for_three_raters():
+    long = pd.DataFrame({"id": [1, 1, 2, 2], "rater": list("abab"), "label": list("xxyy")})
+
+    with pytest.raises(ValueError, match="pivot"):
+        whichrun.krippendorff_alpha(long)
+    wide = long.pivot(index="id", columns="rater", values="label")
+    assert whichrun.krippendorff_alpha(wide).value == 1
