@@ -106,7 +106,7 @@ def _status(session: Session, round_: Round, sealed: bool) -> RoundStatus:
         closed_at=round_.closed_at,
         waiting=round_.opened_at is None,
         sealed=sealed,
-        unfinished=shortfall.unfinished,
+        unfinished=len(shortfall.unfinished),
         open_cases=None if sealed else sum(entry.open for entry in queue),
         differences=count_differences(queue),
         raters=tuple(raters),

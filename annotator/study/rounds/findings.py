@@ -14,10 +14,12 @@ from annotator.study.exchange.exports import Export
 from annotator.study.labelling.adjudication import CaseState, queue_of, standings
 from annotator.study.lookups import find_round
 from annotator.study.raters.roles import Person
+from annotator.study.rounds.shortfalls import shortfall_of
 from checker.scoring import DEFAULT_SCORER
 from labels.schemes import NOT_FOUND, WRONG_SOURCE
 
 ERRORS = (WRONG_SOURCE, NOT_FOUND)
+NO_DISCREPANCY = ("", None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,8 @@ class Findings:
     # Items whose label is settled, and those that await a label or a ruling.
     settled: int
     unsettled: int
+    # Papers whose errors lack the checker's part, which would cost the viewer their blindness.
+    hidden: set[str]
 
     def export(self) -> Export:
         columns = tuple(field.name for field in fields(ConfirmedError))
@@ -61,39 +65,40 @@ def confirmed_errors(study: Study, viewer: Person | None, round_name: str) -> Fi
         settled = _settled(session, round_)
         wrong = {key: state for key, (label, state) in settled.items() if label in ERRORS}
         scores = _latest_scores(session, round_)
-        rows = session.execute(
+        query = (
             select(Item, Item.snapshot, Submission, StoredClaim)
             .join(Submission, Submission.id == Item.submission_id)
             .join(StoredClaim, StoredClaim.id == Item.claim_id)
             .where(Item.round_id == round_.id)
             .order_by(Submission.name, StoredClaim.id)
         )
-        errors, papers = [], {}
-        for item, snapshot, submission, claim in rows:
-            if state := wrong.get(item.id):
-                papers[submission.name] = submission
-                place = (submission.name, item.name, claim.file, claim.line, claim.text)
-                said = (settled[item.id][0], *_confirmation(state))
-                found = scores.get(claim.id, ("", None, None))
-                errors.append(ConfirmedError(*place, _context(snapshot), *said, *found))
+        rows = [row for row in session.execute(query) if row.Item.id in wrong]
+    papers = shown = {row.Submission.name for row in rows}
     if viewer is not None:
-        if seals.sealed_submissions(study, viewer) & papers.keys():
+        if seals.sealed_submissions(study, viewer) & papers:
             raise Sealed("You still have items of these papers to label. Finish them first.")
-        seals.note_verdicts_read(study, viewer, *papers.values(), at="confirmed errors")
-    return Findings(errors, len(settled), round_.size - round_.practice - len(settled))
+        shown = seals.countable(study, viewer, papers)
+    errors = []
+    for item, snapshot, submission, claim in rows:
+        place = (submission.name, item.name, claim.file, claim.line, claim.text)
+        said = (settled[item.id][0], *_confirmation(wrong[item.id]))
+        found = scores.get(claim.id, NO_DISCREPANCY) if submission.name in shown else NO_DISCREPANCY
+        errors.append(ConfirmedError(*place, _context(snapshot), *said, *found))
+    unsettled = round_.size - round_.practice - len(settled)
+    return Findings(errors, len(settled), unsettled, hidden=papers - shown)
 
 
 def _settled(session: Session, round_: Round) -> dict[int, tuple[str, CaseState]]:
     ids = dict(session.execute(select(Item.token, Item.id).filter_by(round_id=round_.id)).all())
     disputed = {ids[entry.id] for entry in queue_of(session, round_) if entry.open}
-    needed = 1 if round_.closed_at else round_.design["raters"] or 1
+    awaited = set() if round_.closed_at else shortfall_of(session, round_).unfinished
     settled = {}
     for item_id, state in standings(session, Item.round_id == round_.id).items():
         if item_id in disputed:
             continue
         if state.ruling:
             settled[item_id] = (state.ruling.label, state)
-        elif len(state.labels) >= needed:
+        elif state.labels and item_id not in awaited:
             settled[item_id] = (next(iter(state.labels.values())).label, state)
     return settled
 

@@ -185,7 +185,7 @@ def close_round(
 
 def _left_over(session: Session, round_: Round) -> tuple[int, int]:
     cases = sum(entry.open for entry in queue_of(session, round_))
-    return shortfall_of(session, round_).unfinished, cases
+    return len(shortfall_of(session, round_).unfinished), cases
 
 
 def _state(session: Session, round_: Round) -> list[int | None]:

@@ -14,8 +14,8 @@ from labels.plurals import counted
 
 @dataclass(frozen=True, slots=True)
 class Shortfall:
-    # Items that lack one of the labels that the overlap asks for, or have been sent back.
-    unfinished: int
+    # The ids of items that lack a label that the overlap asks for, or have been sent back.
+    unfinished: set[int]
     # How many people must join before those can be finished.
     people: int
     # Where everyone labels everything: finished items that only one person has labelled.
@@ -31,14 +31,16 @@ def shortfall_of(session: Session, round_: Round) -> Shortfall:
     raters_of, returned = _raters_by_item(session, round_)
     by_person = round_.reference not in (None, *REFERENCES)
     reference = session.scalar(select(Rater.id).filter_by(name=round_.reference or ""))
-    unfinished = people = single = uncounted = 0
+    unfinished: set[int] = set()
+    people = single = uncounted = 0
     items = select(Item.id, Item.second).filter_by(round_id=round_.id, practice=False)
     for item_id, second in session.execute(items):
         labelled = raters_of[item_id]
         done = labelled - (returned[item_id] & everyone)
         able = labelled | everyone - ({round_.second_rater_id} if not second else set())
         due = len(done) < each + second if each else not done or not everyone <= done
-        unfinished += due
+        if due:
+            unfinished.add(item_id)
         people = max(people, (each or 1) + second - len(able))
         single += not (each or due) and len(done) == 1
         uncounted += by_person and reference not in labelled

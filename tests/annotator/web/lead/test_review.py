@@ -7,8 +7,11 @@ from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.rounds.eligibility import undrawn_submissions
 from annotator.study.rounds.findings import confirmed_errors
+from annotator.study.rounds.oversight import close_round
+from annotator.study.rounds.triage import TriageScope, draw_triage
 from tests.annotator.web.lead.forms import marked, press, rows, soup, words
 from tests.support.factories import A, C, label_all, label_next, make_person, make_round
+from tests.support.stored import stored_labels
 from tests.support.world import run_command
 
 
@@ -23,6 +26,11 @@ def test_triage_asks_before_it_uses_submissions_up_and_by_default_uses_none(exam
     press(lead, offered, "Draw the round")
     assert (name, dashboard(examples, None)[1].items) == ("schedules", int(claims))
     assert len(undrawn_submissions(examples)) == 3
+
+
+def test_the_first_releases_triage_form_still_draws_at_once(examples, lead_of):
+    lead_of(examples).submit("/lead/triage", name="old", point="rival:strict", limit="", raters=1)
+    assert [round_.name for round_ in dashboard(examples, None)] == ["old"]
 
 
 def test_the_discrepancies_of_one_paper_end_in_a_list_of_confirmed_errors(examples, lead_of):
@@ -54,6 +62,29 @@ def test_an_error_is_confirmed_by_all_its_raters_or_by_a_ruling(study):
     found = confirmed_errors(study, None, "triage")
     assert [(e.item, e.confirmed_by) for e in found.errors] == [("1", "ann, bo"), ("2", "ruling")]
     assert (found.settled, found.unsettled) == (4, 2)
+
+
+def test_where_everyone_labels_one_label_confirms_nothing(sqlite_study):
+    ann, bo = (make_person(sqlite_study, name) for name in ("ann", "bo"))
+    make_round(sqlite_study, items=2)
+    label_next(sqlite_study, ann, "BB")
+    label_next(sqlite_study, bo, "B")
+    found = confirmed_errors(sqlite_study, None, "development")
+    assert ([e.confirmed_by for e in found.errors], found.unsettled) == (["ann, bo"], 1)
+
+
+def test_opening_the_errors_does_not_cost_a_lead_who_labels_their_blindness(examples, lead_of):
+    lead, link = lead_of(examples, annotates=True), "/lead/rounds/triage/errors"
+    draw_triage(examples, "triage", TriageScope(limit=1, submissions=("schedules",)))
+    label_next(examples, lead.person, "B")
+    assert rows(lead.get(link), "Errors in schedules")[0][3] == "Hidden"
+    assert lead.get(f"{link}?format=json").json[0]["rival_value"] is None
+    close_round(examples, "triage")
+    draw_round(examples, "later", Sampling(1, submissions=("schedules",)))
+    label_all(examples, lead.person)
+    assert [label.blind for label in stored_labels(examples)] == [True, True]
+    lead.submit("/lead/submissions/counts")
+    assert lead.get(f"{link}?format=json").json[0]["rival_value"] is not None
 
 
 def test_errors_and_quality_are_sealed_like_the_labels(sqlite_study, lead_of):
