@@ -11,7 +11,7 @@ from checker.paper.sources import Sources
 FEWEST_IN_A_COLLECTION = 3
 
 
-def collection_warning(folder: Path) -> str | None:
+def collection_warning(folder: Path, fewest: int = FEWEST_IN_A_COLLECTION) -> str | None:
     """Taken as one submission, such a folder would set one paper against everyone's results."""
     # What cannot be read is named when the folder is checked.
     with suppress(OSError, CheckError):
@@ -19,7 +19,7 @@ def collection_warning(folder: Path) -> str | None:
         if any(_is_paper(path) for path in inside if path.is_file()):
             return None
         found = [path for path in inside if path.is_dir() and _is_submission(path)]
-        if len(found) < FEWEST_IN_A_COLLECTION:
+        if len(found) < fewest:
             return None
         # Runs can have write-ups of their own, beside a folder with the real paper.
         if set(choose_paper(Sources(folder.resolve())).parents) & set(found):

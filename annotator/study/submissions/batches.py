@@ -6,7 +6,7 @@ It runs in another process than the pages that show it.
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from annotator.errors import StudyError, Unavailable
@@ -20,6 +20,10 @@ from checker.whole_files import write_whole
 
 PROGRESS_FILE = "last-batch.json"
 STOP_FILE = "stop-batch"
+MAY_BE_ONE = (
+    "The archive's two folders are taken as two submissions. If they are one, remove both and "
+    "upload it again with its paper's path."
+)
 
 
 @dataclass(slots=True)
@@ -94,9 +98,11 @@ def _check_archive(
         with unpacked(study, archive, options) as folders:
             batch.waiting[:1] = folders
             _save(study, batch)
+            notes = (MAY_BE_ONE,) * (len(folders) == 2)
             for name, folder in folders.items():
                 if not is_stopping(study):
-                    _finish(study, batch, add_unpacked(study, name, folder, options, by=by))
+                    added = add_unpacked(study, name, folder, options, by=by)
+                    _finish(study, batch, replace(added, warnings=(*notes, *added.warnings)))
     except CheckError as error:
         _finish(study, batch, Added(archive.name, "failed", warnings=(str(error),)))
 

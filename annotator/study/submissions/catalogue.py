@@ -51,6 +51,11 @@ def uploads_folder(study: Study) -> Path:
     return study.folder / "uploaded-submissions"
 
 
+def upload_holding(study: Study, submission: Submission) -> Path | None:
+    uploads, folder = uploads_folder(study), Path(submission.folder or "")
+    return next((path for path in (folder, *folder.parents) if path.parent == uploads), None)
+
+
 def rounds_using(session: Session) -> dict[int | None, list[str]]:
     """The names of the rounds that have items from each submission, by its id."""
     used: dict[int | None, list[str]] = {}

@@ -15,7 +15,7 @@ from annotator.study.events import record
 from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.eligibility import is_reserve_locked
-from annotator.study.submissions.catalogue import rounds_using, uploads_folder
+from annotator.study.submissions.catalogue import rounds_using, upload_holding
 from labels.plurals import counted
 
 # Among a person's facts: the names of removed submissions whose verdicts they had been shown.
@@ -51,7 +51,7 @@ def plan_removal(study: Study, name: str) -> Removal:
         effects.append(f"So are {counted(judged, 'verdict')} that judges gave on it.")
     if submission.reserved:
         effects.append("The reserve has one submission fewer.")
-    upload = _upload_holding(study, submission)
+    upload = upload_holding(study, submission)
     if upload:
         effects.append("The files that were uploaded are deleted from the server.")
     elif submission.folder:
@@ -87,8 +87,3 @@ def _move_fact(rater: Rater, old: tuple[str, object], new: tuple[str, object]) -
     if old[1] in (listed := rater.facts.get(old[0], [])):
         kept, grown = [x for x in listed if x != old[1]], [*rater.facts.get(new[0], []), new[1]]
         rater.facts = {**rater.facts, old[0]: kept, new[0]: grown}
-
-
-def _upload_holding(study: Study, submission: Submission) -> Path | None:
-    uploads, folder = uploads_folder(study), Path(submission.folder or "")
-    return next((path for path in (folder, *folder.parents) if path.parent == uploads), None)

@@ -21,7 +21,7 @@ from checker.scoring import DEFAULT_SCORER, SCORERS
 
 @dataclass(frozen=True, slots=True)
 class PaperTally:
-    """Of the paper's results, at the default point."""
+    """Of the paper's results, at the default point. Each is counted once, as on its page."""
 
     discrepancies: int
     certified: int
@@ -41,7 +41,7 @@ def paper_tallies(study: Study, viewer: Person) -> dict[str, PaperTally]:
             # The default scorer may not have seen it yet.
             with suppress(StudyError):
                 claims = stored_verdicts(session, paper, point).claims.values()
-                verdicts = Counter(claim.verdict for claim in claims if claim.is_result)
+                verdicts = Counter(c.verdict for c in claims if c.is_result and not c.discrepancy)
                 tallies[paper.name] = PaperTally(
                     sum(bool(claim.discrepancy) for claim in claims),
                     verdicts["certified"],

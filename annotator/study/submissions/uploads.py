@@ -13,7 +13,7 @@ from annotator.store.database import Study
 from annotator.store.models import Submission
 from annotator.study.lookups import MAX_NAME, free_name
 from annotator.study.raters.roles import Person
-from annotator.study.submissions.catalogue import record_metadata, uploads_folder
+from annotator.study.submissions.catalogue import record_metadata, upload_holding, uploads_folder
 from annotator.study.submissions.intake import (
     Added,
     FolderOptions,
@@ -48,9 +48,11 @@ def unpacked(study: Study, archive: Path, options: UploadOptions) -> Iterator[di
     uploads_folder(study).mkdir(exist_ok=True)
     with scratch_folder(uploads_folder(study)) as scratch:
         top = unpack_archive(archive, scratch / "unpacked")
-        if not options.paper and collection_warning(top):
-            folders = sorted(top.glob("[!.]*/"))
-            yield {folder.name: folder for folder in folders if folder.name != "__MACOSX"}
+        folders = {f.name: f for f in sorted(top.glob("[!.]*/")) if f.name != "__MACOSX"}
+        # Two papers with results are enough if there is no other folder that they could share.
+        pair = len(folders) == 2 and collection_warning(top, fewest=2)
+        if not options.paper and (pair or collection_warning(top)):
+            yield folders
         else:
             yield {archive_stem(archive.name) or "submission": top}
 
@@ -65,8 +67,11 @@ def add_unpacked(
         kept = namesake and Path(namesake.folder or "").is_dir() and not options.paper
         if namesake and kept and holds_same_files(folder, namesake):
             return Added(name, "unchanged", len((namesake.paper or {})["claims"]))
-    taken = [each.name for each in filed] + [path.name for path in uploads_folder(study).iterdir()]
+    uploads = [upload.name for each in filed if (upload := upload_holding(study, each))]
+    taken = [each.name for each in filed] + uploads
     home = uploads_folder(study) / free_name(name[: MAX_NAME - 10], taken)
+    # No submission has it, so it is from an upload that broke off while it was being checked.
+    shutil.rmtree(home, ignore_errors=True)
     folder.rename(home)
     reading = FolderOptions(Path(options.paper) if options.paper else None)
     [added] = add_submissions(study, [home], reading, by=by)

@@ -76,6 +76,21 @@ def test_an_upload_never_replaces_a_submission_and_goes_with_it(sqlite_study, le
     assert [path.name for path in uploads_folder(sqlite_study).iterdir()] == ["Run-2"]
 
 
+def test_two_papers_in_an_archive_are_two_submissions(sqlite_study, lead_of, tmp_path):
+    lead, pair = lead_of(sqlite_study), [write_submission(tmp_path / name) for name in "ab"]
+    assert set(upload(lead, pair=zipped(*pair))) == {"a", "b"}
+    assert "If they are one, remove both" in words(finished(lead))
+    shared = write_folder(tmp_path / "data", {"results.json": {"loss": 0.1}})
+    assert set(upload(lead, versions=zipped(*pair, shared))) == {"versions"}
+
+
+def test_an_upload_that_broke_off_can_be_sent_again_under_its_name(sqlite_study, lead_of, tmp_path):
+    write_folder(uploads_folder(sqlite_study) / "run", {"left.json": {"loss": 0.1}})
+    archive = zipped(write_submission(tmp_path / "run"))
+    assert list(upload(lead_of(sqlite_study), run=archive)) == ["run"]
+    assert not (uploads_folder(sqlite_study) / "run" / "left.json").exists()
+
+
 def test_an_upload_can_name_its_paper_but_none_outside_it(sqlite_study, lead_of, tmp_path):
     lead, folder = lead_of(sqlite_study), write_submission(tmp_path / "run")
     write_folder(folder, {"other/short.md": "# Short\n\nThe accuracy is 0.912.\n"})
@@ -136,8 +151,10 @@ def test_the_list_gives_the_counts_that_check_gives_and_sorts_by_them(examples, 
     verdicts = ("certified", "unattributed", "untraced")
     assert list(map(int, row[3:7])) == [
         sum(bool(claim.discrepancy) for claim in claims),
-        *(sum(claim.verdict == verdict for claim in claims) for verdict in verdicts),
+        *(sum(c.verdict == verdict and not c.discrepancy for c in claims) for verdict in verdicts),
     ]
+    most = lead.get(soup(lead.get(f"{LIST}?sort=discrepancies")).select_one("tbody a")["href"])
+    assert "{} certified, {} unattributed, {} untraced".format(*listed[0][4:7]) in words(most)
     first = rows(lead.get(f"{LIST}?sort=caveats"), "Submissions")[0]
     assert first[0].startswith("zero") and first[7] == "no-results"
 
