@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.store.columns import now
@@ -148,25 +148,26 @@ def withdraw_from(session: Session, round_: Round, rater: Rater) -> None:
 
 def add_slots(session: Session, round_: Round, more: int) -> None:
     """Make room for so many more people on every item that people share."""
-    shared = select(Item).where(Item.round_id == round_.id, Item.slots.is_not(None))
-    for item in session.scalars(shared).all():
-        change_slots(round_, item, more)
-    _rewind(session, round_, 1)
+    _widen(session, round_, Item.slots.is_not(None), more)
 
 
 def _pool_second_items(session: Session, round_: Round, rater: Rater) -> None:
-    workload = open_workload(session, round_, rater)
     theirs = select(Assignment).filter_by(round_id=round_.id, rater_id=rater.id, repeat=0)
-    assignments = {assignment.item_id: assignment for assignment in session.scalars(theirs)}
-    for item in session.scalars(select(Item).filter_by(round_id=round_.id, second=True)).all():
-        assignment = assignments.get(item.id)
-        if assignment and assignment.revision:
-            continue
-        change_slots(round_, item, +1)
-        if assignment:
-            assignment.state = "released"
-            workload.held -= 1
+    held = theirs.filter_by(revision=0).join(Item).where(Item.second)
+    for assignment in session.scalars(held).all():
+        assignment.state = "released"
+        open_workload(session, round_, rater).held -= 1
+    labelled = theirs.where(Assignment.revision > 0).with_only_columns(Assignment.item_id)
     round_.second_rater_id = None
+    _widen(session, round_, Item.second & Item.id.not_in(labelled), 1)
+
+
+def _widen(session: Session, round_: Round, which: ColumnElement[bool], more: int) -> None:
+    """In one statement, since every save waits meanwhile."""
+    chosen = (Item.round_id == round_.id, which)
+    if count := session.scalar(select(func.count(Item.id)).where(*chosen)):
+        round_.free_slots = (round_.free_slots or 0) + count * more
+    session.execute(update(Item).where(*chosen).values(slots=func.coalesce(Item.slots, 0) + more))
     _rewind(session, round_, 1)
 
 

@@ -1,10 +1,12 @@
 """Dividing a round into a half to tune on and a half to test on."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
 
-from annotator.errors import StudyError
+from annotator.errors import Conflict, StudyError
 from annotator.store.database import Study
 from annotator.store.models import Draw, Item, Round, Submission
 from annotator.study.events import record
@@ -15,6 +17,8 @@ from labels.stats import split_halves
 AUTOMATIC = "automatic"
 # An interval takes two submissions, and each half needs one.
 FEWEST_TO_DIVIDE = 4
+# SQLite takes 32,766 values in a statement.
+IDS_AT_ONCE = 30_000
 
 
 def resolve_split(method: str | None, kind: str, submissions: Collection[str]) -> str | None:
@@ -42,24 +46,36 @@ def split_round(
     study: Study, round_name: str, method: str = AUTOMATIC, *, by: Person | None = None
 ) -> str:
     """Give a round the halves that its draw would have given. The labels have no say in them."""
-    with study.writing() as session:
-        round_ = find_round(session, round_name)
-        if not can_be_split(round_):
-            raise StudyError(
-                f"Round {round_.name!r} has its halves already, or is not a development round of "
-                "claims that was drawn in this study."
-            )
+    with study.reading() as session:
+        round_ = _undivided(session, round_name)
         rows = session.execute(
-            select(Draw, Submission.name)
-            .join(Item, Item.id == Draw.item_id)
+            select(Item.id, Submission.name)
             .join(Submission, Submission.id == Item.submission_id)
             .where(Item.round_id == round_.id, ~Item.practice)
             .order_by(Item.position)
         ).all()
-        names = [name for _, name in rows]
-        method = resolve_split(method, round_.kind, set(names)) or method
-        for (draw, _), half in zip(rows, split_halves(names, method, round_.seed), strict=True):
-            draw.split = half
+    size, names, ids = round_.size, [name for _, name in rows], defaultdict(list)
+    method = resolve_split(method, round_.kind, set(names)) or method
+    for (item_id, _), half in zip(rows, split_halves(names, method, round_.seed), strict=True):
+        ids[half].append(item_id)
+    with study.writing() as session:
+        round_ = _undivided(session, round_name)
+        if round_.size != size:
+            raise Conflict("The round was topped up meanwhile, so it is not divided. Try again.")
+        for half, own in ids.items():
+            for start in range(0, len(own), IDS_AT_ONCE):
+                some = Draw.item_id.in_(own[start : start + IDS_AT_ONCE])
+                session.execute(update(Draw).where(some).values(split=half))
         round_.design = {**round_.design, "split": method}
         record(session, "split", by, round_, method=method)
-        return method
+    return method
+
+
+def _undivided(session: Session, round_name: str) -> Round:
+    round_ = find_round(session, round_name)
+    if not can_be_split(round_):
+        raise StudyError(
+            f"Round {round_.name!r} has its halves already, or is not a development round of "
+            "claims that was drawn in this study."
+        )
+    return round_

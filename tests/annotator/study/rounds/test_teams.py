@@ -52,6 +52,14 @@ def test_those_who_leave_give_back_their_items_and_a_lead_who_joins_is_not_blind
     assert (status(sqlite_study).unfinished, status(sqlite_study).people_lacking) == (1, 0)
 
 
+def test_more_people_per_item_opens_one_more_place_on_each(study):
+    ann, bo, cy = people(study)
+    make_round(study, raters=1)
+    label_all(study, ann)
+    set_team(study, "development", (), raters=2)
+    assert [len(label_all(study, person)) for person in (ann, bo, cy)] == [0, 3, 0]
+
+
 @pytest.mark.parametrize(("names", "raters"), [(["nobody"], None), (["ann"], 1)])
 def test_a_refused_change_changes_nothing(sqlite_study, names, raters):
     people(sqlite_study)
