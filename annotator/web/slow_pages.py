@@ -3,6 +3,7 @@
 Python runs one thread at a time, so such a page would slow every save in the server's own process.
 """
 
+import sys
 import time
 from functools import cache
 from io import BytesIO
@@ -42,7 +43,7 @@ def arrival_time() -> float:
 def _answer(
     study: Study, url: str | None, environ: dict[str, Any], body: bytes
 ) -> tuple[bytes, str, list[tuple[str, str]]]:
-    environ = environ | {"wsgi.input": BytesIO(body)}
+    environ = environ | {"wsgi.input": BytesIO(body), "wsgi.errors": sys.stderr}
     parts, status, headers = run_wsgi_app(_own_app(study, url), environ, buffered=True)
     return b"".join(parts), status, headers.to_wsgi_list()
 
