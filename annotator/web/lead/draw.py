@@ -6,7 +6,6 @@ from typing import Any
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.study import Study
 from annotator.study.lookups import find_round
 from annotator.study.raters.people import list_people
 from annotator.study.rounds.draw import Plan, draw_round, preview_round, require_stated
@@ -16,7 +15,7 @@ from annotator.study.rounds.top_ups import preview_top_up, top_up_round, why_no_
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.points import PointPlan, freeze_point, list_points, plan_point
 from annotator.study.submissions.tallies import countable_with_sums
-from annotator.web.access import current_person, current_study, current_workers
+from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import ask, done, may_draw, refusal_shown, should_ask
 from annotator.web.lead.forms import FROZEN, USUAL, FreezeForm, RoundForm, TopUpForm
 
@@ -47,7 +46,7 @@ def draw() -> ResponseReturnValue:
             sampling, protocol = form.design()
             if "draw" in request.form:
                 require_stated(protocol)
-            plan = current_workers().run(preview_round, sampling, protocol)
+            plan = preview_round(study, sampling, protocol)
             # The target is typed, and has no effect to preview.
             if may_draw(
                 sampling,
@@ -55,9 +54,7 @@ def draw() -> ResponseReturnValue:
                 plan.submissions,
                 plan.warnings,
             ):
-                current_workers().run(
-                    draw_round, form.name.data, sampling, protocol, by=current_person()
-                )
+                draw_round(study, form.name.data, sampling, protocol, by=current_person())
                 return _drawn(form.name.data)
             preview = _preview(plan)
     page = render_template("lead/draw.html", form=form, preview=preview)
@@ -70,22 +67,29 @@ def top_up(round_name: str) -> ResponseReturnValue:
     # The address only fills in the form. What is then typed has the last word.
     form = TopUpForm(request.form if sent else request.args)
     with study.reading() as session:
-        obstacle = why_no_top_up(find_round(session, round_name))
+        obstacle = why_no_top_up(round_ := find_round(session, round_name))
+    if request.form.get("size", round_.size, type=int) != round_.size:
+        # A second press, or a question that was gone back to, would add as much again.
+        return done(
+            "The round has been topped up already.", "lead.rounds.show", round_name=round_name
+        )
     if sent and form.validate():
         more = form.labels.data or 0, form.submissions.data or 0
         with refusal_shown():
             if should_ask():
-                plan = current_workers().run(preview_top_up, round_name, *more)
+                plan = preview_top_up(study, round_name, *more)
                 effects = (f"It gains {plan.summary}.", TOP_UP_EFFECT)
                 back = url_for(
                     ".top_up", round_name=round_name, labels=more[0], submissions=more[1]
                 )
                 return ask(f"Top up “{round_name}”?", effects, "Top it up", back, plan.warnings)
-            plan = current_workers().run(top_up_round, round_name, *more, by=current_person())
+            plan = top_up_round(study, round_name, *more, by=current_person())
             return done(
                 f"The round gained {plan.summary}.", "lead.rounds.show", round_name=round_name
             )
-    page = render_template("lead/top_up.html", form=form, name=round_name, obstacle=obstacle)
+    page = render_template(
+        "lead/top_up.html", form=form, name=round_name, size=round_.size, obstacle=obstacle
+    )
     return page, 400 if sent else 200
 
 
@@ -116,15 +120,11 @@ def ask_to_freeze(plan: PointPlan, back: str) -> str:
 
 
 def _preview(plan: Plan) -> dict[str, Any]:
+    from labels.stats import expected_intervals
+
     # The sizes of the strata are counts of verdicts.
     countable = countable_with_sums(current_study(), current_person(), plan.submissions)
     if countable is None:
         return {"plan": plan, "sealed": True}
-    outlooks = current_workers().run(_outlooks, plan)
+    outlooks = expected_intervals(plan.strata, plan.seed)
     return {"plan": plan, "outlooks": outlooks, "countable": countable}
-
-
-def _outlooks(_: Study, plan: Plan) -> Any:
-    from labels.stats import expected_intervals
-
-    return expected_intervals(plan.strata, plan.seed)

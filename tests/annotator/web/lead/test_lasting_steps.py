@@ -37,6 +37,17 @@ def test_a_round_without_halves_gets_those_that_its_draw_would_have_given(exampl
     assert lead.submit("/lead/rounds/plain/split").status_code == 400
 
 
+def test_a_top_up_that_is_confirmed_twice_is_made_once(examples, lead_of):
+    lead = lead_of(examples)
+    draw_round(examples, "r", Sampling(2))
+    asked = press(lead, lead.get("/lead/rounds/r/top-up"), "See what it adds", labels="4")
+    sizes = [dashboard(examples, None)[0].items]
+    for _ in range(2):
+        reply = press(lead, asked, "Top it up")
+        sizes.append(dashboard(examples, None)[0].items)
+    assert sizes[0] < sizes[1] == sizes[2] and "topped up already" in words(reply)
+
+
 def test_a_draw_that_differs_from_its_preview_is_shown_first(examples, lead_of):
     lead = lead_of(examples)
     shown = press(lead, lead.get("/lead/draw"), "Draw the round", per_submission="2")
