@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import exists, select
+from sqlalchemy import Select, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
@@ -79,8 +79,9 @@ def recall_labels(
                 require_label(round_, label)
             pairs = select(Workload, Rater).join(Rater).where(Workload.round_id == round_.id)
             for workload, rater in session.execute(pairs).all():
-                if takes_part(round_, rater) and (found := _recalled(session, workload, recall)):
-                    count += len(found)
+                theirs = select(func.count()).select_from(_recalled(workload, recall).subquery())
+                if takes_part(round_, rater) and (found := session.scalar(theirs)):
+                    count += found
                     workload.recalls = [*(workload.recalls or ()), asdict(recall)]
                     return_due(session, round_, workload)
             waiting |= bool(round_.repeats)
@@ -104,8 +105,8 @@ def return_due(session: Session, round_: Round, workload: Workload) -> None:
     """Put what was recalled into the person's queue, if no repeat stands in the way."""
     if workload.recalls and not workloads.repeats_ahead(round_, workload):
         for recall in (Recall(**stored) for stored in workload.recalls):
-            for assignment in _recalled(session, workload, recall):
-                assignment.state, assignment.comment = "returned", recall.comment
+            recalled = update(Assignment).where(Assignment.id.in_(_recalled(workload, recall)))
+            session.execute(recalled.values(state="returned", comment=recall.comment))
         workload.recalls = None
 
 
@@ -113,16 +114,16 @@ def _open_rounds(session: Session) -> Sequence[Round]:
     return session.scalars(select(Round).where(Round.closed_at.is_(None)).order_by(Round.id)).all()
 
 
-def _recalled(session: Session, workload: Workload, recall: Recall) -> Sequence[Assignment]:
-    """Never a repeat, which would bring its item back twice, and never practice."""
-    query = select(Assignment).filter_by(
+def _recalled(workload: Workload, recall: Recall) -> Select[int]:
+    """The assignments' ids. Never a repeat, which would bring its item back twice, nor practice."""
+    query = select(Assignment.id).filter_by(
         round_id=workload.round_id, rater_id=workload.rater_id, repeat=0, state="done"
     )
     if recall.item_id is not None:
-        return session.scalars(query.filter_by(item_id=recall.item_id)).all()
+        return query.filter_by(item_id=recall.item_id)
     query = query.join(Item).join(Label, CURRENT_LABEL).where(Label.counts)
     under_old_guide = query.where(Label.guide_version < recall.version)
-    return session.scalars(under_old_guide.where(Label.label.in_(recall.labels))).all()
+    return under_old_guide.where(Label.label.in_(recall.labels))
 
 
 def _labels_blind(session: Session, round_: Round, person: Person) -> bool:

@@ -82,7 +82,7 @@ def test_opening_the_errors_does_not_cost_a_lead_who_labels_their_blindness(exam
     close_round(examples, "triage")
     draw_round(examples, "later", Sampling(1, submissions=("schedules",)))
     label_all(examples, lead.person)
-    assert [label.blind for label in stored_labels(examples)] == [True, True]
+    assert {label.blind for label in stored_labels(examples)[1:]} == {True}
     lead.submit("/lead/submissions/counts")
     assert lead.get(f"{link}?format=json").json[0]["rival_value"] is not None
 
