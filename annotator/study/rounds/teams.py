@@ -49,10 +49,12 @@ def team_effects(
         round_ = require_open(find_round(session, round_name))
         _, leaving, joining = _changes(session, round_, names)
     effects = [f"The team will be: {', '.join(names) or 'every annotator'}."]
-    effects += [
-        f"{rater.name} leaves. Their labels stay, and their open items go to the others."
-        for rater in leaving
-    ]
+    for rater in leaving:
+        effects.append(
+            f"{rater.name} leaves. Their labels stay, and their open items go to the others."
+        )
+        if rater.role != "annotator":
+            effects[-1] += " They will see the round, and cannot label in it blind again."
     not_blind = " They could see this round until now, so their labels are marked as not blind."
     effects += [f"{r.name} joins.{'' if r.role == 'annotator' else not_blind}" for r in joining]
     if _more_raters(round_, raters):

@@ -4,7 +4,7 @@ from annotator.errors import StudyError
 from annotator.study.blinding.screens import next_items
 from annotator.study.raters.people import deactivate
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.teams import set_team
+from annotator.study.rounds.teams import set_team, team_effects
 from tests.support.factories import label_all, label_next, make_person, make_round
 from tests.support.stored import stored_labels
 from tests.support.world import run_command
@@ -50,6 +50,13 @@ def test_those_who_leave_give_back_their_items_and_a_lead_who_joins_is_not_blind
     assert len(label_all(sqlite_study, lead)) == 3
     assert not any(label.blind for label in stored_labels(sqlite_study))
     assert (status(sqlite_study).unfinished, status(sqlite_study).people_lacking) == (1, 0)
+
+
+def test_a_lead_is_told_that_leaving_the_team_ends_their_blindness(sqlite_study):
+    people(sqlite_study), make_person(sqlite_study, "lead", "lead", annotates=True)
+    make_round(sqlite_study)
+    effects = team_effects(sqlite_study, "development", ["ann"])
+    assert [effect.split()[0] for effect in effects if "blind again" in effect] == ["lead"]
 
 
 def test_more_people_per_item_opens_one_more_place_on_each(study):
