@@ -1,9 +1,8 @@
 """`whichrun import` and `whichrun export`."""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -70,23 +69,25 @@ def import_command(
         restore(paths[0], study_folder, database_url())
         say(f"Imported the whole study to {study_folder}.")
         return
-    from annotator.study.exchange.imports import import_tables
+    from annotator.study.exchange.imports import import_tables, import_with_judges
     from annotator.study.exchange.sources import sort_sources
     from annotator.study.judges.judgments import import_judges
     from labels.judges import read_rubric
 
     sources = sort_sources(paths, codes)
     judgments = read_judges_files(sources.judges) if sources.judges else None
-    with (
-        open_study(study_folder, database_url()) as study,
-        # Each part is whole by itself, and takes the lock only once its files are read.
-        study.writing() if judgments and (sources.tables or sources.points) else nullcontext(),
-    ):
-        tables = import_tables(study, sources, round_name=round_name, rater=rater, models=models)
-        judges = judgments and import_judges(
-            study, judgments, read_rubric(rubric, verdicts_too=judgments.levels.empty)
-        )
-    if sources.tables or sources.points:
+    options: dict[str, Any] = {"round_name": round_name, "rater": rater, "models": models}
+    tables = judges = None
+    with open_study(study_folder, database_url()) as study:
+        if judgments is None:
+            tables = import_tables(study, sources, **options)
+        else:
+            criteria = read_rubric(rubric, verdicts_too=judgments.levels.empty)
+            if sources.tables or sources.points:
+                tables, judges = import_with_judges(study, sources, judgments, criteria, **options)
+            else:
+                judges = import_judges(study, judgments, criteria)
+    if tables and (sources.tables or sources.points):
         _announce_tables(tables, len(sources.points))
     if judges:
         _announce_judges(judges)

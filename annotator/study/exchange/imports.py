@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -19,11 +20,13 @@ from annotator.study.exchange.items import store_items
 from annotator.study.exchange.label_files import read_labels, read_rulings
 from annotator.study.exchange.sources import ImportFiles, unread_columns
 from annotator.study.exchange.target_rounds import place_items, with_ids
+from annotator.study.judges.judgments import ImportedJudges, import_judges
 from annotator.study.labelling.adjudication import store_ruling
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.raters.roles import Person
 from annotator.study.submissions.points import freeze_point
 from labels.io import Table
+from labels.judges import Judgments, Rubric
 from labels.schemes import CLAIMS
 
 # Each table, with the item that each of its rows is about.
@@ -60,6 +63,19 @@ def import_tables(
         lambda own: _import(own, sources, round_name, rater, models, by),
         sum(len(table.frame) for table in sources.tables),
     )
+
+
+def import_with_judges(
+    study: Study, sources: ImportFiles, judgments: Judgments, rubric: Rubric, **options: Any
+) -> tuple[Imported, ImportedJudges]:
+    """Tables and judges' verdicts, both or neither. The options are those of `import_tables`."""
+
+    def both(own: Study) -> tuple[Imported, ImportedJudges]:
+        with own.writing():
+            return import_tables(own, sources, **options), import_judges(own, judgments, rubric)
+
+    rows = sum(len(table.frame) for table in sources.tables)
+    return change_study(study, both, rows + len(judgments.verdicts) + len(judgments.levels))
 
 
 def _import(

@@ -7,12 +7,15 @@ from annotator.errors import StudyError
 from annotator.store import large_changes
 from annotator.store.large_changes import change_study
 from annotator.store.models import Draw, Item, Round
+from annotator.study.exchange import imports
 from annotator.study.exchange.imports import import_tables
 from annotator.study.exchange.sources import sort_sources
 from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.oversight import close_round
 from tests.support.factories import import_letters, label_next, make_person, make_round
+from tests.support.simulated_judges import verdict_table
 from tests.support.stored import everything, stored_labels
+from tests.support.world import run_command
 
 MANY = large_changes.MANY_ROWS
 
@@ -92,3 +95,20 @@ def test_an_import_by_way_of_a_copy_is_found_whole_by_the_next(
     first, again = (import_tables(study, sort_sources([path])) for _ in range(2))
     assert (first.items, first.labels, again.items, again.labels) == (2, 2, 0, 0)
     assert [row.note for row in stored_labels(study)] == ["tab\t\\N ±\nline", ""]
+
+
+def test_tables_and_verdicts_together_are_worked_out_on_a_copy(sqlite_study, tmp_path, monkeypatch):
+    def import_judges(own, *given):
+        assert own.folder != sqlite_study.folder
+        return real(own, *given)
+
+    real = imports.import_judges
+    monkeypatch.setattr(imports, "import_judges", import_judges)
+    monkeypatch.setattr(large_changes, "MANY_ROWS", 1)
+    make_person(sqlite_study)
+    table, verdicts = tmp_path / "labels.csv", tmp_path / "verdicts.csv"
+    table.write_text("id,round,text,rater,label\na,old,It is 0.5.,one,traceable\n", "utf-8")
+    verdict_table(llm="PF").to_csv(verdicts, index=False)
+    said = run_command(sqlite_study, "import", str(table), str(verdicts))
+    assert "llm: 2 new verdicts" in said and len(stored_labels(sqlite_study)) == 1
+    assert "llm: 0 new verdicts" in run_command(sqlite_study, "import", str(verdicts))
