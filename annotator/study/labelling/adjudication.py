@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select, union
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, Missing, StudyError
@@ -124,9 +124,10 @@ def adjudication_queue(
 
 
 def queue_of(session: Session, round_: Round) -> list[QueueEntry]:
-    found = standings(session, Item.round_id == round_.id)
+    scope = (Item.round_id == round_.id) & _may_be_a_case(round_)
+    found = standings(session, scope)
     items = select(Item.id, Item.token, Item.name, Draw.lot).join(Draw)
-    rows = session.execute(items.where(Item.round_id == round_.id).order_by(Item.position))
+    rows = session.execute(items.where(scope).order_by(Item.position))
     quorum = _quorum(session, round_)
     entries = (
         _entry(round_, token, name, lot, found[item_id], quorum)
@@ -134,6 +135,20 @@ def queue_of(session: Session, round_: Round) -> list[QueueEntry]:
         if item_id in found
     )
     return [entry for entry in entries if entry]
+
+
+def _may_be_a_case(round_: Round) -> ColumnElement[bool]:
+    """Most items are agreed on, and their labels need not be loaded."""
+    assigned = select(Assignment.item_id).where(Assignment.round_id == round_.id)
+    labelled = assigned.join(Label, CURRENT_LABEL).where(Label.counts).group_by(Assignment.item_id)
+    return Item.id.in_(
+        union(
+            labelled.having(func.min(Label.label) != func.max(Label.label)),
+            assigned.where(Assignment.flagged_at.is_not(None)),
+            select(Ruling.item_id),
+            select(Draw.item_id).where(Draw.lot < round_.check_share),
+        )
+    )
 
 
 def show_case(study: Study, person: Person, case_id: str) -> Case:
