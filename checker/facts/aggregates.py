@@ -75,7 +75,7 @@ def means(facts: Sequence[Fact]) -> list[Fact]:
     plans = [(steps, shape, over) for shape in shapes for steps, over in shape.choices()]
     found: list[Fact] = []
     for steps, shape, over in sorted(plans, key=lambda plan: (plan[0], len(plan[1].facts))):
-        groups = shape.groups(over, MOST_MEANS - len(found))
+        groups = shape.groups(over, min(MOST_MEANS, 2 * len(facts) + 2000) - len(found))
         found += filter(None, (_mean(group, over, steps) for group in groups))
     return found
 
@@ -119,6 +119,12 @@ def _counted(axis: str, labels: list[str]) -> str:
     if axis.startswith(POSITION):
         return f"{len(labels)} values"
     return ", ".join(labels) if len(labels) < 4 else f"{labels[0]} and {len(labels) - 1} more"
+
+
+def partial_mean(mean: Fact, inputs: Sequence[Fact]) -> Fact:
+    """The mean of only some of a mean's inputs."""
+    value, computed = fmean(fact.value for fact in inputs), f"mean over {len(inputs)} named values"
+    return replace(mean, value=value, computed=computed, inputs=tuple(inputs))
 
 
 def _samples(mean: Fact) -> Iterator[tuple[str, list[float]]]:

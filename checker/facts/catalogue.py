@@ -98,7 +98,9 @@ class Facts:
 
     @cached_property
     def is_spread(self) -> NDArray[np.bool_]:
-        return np.isin(np.arange(len(self)), self._terms.holders(SPREAD))
+        """A spread is of something: `sd_turbo` alone is a name."""
+        named = np.isin(np.arange(len(self)), self._terms.holders(SPREAD))
+        return named & np.isin(self._cores, self._cores[~named])
 
     @cached_property
     def is_setting(self) -> NDArray[np.bool_]:
@@ -117,12 +119,23 @@ class Facts:
     @cached_property
     def is_repeat(self) -> NDArray[np.bool_]:
         """Whether a fact is one of several seeds or list items, and has no spread of its own."""
-        means = (f for f in self._facts if f.inputs and f.steps <= 1)
-        over = (
-            f for f in means if (SEED, ALL) in f.coordinates or (POSITION, ALL) in f.coordinates
-        )
+        over = (f for f in self._facts if f.inputs and f.averaged_axes in ((SEED,), (POSITION,)))
         entries = {id(fact.recorded) for mean in over for fact in mean.inputs}
         return np.array([id(f.recorded) in entries for f in self._facts], bool) & ~self.has_spread
+
+    @cached_property
+    def repeated_quantities(self) -> Terms:
+        """The words of all that is recorded for each seed or sample."""
+        means = (f for f in self._facts if {SEED, POSITION}.intersection(f.averaged_axes))
+        return frozenset().union(*{fact.quantity for fact in means})
+
+    @cached_property
+    def _numbers(self) -> dict[Fact, int]:
+        return {fact: number for number, fact in enumerate(self._facts)}
+
+    def number(self, fact: Fact) -> int:
+        """-1 for a fact that is not among these."""
+        return self._numbers.get(fact, -1)
 
     def named(self, spelling: str) -> Indices:
         """The facts that answer to a term. Some may be listed twice."""

@@ -12,7 +12,7 @@ from checker.facts.aggregates import means
 from checker.facts.catalogue import Facts
 from checker.facts.coordinates import file_facts
 from checker.facts.run_names import RunNames
-from checker.facts.series import Series, read_series
+from checker.facts.series import Series, plain_name, read_series
 
 # Past this many values, the files with the most are let go.
 MOST_POINTS = 40_000
@@ -20,6 +20,8 @@ MOST_POINTS = 40_000
 # with every point of a curve up to the first of these lengths. For the others the second holds.
 _CLOSE_BYTES = 3 * MIB
 _LONGEST_CLOSE, _LONGEST = 200, 20
+# Files beyond both this many and this many bytes are a sweep, and yield no facts.
+_SWEEP_FILES, _SWEEP_BYTES = 100, 8 * MIB
 
 
 @dataclass
@@ -36,12 +38,20 @@ class Collector:
     """Takes batches as a scorer does, so it can run on every core and share a scorer's pass."""
 
     def __init__(
-        self, folder: Path, files: Sequence[SurveyedFile], run_names: Mapping[str, str]
+        self,
+        folder: Path,
+        files: Sequence[SurveyedFile],
+        run_names: Mapping[str, str],
+        quoted: Iterable[str] = (),
     ) -> None:
+        """A row of bulk data is kept if it is called by one of the `quoted` names."""
+        self._quoted = frozenset(map(plain_name, quoted))
         self._sources = folder, files, run_names
-        evidence = sorted((f.size, f.path) for f in files if f.role == "evidence")
-        totals = accumulate(size for size, _ in evidence)
-        self._close = {f[1] for f, n in zip(evidence, totals, strict=True) if n <= _CLOSE_BYTES}
+        evidence = [file for file in files if file.role == "evidence"]
+        evidence.sort(key=lambda file: (_remoteness(file.path, file.size), file.path))
+        totals = list(zip(evidence, accumulate(file.size for file in evidence), strict=True))
+        self._close = {file.path for file, total in totals if total <= _CLOSE_BYTES}
+        self._sweep = {file.path for file, total in totals[_SWEEP_FILES:] if total > _SWEEP_BYTES}
         # The bulk of a log is progress bars and printed arrays.
         self._summed = self._close - {f.path for f in files if f.format in ("log", "transcript")}
 
@@ -49,8 +59,9 @@ class Collector:
         return Pool()
 
     def collect(self, state: Pool, batch: Batch) -> None:
-        if batch.file not in state.dropped:
-            series = read_series(batch, self._longest(batch.file), bulk=batch.file in self._summed)
+        if batch.file not in state.dropped and batch.file not in self._sweep:
+            quoted = self._quoted if batch.file in self._summed else None
+            series = read_series(batch, self._longest(batch.file), quoted)
             self._add(state, batch.file, series)
 
     def merge(self, earlier: Pool, later: Pool) -> Pool:
@@ -62,11 +73,11 @@ class Collector:
         return earlier
 
     def finish(self, state: Pool) -> Facts:
-        _trim(state)
+        _trim(state, MOST_POINTS // 8 if self._sweep else MOST_POINTS)
         names = RunNames(*self._sources)
         files = sorted(state.series)
         recorded = [fact for file in files for fact in file_facts(file, state.series[file], names)]
-        return Facts([*recorded, *means(recorded)], sorted(state.dropped))
+        return Facts([*recorded, *means(recorded)], sorted(state.dropped | self._sweep))
 
     def _longest(self, file: str) -> int:
         return _LONGEST_CLOSE if file in self._close else _LONGEST
@@ -86,7 +97,7 @@ class Collector:
         pool.points[file] = pool.points.get(file, 0) + added
         pool.total += added
         if pool.total > 2 * MOST_POINTS:
-            _trim(pool)
+            _trim(pool, MOST_POINTS)
 
 
 def _drop(pool: Pool, file: str) -> None:
@@ -95,10 +106,14 @@ def _drop(pool: Pool, file: str) -> None:
     pool.total -= pool.points.pop(file, 0)
 
 
-def _trim(pool: Pool) -> None:
-    """A paper quotes summaries sooner than sweeps, and these lie higher up and hold less."""
-    for file in sorted(pool.points, key=lambda f: (-pool.points[f] * 4 ** f.count("/"), f)):
-        if pool.total <= MOST_POINTS:
+def _remoteness(path: str, size: int) -> float:
+    """A paper quotes summaries sooner than sweeps, and summaries lie higher up and hold less."""
+    return size * 4.0 ** min(path.count("/"), 20)
+
+
+def _trim(pool: Pool, most: int) -> None:
+    for file in sorted(pool.points, key=lambda f: (-_remoteness(f, pool.points[f]), f)):
+        if pool.total <= most:
             return
         _drop(pool, file)
 

@@ -21,6 +21,7 @@ CHOSEN = f"{POSITION} chosen"
 # The label of an axis that a mean was taken over.
 ALL = "*"
 MOST_INPUTS = 20
+_SCORES = kinds.DISTINCT_METRICS | kinds.SPLITS | {"f"}
 _QUANTITY_FIELDS = name_terms("metric measure quantity")
 
 
@@ -91,6 +92,10 @@ class Fact:
         return tuple(axis for axis, _ in self.coordinates)
 
     @property
+    def averaged_axes(self) -> tuple[str, ...]:
+        return tuple(axis for axis, label in self.coordinates if label == ALL)
+
+    @property
     def seed(self) -> str:
         """Such as "seed 42" or "fold 3". Empty unless it is one repeat among several."""
         return next((own for axis, own in self.coordinates if axis == SEED and own != ALL), "")
@@ -117,13 +122,20 @@ class Fact:
 
     @property
     def is_summary(self) -> bool:
-        return bool(self.computed) or not self.terms.isdisjoint(kinds.SUMMARIES)
+        return bool(self.computed) or any(map(_sums_up, self.coordinates))
 
     @property
     def is_setting(self) -> bool:
         """Whether it lies in a configuration file, or under a key such as "args"."""
-        names = self.recorded.file.rpartition(".")[0].split("/")[-2:]
-        return any(map(_holds_settings, (*names, *self.recorded.context.keys[:-1])))
+        held = _is_held_as_setting(self.recorded.file, self.recorded.context.keys[:-1])
+        # Results too may be listed by configuration.
+        is_round = held and float(f"{self.value:.4g}") == self.value
+        return is_round and not (self.quantity and self.quantity <= _SCORES)
+
+
+@lru_cache(maxsize=1 << 14)
+def _sums_up(coordinate: Coordinate) -> bool:
+    return not coordinate_terms(coordinate).isdisjoint(kinds.SUMMARIES)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -133,6 +145,7 @@ def _telling(key: str) -> Terms:
 
 
 @lru_cache(maxsize=1 << 14)
-def _holds_settings(name: str) -> bool:
-    terms = name_terms(name) - name_terms("train run model experiment")
-    return bool(terms) and terms <= kinds.SETTING_HOLDERS
+def _is_held_as_setting(file: str, keys: tuple[str, ...]) -> bool:
+    names = *file.rpartition(".")[0].split("/")[-2:], *keys
+    terms = (name_terms(name) - name_terms("train run model experiment") for name in names)
+    return any(own and own <= kinds.SETTING_HOLDERS for own in terms)

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from checker.evidence.batches import Batch, Indices, intern
+from checker.evidence.batches import Batch, Flags, Indices, intern
 from checker.evidence.entries import Context, Locator
 
 # More objects than this with the same keys are samples, and not results.
@@ -17,6 +18,7 @@ MOST_RECORDS = 400
 _MOST_GROUPS = 30
 _MOST_GROUP_FIELDS = 4
 _FEWEST_SAMPLES = 10
+_MOST_QUOTED = 100
 _TRUTH = ("true", "false")
 
 
@@ -45,8 +47,12 @@ Fields = tuple[tuple[str, str], ...]
 Named = tuple[Context, Series]
 
 
-def read_series(batch: Batch, longest: int, *, bulk: bool) -> Iterator[Named]:
-    """A batch's series. Samples are summed up by group, and bulk data too if it is wanted."""
+def read_series(batch: Batch, longest: int, quoted: frozenset[str] | None) -> Iterator[Named]:
+    """A batch's series. Samples are summed up by group, but for those with a `quoted` name.
+
+    Without `quoted`, bulk data is passed over.
+    """
+    bulk = quoted is not None
     indices = np.arange(len(batch)) if bulk else np.flatnonzero(~batch.bulk)
     if not len(indices):
         return
@@ -60,7 +66,10 @@ def read_series(batch: Batch, longest: int, *, bulk: bool) -> Iterator[Named]:
         samples |= np.bincount(keys)[keys] > MOST_RECORDS
     # Where a reader has picked out a curve's notable points, the rest is not wanted.
     wanted = samples & (plain | ~np.isin(keys, keys[plain]))
-    for chosen, most in ((~samples, longest), (wanted, 0)):
+    single = ~samples
+    if quoted and samples.any():
+        single |= _are_quoted(contexts, quoted)[ids] & (np.bincount(ids)[ids] <= _FEWEST_SAMPLES)
+    for chosen, most in ((single, longest), (wanted, 0)):
         used, own_ids = np.unique(ids[chosen], return_inverse=True)
         own = [contexts[n] for n in used.tolist()]
         if not most and own:
@@ -68,6 +77,18 @@ def read_series(batch: Batch, longest: int, *, bulk: bool) -> Iterator[Named]:
             own_ids = group_ids[own_ids]
         for context, members in zip(own, _split(indices[chosen], own_ids, len(own)), strict=True):
             yield context, _series(batch, members, most)
+
+
+def plain_name(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).lower()
+
+
+def _are_quoted(contexts: Sequence[Context], quoted: frozenset[str]) -> Flags:
+    """Which contexts have a field that names a few rows, and is quoted."""
+    rows = Counter(field for fields in {own.fields for own in contexts} for field in fields)
+    rare = (f for f, count in rows.items() if count <= _FEWEST_SAMPLES and len(f[1]) > 2)
+    named = set(islice(sorted(f for f in rare if plain_name(f[1]) in quoted), _MOST_QUOTED))
+    return np.array([not named.isdisjoint(own.fields) for own in contexts], bool)
 
 
 def _split(indices: Indices, ids: Indices, count: int) -> Iterator[list[int]]:

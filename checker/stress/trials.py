@@ -8,13 +8,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from checker.facts import Collector
 from checker.paper.claims import Claim
 from checker.scoring.engine import run_scorers
 from checker.scoring.protocol import Scorer, SurveyedSubmission
 from checker.scoring.registry import find_scorer
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.scorer import RivalScorer
+from checker.scoring.rival.scorer import RivalScorer, collector_for
 from checker.scoring.scores import OperatingPoint, Score
 from checker.stress.plants import Fault, Variant, plan
 from checker.submission import Checked
@@ -58,7 +57,7 @@ def stress_submission(
     No file is changed, and the same submission always gets the same errors.
     """
     submission = SurveyedSubmission(folder, checked.paper, checked.files, run_names or {})
-    collector = Collector(folder, submission.files, submission.run_names)
+    collector = collector_for(submission)
     (facts,), _ = run_scorers(submission, [collector], workers, None)
     variants = plan(checked.paper, facts)
     counts: Counter[tuple[OperatingPoint, Fault, Kind, str]] = Counter()

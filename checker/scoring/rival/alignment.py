@@ -10,9 +10,9 @@ from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, STEP, Sheet, Spot
 from checker.scoring.rival.vocabulary import Grades
 
 # In matched digits, the cost of each word by which a line's facts differ from its neighbour's.
-_CHANGE = 0.35
+_CHANGE = 0.45
 # One seed in a line of means counts as this many more.
-_ONE_SEED = 8
+_ONE_SEED = 6
 _STARTS, _ROUNDS = 5, 6
 # Other cells with this many matched digits pin a line.
 PINNING = 2.5
@@ -36,6 +36,8 @@ class Placement(NamedTuple):
     fact: int
     matched: bool
     support: tuple[Support, Support] = (Support(), Support())
+    # A fact of the same alignment, if its matches are too many to be chance; else -1.
+    anchor: int = -1
 
     @property
     def backing(self) -> float:
@@ -77,9 +79,9 @@ class _Alignment:
         self.placed.pop(spot, None)
         self.digits.pop(spot, None)
         if fact >= 0:
-            self.placed[spot], reading = fact, self._sheet.readings[spot]
+            self.placed[spot] = fact
             if fact in self._sheet.matches[spot]:
-                self.digits[spot] = reading.digits
+                self.digits[spot] = self._sheet.digits[spot]
 
     def support(self, spot: Spot, side: int) -> Support:
         others = [s for s in self._lines[side][spot[side]] if s != spot and s in self.placed]
@@ -111,7 +113,7 @@ class _Alignment:
         counts = list(map(len, matches))
         # Each value that matches votes for the fact that the pivot cell would then have.
         voted = self._facts.at(addresses[np.concatenate(matches)] - np.repeat(shifts, counts))
-        digits = np.repeat([self._sheet.readings[spot].digits for spot in spots], counts)
+        digits = np.repeat([self._sheet.digits[spot] for spot in spots], counts)
         votes = np.bincount(voted + 1, digits, len(addresses) + 1)[1:]
         best = int((votes + appeal_beside(self._sheet, pivot, supports[pivot].example)).argmax())
         part = addresses.item(best) - across[pivot[1 - side]]
@@ -123,19 +125,24 @@ class _Alignment:
         return known != part
 
     def worth(self) -> float:
-        """Matched digits and name fit, counted in full only where a cell has company."""
-        total = 0.0
-        for spot, digits in self.digits.items():
-            fact = self.placed[spot]
-            alone = sum(not self.support(spot, side).digits for side in SIDES)
-            named = self._sheet.named(spot, fact) + 0.2 * self._sheet.captioned.item(fact)
-            total += max(digits - alone - 0.5 * self._facts.steps.item(fact) + 0.5 * named, 0.1)
+        """Matched digits, in full only where a cell has company, and name fit."""
+        sheet, total = self._sheet, 0.0
+        for spot, fact in self.placed.items():
+            named = sheet.named(spot, fact) + 0.2 * sheet.captioned.item(fact)
+            total += 0.5 * named
+            if spot in self.digits:
+                alone = sum(not self.support(spot, side).digits for side in SIDES)
+                total += max(self.digits[spot] - alone - 0.5 * self._facts.steps.item(fact), 0.1)
         return total
 
     def placements(self) -> Iterator[tuple[Spot, Placement]]:
+        backing = {spot: min(self._backing(spot, side) for side in SIDES) for spot in self.digits}
+        anchor = max(backing, key=backing.__getitem__)
+        firm = sum(backing.values()) >= 3 * PINNING
         for spot, fact in self.placed.items():
             support = self.support(spot, ROW), self.support(spot, COLUMN)
-            yield spot, Placement(fact, spot in self.digits, support)
+            example = self.placed[anchor] if firm else -1
+            yield spot, Placement(fact, spot in self.digits, support, example)
 
 
 def _starts(sheet: Sheet, spots: Sequence[Spot]) -> list[tuple[Spot, int]]:
@@ -143,7 +150,7 @@ def _starts(sheet: Sheet, spots: Sequence[Spot]) -> list[tuple[Spot, int]]:
     ranked = []
     for spot in spots:
         if len(matches := sheet.matches[spot]):
-            worth = sheet.readings[spot].digits + sheet.appeal(spot)[matches]
+            worth = sheet.digits[spot] + sheet.appeal(spot)[matches]
             ranked += [(-worth.item(n), spot, matches.item(n)) for n in np.argsort(-worth)[:2]]
     return [(spot, fact) for _, spot, fact in sorted(ranked)]
 
@@ -159,12 +166,14 @@ def align(sheet: Sheet) -> tuple[dict[Spot, Placement], dict[Spot, Placement]]:
                 break
             if all(alignment.placed.get(spot) != fact for alignment in tried):
                 tried.append(_Alignment(sheet, spots, spot, fact))
-        best = max(tried, key=_Alignment.worth, default=None)
-        if best is None or not best.digits:
+        best = max((own for own in tried if own.digits), key=_Alignment.worth, default=None)
+        if best is None:
             break
         for spot, placement in best.placements():
             known = found[not placement.matched]
-            if spot not in known or placement.backing > known[spot].backing + 2:
+            if spot not in known or (
+                known[spot].anchor < 0 and placement.backing > known[spot].backing
+            ):
                 known[spot] = placement
         spots = [spot for spot in spots if spot not in best.digits]
     # Names alone place what is left.
@@ -172,6 +181,7 @@ def align(sheet: Sheet) -> tuple[dict[Spot, Placement], dict[Spot, Placement]]:
         appeal, (hits, misses) = sheet.appeal(spot), found
         if spot not in hits and len(matches):
             hits[spot] = Placement(matches.item(appeal[matches].argmax()), True)
-        if spot not in misses or not any(support.pins for support in misses[spot].support):
+        miss = misses.get(spot)
+        if not miss or (miss.anchor < 0 and not any(support.pins for support in miss.support)):
             misses[spot] = Placement(int(appeal.argmax()), False)
     return found

@@ -23,6 +23,7 @@ CHANGES = _UP | _DOWN | _BETTER | _RATIO
 CHANGES |= stems("difference diff gap delta change relative worse margin pp point degradation")
 CHANGES |= stems("cost within lose behind ahead advantage below above")
 _TIMES = re.compile(r"\s?(?:×|x\b|times|-?fold)")
+_OUT_OF = re.compile(r"\d(?:\s?/\s?| (?:\w+ )?(?:out )?of (?:the )?)\d")
 _SIGNED = re.compile(r"[+−-]\d")
 
 
@@ -42,6 +43,10 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
     """What a number may be of two others, and whether that goes the way that its word says."""
     high, low = sorted(pair, key=lambda operand: -operand.printed.value)
     percent, negative = reading.claim.percent, reading.claim.value < 0
+    if percent and not high.step and _OUT_OF.search(reading.claim.sentence):
+        yield Derivation(formulas.SHARE, (low, high)), True
+    if word == "share":
+        return
     if word == "times" or (word in _RATIO and not percent):
         yield from ((Derivation(formulas.RATIO, own), True) for own in ((high, low), (low, high)))
     if word == "times":
@@ -61,7 +66,8 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
 
 
 def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
-    if not (word := change_word(reading)):
+    word = change_word(reading) or ("share" if _OUT_OF.search(reading.claim.sentence) else "")
+    if not word:
         return None
     options = [
         (apt, rank, n, derivation)

@@ -7,7 +7,7 @@ import numpy as np
 
 from checker.evidence.batches import Flags, Floats, Indices
 from checker.facts import Fact, kinds
-from checker.facts.words import MEAN, SPREAD, name_terms
+from checker.facts.words import MEAN, SPREAD, name_spellings, name_terms
 from checker.scoring.rival.findings import PINNED, REFUSED, TIED, WEAK, name
 from checker.scoring.rival.readings import Reading
 from checker.scoring.rival.sentences import OWN, SHARED, Wording
@@ -48,7 +48,7 @@ class Contest:
         self.near, self._far = np.zeros((2, len(self.facts)), np.float32)
         for grades, weight in zip(self._grades, self._weights, strict=True):
             self.near += weight * grades
-        said = {word.term for word, _ in self._words}
+        said = self._said = {word.term for word, _ in wording.near}
         for word, weight in wording.far:
             if (word.exact or word.loose) and word.term not in said:
                 self._far += weight * vocabulary.grades(word)
@@ -61,10 +61,9 @@ class Contest:
         """How the best-named of some facts fares. `reported` are those that a table has too."""
         fit = self.fit[matches] + (0 if reported is None else 0.5 * reported[matches])
         chosen = matches[np.argsort(-fit, kind="stable")[:_CANDIDATES]].tolist()
-        standings = [self.standing(n, reported is not None and reported[n]) for n in chosen]
         # A match that the words refuse is not saved by another that they hardly name.
-        floor = self.fit[chosen[0]] - 0.75 if chosen else 0
-        standings = [standing for standing in standings if self.fit[standing.fact] >= floor]
+        chosen = [n for n in chosen if self.fit[n] >= self.fit[chosen[0]] - 0.75]
+        standings = [self.standing(n, reported is not None and reported[n]) for n in chosen]
         steps = self.facts.steps
         return max(standings, key=lambda s: (min(s.score, PINNED), -steps[s.fact]), default=None)
 
@@ -110,7 +109,10 @@ class Contest:
             remark = f"its words fit {name(self.facts[winner])} better"
             clear = not own[siblings == winner].any() and not taken[siblings == winner].any()
             return Standing(REFUSED, number, remark, winner if clear else -1)
-        steps = max(fact.steps - (MEAN in self._own), 0)
+        # A mean that no file stores is convincing only where the text speaks of one.
+        averaged = MEAN in self._said or self.reading.has_spread or reported
+        averaged |= self.reading.claim.percent and fact.count >= 10  # a share of samples
+        steps = max(fact.steps - 1, 0) if averaged else fact.steps + bool(fact.computed)
         weight = self.reading.digits - steps + min(self.near.item(number), 2.0) + reported
         if weight + self.names_quantity(fact) + min(self._far.item(number), 0.5) < _CONVINCING:
             return Standing(WEAK, number, "little in the text ties it to that")
@@ -125,12 +127,13 @@ class Contest:
             return Standing(TIED, number, f"{name(self.facts[siblings[tied][0]])} fits as well")
         return Standing(PINNED + min(weight, 8) / 40, number, "and no other value fits better")
 
-    def names_quantity(self, fact: Fact) -> bool:
+    def names_quantity(self, fact: Fact, share: float = 0.0) -> bool:
+        """Whether any of the words for what a fact measures, or a share of them, are around."""
         words = [*self._wording.near, *self._wording.far]
         named = {
             term for word, weight in words if weight >= SHARED for term in word.exact | word.loose
         }
-        return not fact.quantity or not named.isdisjoint(fact.quantity)
+        return len(named & fact.quantity) >= max(share * len(fact.quantity), bool(fact.quantity))
 
     def _objection(self, number: int) -> str:
         fact = self.facts[number]
@@ -142,6 +145,7 @@ class Contest:
             return "that is a spread"
         if len(self._wording.listed) > 1:
             return ""
+
         nearest = [(w, word.term) for word, w in self._wording.near if word.term in kinds.METRICS]
         metric = max(nearest)[1] if nearest and max(nearest)[0] >= OWN else ""
         recorded = fact.terms & kinds.DISTINCT_METRICS
@@ -202,7 +206,14 @@ class Contest:
         ) or self.reading.claim.notation.role.startswith("range")
         return bool(ends) and bool(value > others.max() or value < others.min())
 
-    def nearest(self) -> int:
+    def _names_each_label(self, cell: int) -> bool:
+        words = [*self._wording.near, *self._wording.far]
+        said = {term for word, weight in words if weight >= SHARED for term in word.exact}
+        context = self.facts[cell].recorded.context
+        sides = " ".join(context.keys), " ".join(text for _, text in context.fields)
+        return all(not said.isdisjoint(name_spellings(own)) for own in sides if own)
+
+    def nearest(self, *, cells: bool = False) -> int:
         """The fact that the words name best among those within a fifth of the number, or -1."""
         values, printed = self.facts.values, self.reading.claim.value
         close = np.flatnonzero(self.reading.within(values, 0.2 * abs(printed)) & (self.fit > 0))
@@ -210,8 +221,12 @@ class Contest:
         if not len(close):
             return -1
         best = close.item(self.fit[close].argmax())
-        equals = values[close[self.fit[close] >= self.fit[best] - 0.05]]
+        equals = values[close[self.fit[close] >= self.fit[best] - 0.02]]
         alone = (abs(equals - values[best]) <= 0.002 * abs(values[best])).all()
-        named = self.near[best] >= max(0.9, self.near.max() - 0.6)
-        sound = named and self.names_quantity(self.facts[best])
+        named = self.near[best] >= max(0.7, self.near.max() - 1.0)
+        sound = named and (
+            self._names_each_label(best) if cells else self.names_quantity(self.facts[best], 0.6)
+        )
+        splits = self._own & kinds.SPLITS
+        sound = sound and (not splits or self.facts[best].split in {*splits, ""})
         return best if alone and sound and self.standing(best).score >= TIED else -1

@@ -8,14 +8,14 @@ import numpy as np
 from checker.evidence.batches import Flags
 from checker.facts import kinds
 from checker.facts.fact import coordinate_terms
-from checker.facts.words import NO, OURS, stems
-from checker.scoring.rival.alignment import Placement
+from checker.facts.words import NO, stems
+from checker.scoring.rival.alignment import PINNING, Placement
 from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
 # One label fits better than another from this share of a word on.
 MARGIN = 0.25
 # Rows that need no name of their own.
-_UNNAMED = stems("baseline full base default standard") | {OURS}
+_UNNAMED = stems("baseline full base default standard")
 
 
 class Identity:
@@ -25,6 +25,12 @@ class Identity:
         self._holders: dict[int, list[Spot]] = defaultdict(list)
         for spot, hit in hits.items():
             self._holders[hit.fact].append(spot)
+
+    def is_matched(self, spot: Spot) -> bool:
+        return spot in self._hits and self._hits[spot].backing >= PINNING
+
+    def is_printed(self, fact: int) -> bool:
+        return fact in self._holders
 
     def _across(self, spot: Spot, side: int) -> list[Spot]:
         """For a cell's row, the other cells of its column."""
@@ -66,6 +72,8 @@ class Identity:
         lead, theirs = one.fit.item(fact) - two.fit.item(fact), self._hits.get(other)
         if theirs and theirs.backing >= self._hits.get(spot, theirs).backing / 2:
             return round(lead + two.fit.item(theirs.fact) - one.fit.item(theirs.fact), 3)
+        # A row that is in no file is sooner another's method than the paper's own.
+        lead += 0.1 * (one.is_ours - two.is_ours)
         # Of two labels that both fit, the shorter fits better.
         return round(lead + 0.01 * (len(two.words) - len(one.words)) * bool(one.fit[fact]), 3)
 
@@ -89,25 +97,28 @@ class Identity:
                 return "that is another metric"
             if any(word.denies(fact) for word in line.words):
                 return f"that has another number than “{line.label}”"
+        tied = []
         for side in SIDES:
             for other in self._across(spot, side):
                 if sheet.readings[other].claim.value == sheet.readings[spot].claim.value:
                     continue
-                line, preference = (
-                    sheet.line(other, side),
-                    self._preference(spot, hit.fact, other, side),
-                )
-                tied = preference <= 0 and side == ROW and row.terms != line.terms
-                if preference < -MARGIN or (tied and not self._in_order(spot)):
-                    return f"nothing says that it is not the value of “{line.label}”"
-        unnamed = row.words and not row.fit[hit.fact] and row.terms.isdisjoint(_UNNAMED)
-        return "nothing ties that to its row" if unnamed and not hit.support[ROW].digits else ""
+                line, lead = sheet.line(other, side), self._preference(spot, hit.fact, other, side)
+                if lead < -MARGIN:
+                    return f"that fits “{line.label}” better"
+                if lead <= 0 and side == ROW and row.terms != line.terms:
+                    tied.append(other)
+        if tied and not self._in_order(spot, tied):
+            return f"nothing says that it is not the value of “{sheet.line(tied[0], ROW).label}”"
+        unnamed = row.words and not (row.fit[hit.fact] or row.is_ours or row.terms & _UNNAMED)
+        lone = not hit.support[ROW].digits and sheet.digits[spot] < 3.5
+        return "nothing ties that to its row" if unnamed and lone else ""
 
-    def _in_order(self, spot: Spot) -> bool:
-        """Whether three or more rows follow their records in the order of the files."""
-        spots = self._sheet.line(spot, COLUMN).spots
+    def _in_order(self, spot: Spot, tied: list[Spot]) -> bool:
+        """Whether, in a table of three or more, rows without names come in the files' order."""
+        spots = sorted([spot, *tied])
         facts = [self._hits[own].fact for own in spots if own in self._hits]
-        return len(facts) == len(spots) > 2 and facts == sorted(set(facts))
+        whole = len(facts) == len(spots) and len(self._sheet.line(spot, COLUMN).spots) > 2
+        return whole and facts == sorted(set(facts))
 
     def is_anothers(self, spot: Spot, fact: int, misses: Mapping[Spot, Placement]) -> bool:
         """Whether another cell has as good a title to a fact."""
@@ -133,4 +144,8 @@ class Identity:
         spelled = {term for word in line.words for term in word.exact}
         new = [c for c in own.coordinates if c not in self._facts[example].coordinates]
         terms = {term for c in new for term in coordinate_terms(c)} - self._facts[example].terms
-        return bool(terms) and terms <= spelled and line.coverage(fact) >= 0.3
+        return (
+            bool(terms)
+            and terms <= spelled
+            and line.coverage(fact) >= (0.5 if ", " in line.label else 0.3)
+        )

@@ -8,7 +8,7 @@ from checker.facts import Facts
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.cells import Table
 from checker.scoring.rival.derived_lines import derived_lines
-from checker.scoring.rival.findings import PINNED, TIED, Finding
+from checker.scoring.rival.findings import PINNED, TIED, Finding, supported
 from checker.scoring.rival.operands import Operand
 from checker.scoring.rival.prose import Prose
 from checker.scoring.rival.readings import Reading
@@ -28,8 +28,13 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
 
     def add(findings: dict[int, Finding]) -> None:
         for index, finding in findings.items():
-            if finding.discrepancy and paper.claims[index].role != "result":
+            role = paper.claims[index].role
+            if finding.discrepancy and role != "result":
                 finding = Finding()
+            elif role == "cited" and finding.is_certain and finding.source:
+                finding = supported(
+                    TIED, finding.source, "it is cited from other work", finding.freedom
+                )
             found[index] = finding
 
     def add_spreads(claims: Iterable[Claim]) -> None:

@@ -23,13 +23,14 @@ from checker.scoring.rival.findings import (
 )
 from checker.scoring.rival.operands import Operand
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.sentences import wordings
+from checker.scoring.rival.sentences import SHARED, wordings
 from checker.scoring.rival.vocabulary import Vocabulary
 
 _HEDGE = re.compile(
     r"(?i)(?:about|around|approximately|roughly|nearly|almost|over|above|below|under|than|least"
-    r"|up to|within|exceed\w*|[~≈])\W*$"
+    r"|up to|within|exceed\w*|[~≈]|\bp)\W*$"
 )
+_WHOLE = re.compile(r"(?<![\w.,-])(?:\d{1,3}(?:,\d{3})+|\d{2,9})(?![\w%]|[.,]\d)")
 _NEAREST = 6
 
 
@@ -115,12 +116,15 @@ class Prose:
                 comparable = one.quantity == other.quantity or len(one.terms ^ other.terms) <= 4
             if comparable:
                 yield IN_SENTENCE if inside == 2 else NEARBY + inside, operands[a], operands[b]
-        for first in in_tables.best_named(_NEAREST):
+        yield from ((IN_SENTENCE, a, b) for a, b in combinations(_counts(in_files), 2))
+        for first in in_tables.best_named(2 * _NEAREST):
             same = self._places == self._places[first]
-            line = np.flatnonzero(same[:, 0] & (same[:, 1] != same[:, 2]))
-            for second in in_tables.best_named(2 * _NEAREST, line):
-                rank = in_tables.fit.item(first) + in_tables.fit.item(second)
-                yield rank, self._cells[first], self._cells[second]
+            for side in (1, 2):
+                line = np.flatnonzero(same[:, 0] & same[:, side] & ~same[:, 3 - side])
+                seconds = in_tables.best_named(2 * _NEAREST, line)
+                for second, usual in zip(seconds, self._usual(first, seconds), strict=True):
+                    rank = in_tables.fit.item(first) + in_tables.fit.item(second) + 0.1 * usual
+                    yield rank + 0.1 * side, self._cells[first], self._cells[second]
         facts = in_files.facts
         for first in in_files.best_named(3) if in_files.reading.digits >= 2 else ():
             for second in in_files.best_named(3, np.flatnonzero(facts.changes(first) == 1)):
@@ -128,18 +132,30 @@ class Prose:
                     rank = in_files.fit.item(first) + in_files.fit.item(second) - 10
                     yield rank, Operand.of_fact(facts[first]), Operand.of_fact(facts[second])
 
+    def _usual(self, first: int, others: Sequence[int]) -> list[bool]:
+        """Papers compare the best of a line with the runner-up, or with the line's first."""
+        values = self._tables.facts.values
+        own, rest = values[first], values[list(others)]
+        if not others or rest.min() < own < rest.max():
+            return [False] * len(others)
+        closest = others[int(abs(rest - own).argmin())]
+        return [other in (closest, min(others)) for other in others]
+
     def _misprinted(self, in_tables: Contest, in_files: Contest) -> Finding | None:
         """A number that is nowhere, and close to the one thing that its words name."""
         reading, facts, claim = in_files.reading, in_files.facts, in_files.reading.claim
         hedged = _HEDGE.search(claim.sentence, max(0, claim.start - 20), claim.start)
         exact = reading.digits >= 2.5 and claim.notation.role == "value" and not hedged
-        if not exact or change_word(reading, 12) or len(self._repeated(reading)):
+        if not exact or change_word(reading, 5) or len(self._repeated(reading)):
             return None
         fact, matches = in_files.nearest(), reading.matches(facts)
+        recorded = (n for n in matches[:50] if not facts.steps[n] and in_files.near[n] >= SHARED)
+        if reading.digits >= 3 and any(in_files.names_quantity(facts[n]) for n in recorded):
+            return None
         enough = in_files.near[fact] - 0.3 if fact >= 0 else 0.5
         if len(matches) and in_files.near[matches].max() >= enough:
             return None
-        if (number := in_tables.nearest()) >= 0:
+        if (number := in_tables.nearest(cells=True)) >= 0:
             cell = self._cells[number]
             alike = 0.05 < cell.step / reading.step < 200
             if cell.finding.is_certain and alike and reading.differs(cell.printed):
@@ -148,6 +164,15 @@ class Prose:
         if fact >= 0 and not facts[fact].steps and reading.differs(facts[fact]):
             return discrepant(reading, facts[fact])
         return None
+
+
+def _counts(contest: Contest) -> Iterator[Operand]:
+    """The whole numbers of a sentence, which are no claims, if facts that it names have them."""
+    for text in _WHOLE.findall(contest.reading.claim.sentence)[:_NEAREST]:
+        value = float(text.replace(",", ""))
+        for number in contest.best_named(1, contest.facts.between(value - 0.5, value + 0.5)):
+            if contest.near[number] >= SHARED and not contest.facts.is_setting[number]:
+                yield Operand.of_fact(contest.facts[number])
 
 
 def _is_plain(contest: Contest, source: int, instead: int) -> bool:

@@ -26,7 +26,8 @@ _RECORDED_UNIT = re.compile(
 class Reading:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
-        self.step = last_digit(claim)
+        # Past twelve digits, the order of a sum matters.
+        self.step = max(last_digit(claim), 1e-12 * abs(claim.value))
         self.tolerance = 0.5 * self.step * (1 + 1e-6)
         self.has_spread = bool(_SPREAD.match(claim.sentence, claim.end))
         self._seconds = _seconds(claim)
@@ -35,7 +36,7 @@ class Reading:
         figures = re.sub(r"\D", "", claim.text).lstrip("0")
         # How much a match says. 1.000 says little more than 1 does.
         zeros = min(len(figures) - len(figures.rstrip("0")), 1 if figures[:1] in "15" else 2)
-        self.digits = min(len(figures.rstrip("0")) + 0.5 * zeros, 5.0)
+        self.digits = min(len(figures.rstrip("0")) + 0.65 * zeros, 5.0)
 
     def _factors(self) -> Iterator[float]:
         claim = self.claim
@@ -46,12 +47,20 @@ class Reading:
         if claim.notation.role == "spread" and claim.decimals > 0:
             yield 100.0
         yield 1 / claim.notation.scale
+        if len(claim.text.strip("-0.").replace(".", "")) >= 3:
+            # A share may be recorded in per cent, and a drop with its sign.
+            yield from (0.01,) if abs(claim.value) < 1 and not claim.percent else ()
+            yield from () if claim.table else (-1.0, -100.0)[: 1 + claim.percent]
         if self._seconds:
             yield from (recorded / self._seconds for recorded in (1.0, 1e-3))
 
+    def around(self, facts: Facts, gap: float) -> Indices:
+        ends = self.claim.value - gap, self.claim.value + gap
+        found = [facts.between(*sorted(end / k for end in ends)) for k in self.factors]
+        return np.unique(np.concatenate(found))
+
     def matches(self, facts: Facts) -> Indices:
-        low, high = self.claim.value - self.tolerance, self.claim.value + self.tolerance
-        found = np.unique(np.concatenate([facts.between(low / k, high / k) for k in self.factors]))
+        found = self.around(facts, self.tolerance)
         if self._seconds:
             return (
                 found[[self._keeps_unit(facts[n]) for n in found.tolist()]] if len(found) else found
@@ -80,8 +89,8 @@ class Reading:
         """A recorded value in the unit that brings it nearest to the printed one."""
         if not value or not self.claim.value:
             return value
-        printed = log(abs(self.claim.value))
-        return value * min(self.factors, key=lambda k: abs(log(abs(value)) + log(k) - printed))
+        ratio = log(abs(value)) - log(abs(self.claim.value))
+        return value * min(self.factors, key=lambda k: abs(ratio + log(abs(k))))
 
     def error(self, value: float) -> float:
         """How far off the printed number is, as a share of the larger of the two."""

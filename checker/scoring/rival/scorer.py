@@ -8,14 +8,14 @@ import numpy as np
 from checker.evidence.batches import Batch, Flags
 from checker.evidence.entries import Entry
 from checker.facts import Collector, Fact, Facts
-from checker.facts.collector import MOST_POINTS, Pool
+from checker.facts.collector import Pool
 from checker.paper.claims import Claim
 from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.rival.findings import TIED, Finding, name
 from checker.scoring.rival.judgement import judge
 from checker.scoring.rival.readings import Reading
 from checker.scoring.scores import Score
-from checker.scoring.value_matches import STEPS, Targets, matches
+from checker.scoring.value_matches import STEPS, Targets, last_digit, matches
 
 
 @dataclass
@@ -29,13 +29,20 @@ class Collected:
     first: dict[int, Entry] = field(default_factory=dict)
 
 
+def collector_for(submission: SurveyedSubmission) -> Collector:
+    blocks = submission.paper.blocks
+    cells = [cell.text for block in blocks for row in block.rows for cell in row]
+    words = [word for block in blocks for word in block.text.split()]
+    return Collector(submission.folder, submission.files, submission.run_names, cells + words)
+
+
 class RivalScorer:
     def __init__(self, submission: SurveyedSubmission, facts: Facts | None = None) -> None:
         """Papers that differ only in their numbers can share their `facts`."""
         self._facts = facts
         self._paper = submission.paper
         self._targets = Targets(submission.paper.claims)
-        self._collector = Collector(submission.folder, submission.files, submission.run_names)
+        self._collector = collector_for(submission)
         self.warnings: list[str] = []
 
     def start(self) -> Collected:
@@ -66,9 +73,9 @@ class RivalScorer:
         facts = self._collector.finish(state.pool) if self._facts is None else self._facts
         if facts.left_out:
             self.warnings.append(
-                f"The results have over {MOST_POINTS:,} named values, so rival did not align the "
-                f"paper with {len(facts.left_out):,} of the largest files, such as "
-                f"{facts.left_out[0]}. Leave sweeps out with --exclude."
+                f"The results are too many to align, so {len(facts.left_out):,} of the largest and "
+                f"deepest files, such as {facts.left_out[0]}, were only searched for the paper's "
+                "values. Leave sweeps out with --exclude."
             )
         with np.errstate(all="ignore"):
             findings = judge(self._paper, facts)
@@ -77,7 +84,8 @@ class RivalScorer:
     def _score(self, claim: Claim, finding: Finding, state: Collected) -> Score:
         row = slice(claim.index * len(STEPS), (claim.index + 1) * len(STEPS))
         gaps = abs(np.subtract.outer(self._targets.values[claim.index], finding.freedom))
-        free = (gaps <= Reading(claim).tolerance).any(axis=1)
+        step = last_digit(claim)
+        free = (gaps < step / 2).any(axis=1) & (Reading(claim).step == step)
         best = np.where(free, finding.score, np.where(state.matched[row], 0.0, -np.inf))
         # A calculation or a change of unit that fits nothing is no trace of the value.
         source = finding.source

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import log10
 
 import numpy as np
 
@@ -20,7 +21,8 @@ ROW, COLUMN = SIDES = 0, 1
 # A longer or wider table is aligned in parts, so that time grows no faster than its size.
 _MOST_LINES = 40
 # In the unit of one matched digit: a word of a label, a word of the caption, a step of aggregation.
-_WORD, _CAPTION_WORD, STEP = 1.5, 0.25, 0.6
+_WORD, _CAPTION_WORD, STEP = 1.5, 0.4, 0.6
+_CROWDING = 1.0
 _UNFIT = np.float32(3)
 _OF_MEANS = stems("mean seeds folds")
 _REMOVED = re.compile(r"^[−–-] ?(?=[^\W\d])")
@@ -40,6 +42,7 @@ class Line:
         # The words that tell it from the other lines.
         self.telling = self.words
         self.spots: list[Spot] = []
+        self.is_ours = OURS in self.terms or any(map(vocabulary.is_own_name, labels))
 
     @cached_property
     def fit(self) -> Grades:
@@ -59,6 +62,7 @@ class Sheet:
         self.facts = facts = vocabulary.facts
         self.readings = {spot: Reading(claim) for spot, claim in claims.items()}
         self.matches = {spot: _matches(own, facts) for spot, own in self.readings.items()}
+        self.digits = {spot: _digits(own, facts) for spot, own in self.readings.items()}
         self.lines: tuple[dict[int, Line], dict[int, Line]] = {}, {}
         for spot, claim in claims.items():
             for side, labels in zip(SIDES, _labels(paper, claim), strict=True):
@@ -105,6 +109,12 @@ def _matches(reading: Reading, facts: Facts) -> Indices:
     """A value with a ± is a mean, and so not one seed."""
     matches = reading.matches(facts)
     return matches[~facts.is_repeat[matches]] if reading.has_spread else matches
+
+
+def _digits(reading: Reading, facts: Facts) -> float:
+    """What a match is worth. Where many facts lie close to a value, it is worth fewer digits."""
+    crowd = len(np.unique(facts.values[reading.around(facts, 10 * reading.step)]))
+    return max(reading.digits - _CROWDING * log10(1 + crowd / 10), min(reading.digits, 1.0))
 
 
 def _total(words: Sequence[Mention], vocabulary: Vocabulary) -> Grades:

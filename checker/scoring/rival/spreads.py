@@ -87,6 +87,13 @@ def follow_means(
     """Findings for the spreads of one table or paragraph, each given with its mean."""
     options = {c.index: _options(c, mean, found[mean.index], facts) for c, mean in pairs}
     readings = {claim.index: Reading(claim) for claim, _ in pairs}
+    for claim, mean in pairs:
+        if (fact := found[mean.index].described) and fact.value and mean.value:
+            # A spread is printed in the unit of its mean, unless that reading fits nothing.
+            factor = Reading(mean).scaled(fact.value) / fact.value
+            reading = readings[claim.index]
+            if not any(reading.prints(own.fact.value) for own in options[claim.index]):
+                reading.factors = (abs(factor) or 1.0,)
     matching = {n: [s for s in options[n] if readings[n].prints(s.fact.value)] for n in options}
     usual = Counter(
         kind for own in matching.values() for kind in dict.fromkeys(s.kind for s in own)

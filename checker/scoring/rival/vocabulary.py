@@ -17,6 +17,7 @@ from checker.facts.words import (
     Word,
     initials,
     joined,
+    name_spellings,
     number_term,
     split_words,
     stem,
@@ -32,6 +33,7 @@ LOOSE = 0.6
 BASELINE = stem("baseline")
 _CACHED_GRADES = 4_000_000
 _SPEAKS_OF = dict.fromkeys(stems("faster slower speedup"), stems("time latency throughput"))
+_SPEAKS_OF |= dict.fromkeys(stems("b β coefficient"), stems("estimate coef"))
 _ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z-]{1,9})\)")
 _MARKED_OURS = re.compile(r"([\w-]+)\s?\((?:ours|proposed)\)", re.IGNORECASE)
 _CONJUNCTION = re.compile(r"\s?(?:and|or|&)\s?")
@@ -71,6 +73,9 @@ class Vocabulary:
         self._own_names = frozenset(_own_names(paper))
         self._grades = lru_cache(_CACHED_GRADES // (len(facts) + 1000))(self._grade)
         self.mentions = lru_cache(None)(self._mentions)
+
+    def is_own_name(self, label: str) -> bool:
+        return not self._own_names.isdisjoint(name_spellings(label))
 
     def grades(self, mention: Mention) -> Grades:
         """For each fact, 1 if the word names it, `LOOSE` if it may, and else 0."""
@@ -122,6 +127,7 @@ class Vocabulary:
             exact.add(joined(full))
         loose = {term for term in self._by_start.get(word.term[:3], ()) if _alike(word.term, term)}
         loose |= _SPEAKS_OF.get(word.term, frozenset())
+        exact |= {"pr"} if word.term == "p" else set()  # R prints p as Pr(>|t|).
         if not self._own_names.isdisjoint(exact):
             loose.add(OURS)
         return exact, loose | self._own_names if word.term == OURS else loose
