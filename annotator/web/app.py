@@ -9,7 +9,7 @@ from annotator.study import Study
 from annotator.study.workers import Workers
 from annotator.web import auth, lead
 from annotator.web.access import guard
-from annotator.web.desk import adjudicate, guide, label, outbox, own
+from annotator.web.desk import adjudicate, guide, label, outbox, own_labels
 from annotator.web.errors import handle_errors
 from annotator.web.lead import judges, results
 from annotator.web.navigation import navigation
@@ -17,7 +17,7 @@ from annotator.web.prose import markdown, with_commands
 from annotator.web.security import protect
 from annotator.web.slow_pages import hand_over_slow_pages
 
-AREAS = (auth, label, own, outbox, guide, adjudicate, results, judges, lead)
+AREAS = (auth, label, own_labels, outbox, guide, adjudicate, results, judges, lead)
 
 
 def create_app(study: Study, url: str | None = None, workers: Workers | None = None) -> Flask:

@@ -50,7 +50,7 @@ def protect(app: Flask, secret_key: str, url: str | None) -> None:
     )
     CSRFProtect(app)
     app.before_request(refuse_foreign_forms)
-    app.response_class = Page
+    app.response_class = PageResponse
     app.add_template_global(csrf_field)
     app.after_request(add_headers)
     if public:
@@ -67,7 +67,7 @@ def csrf_field() -> Markup:
     return Markup('<input type="hidden" name="csrf_token" value="{}">').format(generate_csrf())
 
 
-class Page(Response):
+class PageResponse(Response):
     def set_data(self, value: bytes | str) -> None:
         # A file's name need not be UTF-8, and Python then keeps its bytes as lone surrogates.
         super().set_data(value.encode(errors="replace") if isinstance(value, str) else value)

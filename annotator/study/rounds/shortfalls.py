@@ -13,7 +13,7 @@ from labels.plurals import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Shortfall:
+class MissingLabels:
     # The ids of items that lack a label that the overlap asks for, or have been sent back.
     unfinished: set[int]
     # How many people must join before those can be finished.
@@ -26,7 +26,7 @@ class Shortfall:
     warnings: tuple[str, ...]
 
 
-def shortfall_of(session: Session, round_: Round) -> Shortfall:
+def shortfall_of(session: Session, round_: Round) -> MissingLabels:
     everyone, each = participants(session, round_), round_.design["raters"]
     raters_of, returned = _raters_by_item(session, round_)
     by_person = round_.reference not in (None, *REFERENCES)
@@ -57,7 +57,7 @@ def shortfall_of(session: Session, round_: Round) -> Shortfall:
             f"Only one person has labelled {counted(single, 'item')}, so nobody has checked those "
             "labels, and they give no agreement."
         )
-    return Shortfall(unfinished, people, single, uncounted, tuple(warnings))
+    return MissingLabels(unfinished, people, single, uncounted, tuple(warnings))
 
 
 def _raters_by_item(

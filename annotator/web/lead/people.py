@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.study.raters import people
-from annotator.study.raters.effects import leaving_effects, role_effects
+from annotator.study.raters.change_previews import leaving_effects, role_effects
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.feedback import ask, done, refusal_shown, should_ask
 
