@@ -100,7 +100,7 @@ class Facts:
     def is_spread(self) -> NDArray[np.bool_]:
         """A spread is of something: `sd_turbo` alone is a name."""
         named = np.isin(np.arange(len(self)), self._terms.holders(SPREAD))
-        return named & np.isin(self._cores, self._cores[~named])
+        return np.asarray(named & np.isin(self._cores, self._cores[~named]))
 
     @cached_property
     def is_setting(self) -> NDArray[np.bool_]:
@@ -114,7 +114,7 @@ class Facts:
     def has_spread(self) -> NDArray[np.bool_]:
         """Whether a fact is a mean, or has a spread stored beside it."""
         stored = np.isin(self._cores, self._cores[self.is_spread])
-        return stored | np.array([fact.is_summary for fact in self._facts], bool)
+        return np.asarray(stored | np.array([fact.is_summary for fact in self._facts], bool))
 
     @cached_property
     def is_repeat(self) -> NDArray[np.bool_]:

@@ -6,13 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, STEP, Sheet, Spot
-from checker.scoring.rival.vocabulary import Grades
+from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
-# In matched digits, the cost of each word by which a line's facts differ from its neighbour's.
-_CHANGE = 0.45
-# One seed in a line of means counts as this many more.
-_ONE_SEED = 6
 _STARTS, _ROUNDS = 5, 6
 # Other cells with this many matched digits pin a line.
 PINNING = 2.5
@@ -42,18 +37,6 @@ class Placement(NamedTuple):
     @property
     def backing(self) -> float:
         return sum(min(own.digits, 4.0) for own in self.support)
-
-
-def appeal_beside(sheet: Sheet, spot: Spot, example: int) -> Grades:
-    """A fact suits a cell less the more it differs from a neighbouring cell's."""
-    if example < 0:
-        return sheet.appeal(spot)
-    changes: Grades = np.maximum(sheet.facts.distances(example), 2, dtype=np.float32)
-    changes[sheet.facts.is_seed > sheet.facts.is_seed[example]] += _ONE_SEED
-    # Where the neighbour is a mean, so may this cell be.
-    steps = np.minimum(sheet.facts.steps, sheet.facts.steps[example], dtype=np.float32)
-    appeal: Grades = sheet.appeal(spot) - _CHANGE * changes + STEP * steps
-    return appeal
 
 
 class _Alignment:
@@ -114,8 +97,9 @@ class _Alignment:
         # Each value that matches votes for the fact that the pivot cell would then have.
         voted = self._facts.at(addresses[np.concatenate(matches)] - np.repeat(shifts, counts))
         digits = np.repeat([self._sheet.digits[spot] for spot in spots], counts)
-        votes = np.bincount(voted + 1, digits, len(addresses) + 1)[1:]
-        best = int((votes + appeal_beside(self._sheet, pivot, supports[pivot].example)).argmax())
+        worth = self._sheet.appeal(pivot, supports[pivot].example)
+        np.add.at(worth, voted[voted >= 0], digits[voted >= 0])
+        best = int(worth.argmax())
         part = addresses.item(best) - across[pivot[1 - side]]
         for spot, fact in zip(
             spots, self._facts.at(addresses[best] + shifts).tolist(), strict=True

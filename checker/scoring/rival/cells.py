@@ -3,7 +3,7 @@
 import numpy as np
 
 from checker.evidence.batches import Floats
-from checker.scoring.rival.alignment import PINNING, Placement, align, appeal_beside
+from checker.scoring.rival.alignment import PINNING, Placement, align
 from checker.scoring.rival.findings import (
     PINNED,
     REFUSED,
@@ -120,5 +120,5 @@ class Table:
         free = [side for side in SIDES if hit.support[side].digits < PINNING]
         if not free:
             return self._facts.values[[hit.fact]]
-        appeal = appeal_beside(self._sheet, spot, hit.support[1 - free[0]].example)
+        appeal = self._sheet.appeal(spot, hit.support[1 - free[0]].example)
         return self._facts.values[np.flatnonzero(appeal >= appeal[hit.fact] - MARGIN)]

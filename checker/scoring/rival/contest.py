@@ -1,6 +1,7 @@
 """Sets a number's words against some facts: does it match one that no sibling beats?"""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from checker.facts.words import MEAN, SPREAD, name_spellings, name_terms
 from checker.scoring.rival.findings import PINNED, REFUSED, TIED, WEAK, name
 from checker.scoring.rival.readings import Reading
 from checker.scoring.rival.sentences import OWN, SHARED, Wording
-from checker.scoring.rival.vocabulary import Vocabulary
+from checker.scoring.rival.vocabulary import Grades, Vocabulary
 
 # Digits and words that a match needs in all.
 _CONVINCING = 4.5
@@ -36,29 +37,37 @@ class Contest:
     ) -> None:
         """`neighbours` are the other numbers of the sentence."""
         self.reading, self.facts = reading, vocabulary.facts
-        self._wording, self._neighbours = wording, neighbours
+        self._wording, self._neighbours, self._vocabulary = wording, neighbours, vocabulary
         # A stored mean often goes without the word.
         weighted = (
             (w, min(weight, 0.3) if w.term == MEAN else weight) for w, weight in wording.near
         )
         self._words = [(word, weight) for word, weight in weighted if word.exact or word.loose]
-        self._grades = [vocabulary.grades(word) for word, _ in self._words]
         self._weights = np.array([weight for _, weight in self._words], np.float32)
         self._own = frozenset(word.term for word, weight in wording.near if weight >= OWN)
-        self.near, self._far = np.zeros((2, len(self.facts)), np.float32)
-        for grades, weight in zip(self._grades, self._weights, strict=True):
-            self.near += weight * grades
-        said = self._said = {word.term for word, _ in wording.near}
-        for word, weight in wording.far:
-            if (word.exact or word.loose) and word.term not in said:
-                self._far += weight * vocabulary.grades(word)
+        self._said = {word.term for word, _ in wording.near}
         self._is_spread = reading.claim.notation.role == "spread" or SPREAD in self._own
-        unfit = self.facts.is_setting | (self.facts.is_spread > self._is_spread)
-        self.fit = self.near + 0.4 * self._far - 0.4 * self.facts.steps - 3 * unfit
-        self.fit -= 0.005 * self.facts.sizes
+
+    @cached_property
+    def near(self) -> Grades:
+        """For each fact, the weight of the sentence's words that name it."""
+        return self._vocabulary.total(self._words)
+
+    @cached_property
+    def _far(self) -> Grades:
+        return self._vocabulary.total(w for w in self._wording.far if w[0].term not in self._said)
+
+    @cached_property
+    def fit(self) -> Grades:
+        facts = self.facts
+        fit: Grades = self.near + 0.4 * (self._far - facts.steps) - 0.005 * facts.sizes
+        fit[facts.is_setting | (facts.is_spread > self._is_spread)] -= 3
+        return fit
 
     def best(self, matches: Indices, reported: Flags | None = None) -> Standing | None:
         """How the best-named of some facts fares. `reported` are those that a table has too."""
+        if not len(matches):
+            return None
         fit = self.fit[matches] + (0 if reported is None else 0.5 * reported[matches])
         chosen = matches[np.argsort(-fit, kind="stable")[:_CANDIDATES]].tolist()
         # A match that the words refuse is not saved by another that they hardly name.
@@ -178,7 +187,8 @@ class Contest:
         order = np.zeros(len(siblings), bool)
         if not self._words:
             return np.zeros(len(siblings)), np.zeros(len(siblings)), order
-        leads = np.array([grades[number] - grades[siblings] for grades in self._grades])
+        graded = (self._vocabulary.grades(word) for word, _ in self._words)
+        leads = np.array([grades[number] - grades[siblings] for grades in graded])
         own, other = (self._weights[:, None] * (sign * leads > 0.2) for sign in (1, -1))
         starts = np.array([word.start for word, _ in self._words])
         named_first = starts[own.argmax(axis=0)] < starts[other.argmax(axis=0)]

@@ -80,14 +80,18 @@ class Prose:
 
     def _recorded(self, in_tables: Contest, in_files: Contest) -> Finding:
         reading, facts = in_files.reading, in_files.facts
-        cell = in_tables.best(self._repeated(reading), np.ones(len(self._cells), bool))
-        own = in_files.best(reading.matches(facts), self._reported)
+        # Round numbers recur, so that of a cell proves little until the words name the cell.
+        distinctive = np.full(len(self._cells), reading.digits >= 2)
+        cell = in_tables.best(self._repeated(reading), distinctive)
+        if cell and cell.score == TIED and reading.digits < 2:
+            cell = None
         theirs = self._cells[cell.fact].finding if cell else Finding()
+        reason = f"repeats {_where(self._cells[cell.fact])}, which {theirs.reason}" if cell else ""
+        if cell and cell.score >= TIED and theirs.is_certain:
+            freedom = in_tables.freedom(cell.fact) if reading.digits < 3 else theirs.freedom
+            return replace(theirs, reason=reason, freedom=freedom.ravel())
+        own = in_files.best(reading.matches(facts), self._reported)
         if cell and cell.score >= TIED:
-            reason = f"repeats {_where(self._cells[cell.fact])}, which {theirs.reason}"
-            if theirs.score >= PINNED:
-                freedom = in_tables.freedom(cell.fact) if reading.digits < 3 else theirs.freedom
-                return replace(theirs, reason=reason, freedom=freedom.ravel())
             apart = own and own.score >= PINNED and facts[own.fact] is not theirs.source
             wrong = theirs.discrepancy and theirs.described and reading.differs(theirs.described)
             if wrong and reading.digits >= 2.5 and not apart:

@@ -11,7 +11,7 @@ import numpy as np
 from checker.facts import Fact, kinds, partial_mean
 from checker.facts.fact import POSITION
 from checker.facts.words import SPREAD
-from checker.scoring.rival.alignment import PINNING, Placement, appeal_beside
+from checker.scoring.rival.alignment import PINNING, Placement
 from checker.scoring.rival.identity import MARGIN, Identity
 from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
@@ -73,7 +73,7 @@ class Rivals:
         """A fact with a coordinate that the labels leave open is no rival."""
         sheet, facts = self._sheet, self._facts
         if example >= 0:
-            appeal = appeal_beside(sheet, spot, example)
+            appeal = sheet.appeal(spot, example)
             equals = appeal >= appeal[fact] - MARGIN
         else:
             fit = sheet.line(spot, ROW).fit + sheet.line(spot, COLUMN).fit

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log10
 
 import numpy as np
@@ -13,7 +13,7 @@ from checker.facts import Facts, kinds
 from checker.facts.words import OURS, SPREAD, stems
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.vocabulary import Grades, Mention, Vocabulary
+from checker.scoring.rival.vocabulary import Grades, Vocabulary
 
 # A row and a column. A cell with several values is as many columns.
 Spot = tuple[int, int]
@@ -21,7 +21,9 @@ ROW, COLUMN = SIDES = 0, 1
 # A longer or wider table is aligned in parts, so that time grows no faster than its size.
 _MOST_LINES = 40
 # In the unit of one matched digit: a word of a label, a word of the caption, a step of aggregation.
-_WORD, _CAPTION_WORD, STEP = 1.5, 0.4, 0.6
+_WORD, _CAPTION_WORD, _STEP = 1.5, 0.4, 0.6
+# The cost of each word by which a fact differs from its neighbour, and of one seed among means.
+_CHANGE, _ONE_SEED = 0.45, 2.7
 _CROWDING = 1.0
 _UNFIT = np.float32(3)
 _OF_MEANS = stems("mean seeds folds")
@@ -47,7 +49,7 @@ class Line:
     @cached_property
     def fit(self) -> Grades:
         """For each fact, how many of the label's words name it."""
-        return _total(self.words, self._vocabulary)
+        return self._vocabulary.total((word, 1) for word in self.words)
 
     def grades(self, fact: int) -> list[float]:
         return [self._vocabulary.grades(word).item(fact) for word in self.telling]
@@ -79,10 +81,8 @@ class Sheet:
         self.caption = f"{place.caption} {place.lead_in}" if place else ""
         around = {word.term: word for word in vocabulary.mentions(self.caption)}
         self.is_of_means = bool(around.keys() & _OF_MEANS)
-        self.captioned = _total(list(around.values()), vocabulary)
-        self._prior = _CAPTION_WORD * self.captioned - STEP * facts.steps - 0.02 * facts.sizes
-        self._prior -= _UNFIT * facts.is_setting
-        self._plain_prior = self._prior - _UNFIT * facts.is_spread
+        self.captioned = vocabulary.total((word, 1) for word in around.values())
+        self._prior = lru_cache(maxsize=48)(self._unlabelled_appeal)
 
     def line(self, spot: Spot, side: int) -> Line:
         return self.lines[side][spot[side]]
@@ -93,13 +93,24 @@ class Sheet:
         bracketed = claim.start > 1 and claim.sentence[claim.start - 1] == "("
         return bracketed or terms & kinds.STATISTICS == {SPREAD}
 
-    def appeal(self, spot: Spot) -> Grades:
-        """For each fact, how well it suits a cell, values aside."""
-        prior = self._prior if self.asks_for_spread(spot) else self._plain_prior
-        if self.readings[spot].has_spread:
-            prior = prior - _UNFIT * self.facts.is_repeat
-        appeal: Grades = _WORD * (self.line(spot, ROW).fit + self.line(spot, COLUMN).fit) + prior
+    def appeal(self, spot: Spot, example: int = -1) -> Grades:
+        """How well each fact suits a cell, values aside. `example` is a neighbouring cell's."""
+        appeal: Grades = self.line(spot, ROW).fit + self.line(spot, COLUMN).fit
+        appeal *= _WORD
+        appeal += self._prior(self.asks_for_spread(spot), self.readings[spot].has_spread, example)
         return appeal
+
+    def _unlabelled_appeal(self, spread: bool, mean: bool, example: int) -> Grades:
+        facts = self.facts
+        unfit = facts.is_setting | (facts.is_spread > spread) | (facts.is_repeat & mean)
+        prior: Grades = _CAPTION_WORD * self.captioned - _STEP * facts.steps - 0.02 * facts.sizes
+        prior -= _UNFIT * unfit
+        if example >= 0:
+            prior -= _CHANGE * np.maximum(facts.distances(example), 2)
+            prior[facts.is_seed > facts.is_seed[example]] -= _ONE_SEED
+            # Where the neighbour is a mean, so may this cell be.
+            prior += _STEP * np.minimum(facts.steps, facts.steps[example])
+        return prior
 
     def named(self, spot: Spot, fact: int) -> float:
         return self.line(spot, ROW).fit.item(fact) + self.line(spot, COLUMN).fit.item(fact)
@@ -115,14 +126,6 @@ def _digits(reading: Reading, facts: Facts) -> float:
     """What a match is worth. Where many facts lie close to a value, it is worth fewer digits."""
     crowd = len(np.unique(facts.values[reading.around(facts, 10 * reading.step)]))
     return max(reading.digits - _CROWDING * log10(1 + crowd / 10), min(reading.digits, 1.0))
-
-
-def _total(words: Sequence[Mention], vocabulary: Vocabulary) -> Grades:
-    total = np.zeros(len(vocabulary.facts), np.float32)
-    for word in words:
-        if word.exact or word.loose:
-            total += vocabulary.grades(word)
-    return total
 
 
 def _labels(paper: Paper, claim: Claim) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -13,6 +13,7 @@ from checker.scoring.rival.findings import PINNED, Finding, discrepant, name, su
 from checker.scoring.rival.readings import Reading
 
 _STORED = "stored"
+_PLAIN = _STORED, "sample standard deviation", "standard deviation", "standard error"
 _UNCERTAINTIES = stems("error uncertainty unc sigma pm") | kinds.INTERVALS
 _OTHER_KINDS = re.compile(
     r"(?i)bootstrap|\bCIs?\b|confidence|interval|IQR|quartile|\b2\s?[σS]|range"
@@ -102,12 +103,15 @@ def follow_means(
     for claim, mean in pairs:
         reading, of_mean = readings[claim.index], found[mean.index]
         ranked = sorted(options[claim.index], key=lambda summary: -usual[summary.kind])
-        if own := [summary.fact for summary in ranked if summary in matching[claim.index]]:
+        # Of so many ways to take a spread one may fit by chance, unless it is plain or recurs.
+        telling = claim.notation.role != "spread" or reading.digits >= 3
+        credible = (s for s in ranked if telling or s.kind in _PLAIN or usual[s.kind] > 1)
+        if own := [summary.fact for summary in credible if summary in matching[claim.index]]:
             remark = f"which goes with {mean.text}"
             score = PINNED if of_mean.discrepancy == "contradicted" else of_mean.score
             remark = remark if score >= PINNED else f"its mean {mean.text} is in doubt"
             findings[claim.index] = supported(score, own[0], remark, np.zeros(0))
-        elif ranked and claim.notation.role == "spread":
+        elif ranked and claim.notation.role == "spread" and not matching[claim.index]:
             best = ranked[0]
             plain = best.kind == _STORED and not _OTHER_KINDS.search(claim.context)
             proven = usual[best.kind] >= max(2, len(pairs) / 4)

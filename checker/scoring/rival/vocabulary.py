@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -70,6 +70,7 @@ class Vocabulary:
         for term in filter(str.isalpha, self._known):
             self._by_start[term[:3]].append(term)
         self._defined = dict(pair for b in paper.blocks for pair in _abbreviations(b.text))
+        self._initials = frozenset((short, joined(full)) for short, full in self._defined.items())
         self._own_names = frozenset(_own_names(paper))
         self._grades = lru_cache(_CACHED_GRADES // (len(facts) + 1000))(self._grade)
         self.mentions = lru_cache(None)(self._mentions)
@@ -80,6 +81,14 @@ class Vocabulary:
     def grades(self, mention: Mention) -> Grades:
         """For each fact, 1 if the word names it, `LOOSE` if it may, and else 0."""
         return self._grades(mention.exact, mention.loose)
+
+    def total(self, weighted: Iterable[tuple[Mention, float]]) -> Grades:
+        """For each fact, the summed weights of the words that name it."""
+        total = np.zeros(len(self.facts), np.float32)
+        for word, weight in weighted:
+            if word.exact or word.loose:
+                total += np.float32(weight) * self.grades(word)
+        return total
 
     def _grade(self, exact: Terms, loose: Terms) -> Grades:
         grades = np.zeros(len(self.facts), np.float32)
@@ -93,7 +102,7 @@ class Vocabulary:
         words = split_words(text)
         found: list[Mention] = []
         verbs = set() if label else {verb.start() for verb in _VERB.finditer(text)}
-        compounds, shortened = self._compounds(words, label)
+        compounds, shortened = _compounds(text, label, self._initials)
         before: set[str] = set()
         for n, word in enumerate(words):
             term, owners, gap = word.term, frozenset[str](), text[words[n - 1].end : word.start]
@@ -132,26 +141,31 @@ class Vocabulary:
             loose.add(OURS)
         return exact, loose | self._own_names if word.term == OURS else loose
 
-    def _compounds(self, words: _Words, label: bool) -> tuple[list[set[str]], list[set[str]]]:
-        """For each word, what it spells with its neighbours: in full, and cut short."""
-        whole: list[set[str]] = [set() for _ in words]
-        short: list[set[str]] = [set() for _ in words]
-        for size in (2, 3, 4):
-            for start in range(len(words) - size + 1):
-                part = words[start : start + size]
-                if any(word.is_number for word in part):
-                    continue
-                full, letters = {joined(part)}, initials(part)
-                if letters in self._defined and joined(self._defined[letters]) in full:
-                    full.add(stem(letters))
-                cut = {stem(letters)} if label or size > 2 else set()
-                if label and size == 2:
-                    first, second = (word.raw.lower() for word in part)
-                    cut |= {first[:a] + second[:b] for a in (3, 4) for b in (3, 4)}
-                for n in range(start, start + size):
-                    whole[n] |= full
-                    short[n] |= cut
-        return whole, short
+
+@lru_cache(maxsize=256)
+def _compounds(
+    text: str, label: bool, defined: frozenset[tuple[str, str]]
+) -> tuple[list[set[str]], list[set[str]]]:
+    """For each word, what it spells with its neighbours: in full, and cut short."""
+    words = split_words(text)
+    whole: list[set[str]] = [set() for _ in words]
+    short: list[set[str]] = [set() for _ in words]
+    for size in (2, 3, 4):
+        for start in range(len(words) - size + 1):
+            part = words[start : start + size]
+            if any(word.is_number for word in part):
+                continue
+            full, letters = {joined(part)}, initials(part)
+            if (letters, *full) in defined:
+                full.add(stem(letters))
+            cut = {stem(letters)} if label or size > 2 else set()
+            if label and size == 2:
+                first, second = (word.raw.lower() for word in part)
+                cut |= {first[:a] + second[:b] for a in (3, 4) for b in (3, 4)}
+            for n in range(start, start + size):
+                whole[n] |= full
+                short[n] |= cut
+    return whole, short
 
 
 def _number(word: Word, owners: Terms, label: bool) -> tuple[set[str], set[str]]:
