@@ -52,16 +52,16 @@ def _compare_submission(folder: Path, rows: list[dict[str, str]], result: Compar
     if [claim.text for claim in theirs] != [row["text"] for row in rows]:
         raise SystemExit(f"{folder.name}: the replica does not find the reference's claims.")
     # The original reads no whole numbers.
-    ours = [claim for claim in checked.paper.claims if not claim.whole]
-    pairs = _pair(theirs, ours)
-    result.counts.update(reference=len(rows), found=len(pairs), ours=len(ours))
+    decimals = [claim for claim in checked.paper.claims if not claim.whole]
+    pairs = _pair(theirs, decimals)
+    result.counts.update(reference=len(rows), found=len(pairs), ours=len(decimals))
     for number, (claim, row) in enumerate(zip(theirs, rows, strict=True)):
         verdict, score, p = stages[0][1].judge(claim)
         given = (float(row["S"]), float(row["p"]))
         result.counts["reproduced"] += math.dist((score, p), given) < 1e-5
         about = f"{folder.name}: {claim.text} in {' '.join(claim.context.split())[:150]!r}"
         if number not in pairs:
-            result.missing[_why_missing(claim, ours)].append(about)
+            result.missing[_why_missing(claim, decimals)].append(about)
             continue
         own = pairs[number]
         ours = STRICT.verdict(checked.scores["published"][own.index].claimed)

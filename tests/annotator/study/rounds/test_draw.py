@@ -38,7 +38,9 @@ def test_a_draw_is_its_preview_and_stores_n_over_n(study, tmp_path):
     }
     assert [draw.split for draw in draws[2:]] == ["tune", "test"] * 5
     for item, draw in zip(items[2:], draws[2:], strict=True):
-        assert bool(item.snapshot["entries"]) == (draw.stratum == "certified")
+        has_value = [not entry["other_value"] for entry in item.snapshot["entries"]]
+        assert has_value
+        assert any(has_value) == (draw.stratum == "certified")
     assert preview_round(study, Sampling(5, seed=0)) != preview_round(study, Sampling(5, seed=1))
 
 
