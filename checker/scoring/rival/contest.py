@@ -223,20 +223,33 @@ class Contest:
         sides = " ".join(context.keys), " ".join(text for _, text in context.fields)
         return all(not said.isdisjoint(name_spellings(own)) for own in sides if own)
 
-    def nearest(self, *, cells: bool = False) -> int:
-        """The fact that the words name best among those within a fifth of the number, or -1."""
-        values, printed = self.facts.values, self.reading.claim.value
-        close = np.flatnonzero(self.reading.within(values, 0.2 * abs(printed)) & (self.fit > 0))
+    def nearest(self, reported: Flags | None = None) -> int:
+        """The fact that the words name best among those within a fifth of the number, or -1.
+
+        Without `reported`, the facts are the paper's own cells.
+        """
+        values, reading = self.facts.values, self.reading
+        scaled = np.multiply.outer([k for k in reading.factors if k > 0 and k != 0.01], values)
+        within = abs(scaled - reading.claim.value) <= 0.2 * abs(reading.claim.value)
+        close = np.flatnonzero(within.any(axis=0) & (self.fit > 0))
         close = close[~self._taken(values[close])]
         if not len(close):
             return -1
-        best = close.item(self.fit[close].argmax())
-        equals = values[close[self.fit[close] >= self.fit[best] - 0.02]]
-        alone = (abs(equals - values[best]) <= 0.002 * abs(values[best])).all()
-        named = self.near[best] >= max(0.7, self.near.max() - 1.0)
-        sound = named and (
-            self._names_each_label(best) if cells else self.names_quantity(self.facts[best], 0.6)
-        )
+        fit = self.fit[close] + (0 if reported is None else 0.1 * reported[close])
+        best = close.item(fit.argmax())
+        others = ~np.isclose(values[close], values[best], rtol=0.002, atol=0)
+        lead = fit.max() - fit[others].max(initial=0)
+        # Many words that single it out make up for few digits, or for a cryptic key.
+        plain = lead >= 0.7 and self.near[best] >= max(2.5, self.near.max())
+        if reported is None:
+            named = self._names_each_label(best)
+        else:
+            named = self.names_quantity(self.facts[best], 0.6)
         splits = self._own & kinds.SPLITS
-        sound = sound and (not splits or self.facts[best].split in {*splits, ""})
-        return best if alone and sound and self.standing(best).score >= TIED else -1
+        sound = (
+            lead > 0.02
+            and [plain, named, reading.digits >= 2.5].count(False) <= 1
+            and self.near[best] >= max(0.7, self.near.max() - 1.0)
+            and (not splits or self.facts[best].split in {*splits, ""})
+        )
+        return best if sound and self.standing(best).score >= TIED else -1

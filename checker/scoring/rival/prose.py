@@ -149,17 +149,22 @@ class Prose:
         """A number that is nowhere, and close to the one thing that its words name."""
         reading, facts, claim = in_files.reading, in_files.facts, in_files.reading.claim
         hedged = _HEDGE.search(claim.sentence, max(0, claim.start - 20), claim.start)
-        exact = reading.digits >= 2.5 and claim.notation.role == "value" and not hedged
+        exact = (
+            reading.digits >= 2
+            and reading.claim.decimals > 0
+            and claim.notation.role == "value"
+            and not hedged
+        )
         if not exact or change_word(reading, 5) or len(self._repeated(reading)):
             return None
-        fact, matches = in_files.nearest(), reading.matches(facts)
+        fact, matches = in_files.nearest(self._reported), reading.matches(facts)
         recorded = (n for n in matches[:50] if not facts.steps[n] and in_files.near[n] >= SHARED)
         if reading.digits >= 3 and any(in_files.names_quantity(facts[n]) for n in recorded):
             return None
         enough = in_files.near[fact] - 0.3 if fact >= 0 else 0.5
         if len(matches) and in_files.near[matches].max() >= enough:
             return None
-        if (number := in_tables.nearest(cells=True)) >= 0:
+        if (number := in_tables.nearest()) >= 0:
             cell = self._cells[number]
             alike = 0.05 < cell.step / reading.step < 200
             if cell.finding.is_certain and alike and reading.differs(cell.printed):

@@ -77,10 +77,8 @@ class Reading:
         return any(abs(value * k - self.claim.value) <= self.tolerance for k in self.factors)
 
     def printing(self, values: Floats) -> Flags:
-        return self.within(values, self.tolerance)
-
-    def within(self, values: Floats, gap: float) -> Flags:
-        return np.asarray((abs(self.scalings(values) - self.claim.value) <= gap).any(axis=0))
+        gaps = abs(self.scalings(values) - self.claim.value)
+        return np.asarray((gaps <= self.tolerance).any(axis=0))
 
     def scalings(self, values: Floats) -> Floats:
         return np.multiply.outer(self.factors, values)
