@@ -121,7 +121,8 @@ class Facts:
         """Whether a fact is one of several seeds or list items, and has no spread of its own."""
         over = (f for f in self._facts if f.inputs and f.averaged_axes in ((SEED,), (POSITION,)))
         entries = {id(fact.recorded) for mean in over for fact in mean.inputs}
-        return np.array([id(f.recorded) in entries for f in self._facts], bool) & ~self.has_spread
+        repeats = np.array([id(f.recorded) in entries for f in self._facts], bool)
+        return np.asarray(repeats & ~self.has_spread)
 
     @cached_property
     def repeated_quantities(self) -> Terms:
