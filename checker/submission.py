@@ -10,6 +10,7 @@ from checker.evidence import PaperFiles, SurveyedFile, survey, unread_warnings
 from checker.evidence.classify.folder_survey import matches_glob
 from checker.paper import read_paper
 from checker.paper.claims import Paper
+from checker.paper.receipts import run_output
 from checker.scoring.engine import Progress, run_scorers
 from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.registry import DEFAULT_SCORER, find_scorer
@@ -33,7 +34,8 @@ def survey_submission(
 ) -> tuple[SurveyedFile, ...]:
     """The part that each file plays, with the paper and its copies withheld."""
     text = " ".join(block.text for block in paper.blocks)
-    return survey(folder, PaperFiles((paper.file, *paper.sources), text), include, exclude)
+    own = PaperFiles((paper.file, *paper.sources), text, run_output(folder.resolve()))
+    return survey(folder, own, include, exclude)
 
 
 def _survey_warnings(files: Sequence[SurveyedFile], globs: Sequence[str]) -> list[str]:

@@ -23,6 +23,12 @@ def run_report(folder: Path) -> Path | None:
     return next((path for path in reports if is_file_inside(folder, path)), None)
 
 
+def run_output(folder: Path) -> str:
+    """The start of the paths that a run's agent handed in; empty if all of `folder` counts."""
+    report = run_report(folder)
+    return "".join(f"{part}/" for part in report.parent.relative_to(folder).parts) if report else ""
+
+
 def has_receipt(folder: Path) -> bool:
     return _receipt(folder) is not None
 

@@ -27,12 +27,38 @@ def discrepancies_by_cause(paper: Paper, claims: Sequence[CheckedClaim]) -> list
     wrong = [claim for claim in claims if claim.discrepancy]
     # A wrong number and its repetitions are one mistake, whether or not its cause is known.
     causes: dict[object, str] = {}
+    shared = _shared_causes(paper, wrong)
     for checked in sorted(wrong, key=lambda c: (not c.claim.table, -_size(c, paper))):
         mistake = (checked.value, checked.expected, checked.scored.described or checked.rival)
-        cause = causes[mistake] = checked.scored.cause or causes.get(mistake, "")
+        own = checked.scored.cause
+        cause = causes[mistake] = shared.get(own, own) or causes.get(mistake, "")
         groups[cause or mistake, bool(checked.accepted)].append(checked)
     ordered = sorted(groups.values(), key=lambda g: (bool(g[0].accepted), -_size(g[0], paper)))
-    return [ClaimGroup(_where(paper, g[0]), tuple(g), g[0].scored.cause) for g in ordered]
+    return [
+        ClaimGroup(_where(paper, g[0]), tuple(g), shared.get(g[0].scored.cause, g[0].scored.cause))
+        for g in ordered
+    ]
+
+
+def _shared_causes(paper: Paper, wrong: Sequence[CheckedClaim]) -> dict[str, str]:
+    """One sentence for the causes of a table's rows or columns that mistake the same two runs."""
+    mix_ups: dict[str, set[tuple[int, str, str]]] = defaultdict(set)
+    places = {}
+    for checked in wrong:
+        taken, right, cause = checked.source, checked.rival, checked.scored.cause
+        if checked.claim.table and checked.discrepancy == "misattributed" and taken and right:
+            mix_ups[cause].add((checked.claim.block, taken.file, right.file))
+            places[checked.claim.block] = _where(paper, checked)
+    alike = defaultdict(list)
+    for cause, found in mix_ups.items():
+        if cause and len(found) == 1:
+            alike[found.pop()].append(cause)
+    return {
+        cause: f"These cells of {places[block]} hold values of {taken_from}, not of {record}."
+        for (block, taken_from, record), causes in alike.items()
+        if len(causes) > 1 and taken_from != record
+        for cause in causes
+    }
 
 
 def unsupported_results(paper: Paper, claims: Sequence[CheckedClaim]) -> list[ClaimGroup]:

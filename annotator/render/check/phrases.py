@@ -62,8 +62,14 @@ def discrepancies(count: int) -> str:
 
 
 def headline(claims: Sequence[CheckedClaim], point: OperatingPoint) -> str:
-    if count := sum(bool(claim.discrepancy) for claim in claims):
-        return f"{discrepancies(count)} to review" + (", largest first" if count > 1 else "")
+    accepted = sum(bool(claim.discrepancy and claim.accepted) for claim in claims)
+    if count := sum(bool(claim.discrepancy) for claim in claims) - accepted:
+        order = ", largest first" if count > 1 else ""
+        return f"{discrepancies(count)} to review{order}" + f"; {accepted} accepted" * bool(
+            accepted
+        )
+    if accepted:
+        return f"{discrepancies(accepted)} accepted by the author, and no other"
     if point.scorer != "rival":
         return f"The scorer {point.scorer} does not look for discrepancies"
     return "No discrepancy found"

@@ -24,6 +24,8 @@ class PaperFiles:
 
     sources: tuple[str, ...] = ()
     text: str = ""
+    # In a frozen run, the folder that the agent handed in, with its closing slash.
+    output: str = ""
 
     @cached_property
     def shingles(self) -> set[int]:

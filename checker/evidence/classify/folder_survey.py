@@ -127,6 +127,8 @@ class _Survey:
             return "withheld", kind, "the paper"
         if matches_glob(path, self.exclude):
             return "ignored", kind, "left out by --exclude"
+        if not (path.startswith(self.paper.output) or matches_glob(path, self.include)):
+            return "ignored", kind, f"outside the run's {self.paper.output}"
         if path in self._inputs:
             return "ignored", kind, INPUT_DATA
         role, found, reason = recognise(self.folder, path, size, self.paper)

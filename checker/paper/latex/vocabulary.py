@@ -80,7 +80,8 @@ SILENT = _signatures(
     om="includegraphics documentclass cellcolor rowcolor columncolor color textcolor colorbox "
     "rotatebox todo marginpar captionsetup lstinputlisting bibitem addbibresource SetCell "
     "sout xout cancel bcancel xcancel deleted csvautotabular csvautobooktabular csvautolongtable "
-    "pgfplotstabletypeset DTLdisplaydb verbatiminput includepdf fpeval directlua Sexpr",
+    "pgfplotstabletypeset DTLdisplaydb verbatiminput includepdf includestandalone fpeval "
+    "directlua Sexpr",
     m="vspace hspace phantom hphantom vphantom bibliography bibliographystyle cline hhline noalign "
     "pagestyle thispagestyle graphicspath hypersetup sisetup geometry setstretch linespread index "
     "nocite tag adjustbox lstset tikzset pgfplotsset usetikzlibrary newcounter stepcounter Xhline "
@@ -127,7 +128,8 @@ CONDITIONALS = _names(
 LOADERS = _names(
     "csvautotabular csvautobooktabular csvautolongtable csvautobooklongtable csvreader csvloop "
     "pgfplotstabletypeset pgfplotstabletypesetfile DTLdisplaydb DTLdisplaylongdb DTLforeach "
-    "DTLfetch verbatiminput VerbatimInput includepdf ExecuteMetaData CatchFileDef"
+    "DTLfetch verbatiminput VerbatimInput includepdf ExecuteMetaData CatchFileDef "
+    "lstinputlisting includestandalone"
 )
 CALCULATORS = _names("fpeval pgfmathresult FPprint FPeval directlua py Sexpr foreach loop usebox")
 

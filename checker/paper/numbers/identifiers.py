@@ -46,7 +46,8 @@ _NAMES = re.compile(
             rf"(?<![A-Za-z])(?:(?i:{_PART})|{_CAPITALISED_PART}) ?{_PART_NUMBER}"
             rf"(?:(?:, | ?[-–&] ?|,? (?:and|or|to|through) ){_PART_NUMBER}){{0,20}}",
             rf"\b(?i:{_SOFTWARE}) ?(?:[=><≥≤~]=? ?)?\(?\d{{1,2}}\.\d\d?{_NO_MEASURE}"
-            rf"(?:(?:/| and | or |[-–])\d{{1,2}}\.\d\d?{_NO_MEASURE})?",
+            rf"(?:(?:/| and | or |[-–])\d{{1,2}}\.\d\d?{_NO_MEASURE})?"
+            rf"(?:(?:,| and| with|, and) \(?(?:kernel|driver) [1-9]\d{{0,2}}\.\d+{_NO_MEASURE})*",
             rf"\b(?:[Uu]s(?:ing|e[ds]?)|in|on|under|running|NVIDIA) (?:{_SYSTEMS}) "
             rf"[1-9]\d{{0,2}}\.\d{{1,3}}{_NO_MEASURE}",
             # The threshold in a metric's name, as in mAP@0.5:0.95 and TPR@0.1%FPR.

@@ -43,6 +43,7 @@ def test_whole_numbers_are_claims_in_tables_of_results(tmp_path, text, expected)
     "text",
     [
         "On Linux 6.8 with NVIDIA driver 535.104, using R 4.3, we get 0.91.",
+        "Ubuntu 22.04, kernel 5.15, CUDA 12.1 with driver 535.104, and kernel 0.91.",
         "The mAP@0.5:0.95 is 0.91.",
         "AP@[.50:.05:.95], AP@0.75 and AP at IoU=0.50:0.95 are 0.91.",
         "Tabelle 3.1, Abb. 2.4 und Abschnitt 4.2 zeigen 0,91.",

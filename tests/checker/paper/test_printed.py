@@ -76,6 +76,8 @@ def test_files_are_found_where_latex_finds_them(tmp_path, body):
     "body",
     [
         r"\csvautotabular{results.csv}",
+        r"\lstinputlisting{results.txt}",
+        r"\includestandalone[width=0.85\linewidth]{table}",
         r"\pgfplotstabletypeset[col sep=comma]{results.csv}",
         r"\begin{table}\includegraphics{table.png}\end{table}",
         r"\fpeval{0.91 - 0.55}",
