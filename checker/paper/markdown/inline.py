@@ -13,10 +13,12 @@ _TAGS = (
     "|details|summary|figure|figcaption|h[1-6]|sub|sup|blockquote|section|picture|source|tt"
 )
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\))*+\)"
+_UNPRINTED = r"\s[^<>]{0,300}(?:display: ?none|line-through)"
 _MARKUP = re.compile(
     r"(?P<ticks>`{1,3})(?P<code>[^`]{1,2000}+)(?P=ticks)"
     r"|(?P<struck>~~(?=[^\s~])(?:[^~]|~(?!~)){1,2000}+(?<=\S)~~"
-    r"|<(?P<strike>del|s|strike)>(?:(?!<(?P=strike)>).){0,2000}?</(?P=strike)>)"
+    rf"|(?i:<(?P<strike>del|s|strike|span(?={_UNPRINTED}))(?:\s[^<>]{{0,300}}+)?>"
+    r"(?:(?!<(?P=strike)\b).){0,2000}?</(?P=strike)>))"
     r"|\$\$(?P<display>[^$]++)\$\$"
     # Two prices, as in "$1.50 or $2.25", are no formula.
     r"|\$(?P<maths>[^\s$](?:[^$]{0,1000}?[^\s$])?)\$(?![0-9])"

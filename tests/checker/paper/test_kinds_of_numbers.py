@@ -48,6 +48,8 @@ def test_whole_numbers_are_claims_in_tables_of_results(tmp_path, text, expected)
         "AP@[.50:.05:.95], AP@0.75 and AP at IoU=0.50:0.95 are 0.91.",
         "Tabelle 3.1, Abb. 2.4 und Abschnitt 4.2 zeigen 0,91.",
         "It is ~~0.55~~ <del>0.56</del> <s>0.57</s> ~0.91.",
+        'It is <DEL class="old">0.55</DEL> <span style="display: none">0.56</span> 0.91.',
+        '<span style="text-decoration:line-through">0.55</span> <span id="a">0.91</span>',
         "1. ```bash\n   run 0.55\n   ```\nWe reach 0.91.\n```bash\nplot\n```",
         "- - ~~~python\n    x = 0.55\n    ~~~\n\nWe reach 0.91.",
     ],
