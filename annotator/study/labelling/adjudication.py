@@ -39,6 +39,8 @@ from labels.schemes import Scheme
 
 # What an adjudicator can say of a disagreement, by the name that is stored.
 WHY_DIFFERED = {"slip": "A slip", "unclear-guide": "An unclear guide", "hard-case": "A hard case"}
+# Databases limit the parameters of a statement.
+CASES_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,9 +127,13 @@ def adjudication_queue(
 
 def queue_of(session: Session, round_: Round) -> list[QueueEntry]:
     scope = (Item.round_id == round_.id) & _may_be_a_case(round_)
-    found = standings(session, scope)
     items = select(Item.id, Item.token, Item.name, Draw.lot).join(Draw)
-    rows = session.execute(items.where(scope).order_by(Item.position))
+    rows = session.execute(items.where(scope).order_by(Item.position)).all()
+    # The scope goes through every label of the round, so the store works it out only once.
+    found: dict[int, CaseState] = {}
+    for start in range(0, len(rows), CASES_AT_ONCE):
+        some = [row.id for row in rows[start : start + CASES_AT_ONCE]]
+        found |= standings(session, Item.id.in_(some))
     quorum = _quorum(session, round_)
     entries = (
         _entry(round_, token, name, lot, found[item_id], quorum)
