@@ -195,7 +195,8 @@ def answer(outcomes: Outcomes, target: float, *, stated: bool = False) -> Target
 def discrepancy_answer(subset: Subset, target: float, stated: Rule | None = None) -> TargetAnswer:
     """`stated` is the frozen point with which a confirmation round put this question."""
     shares = ErrorShares(subset)
-    if not shares.checked.any():
+    # A round cannot take its question back, so that one must not cost the whole report.
+    if not stated and not shares.checked.any():
         raise InputError(
             "Nothing says which of these claims are discrepancies. That takes scores from rival, "
             "or a column called discrepancy."

@@ -75,23 +75,29 @@ class ErrorShares:
 
     @cached_property
     def parts(self) -> dict[str, Share]:
-        """Which claims count as hits, and among which, for each share that the columns allow."""
+        """Which claims count as hits, and among which."""
         subset = self.subset
-        shares = {
+        both = self.errors & self.flagged & ~np.isnan(self.wanted + self.named)
+        same = np.zeros(len(both), bool)
+        same[both] = list(map(same_value, self.wanted[both], self.named[both]))
+        results = subset.real & (column(subset.claims, "cited") != 1) & self.has_role
+        return {
             "error_rate": (self.errors, subset.real),
             "traceable_share": (subset.traceable, subset.real),
+            "discrepancy_precision": (self.errors, self.flagged),
+            "error_recall": (self.flagged, self.errors & self.checked),
+            "same_value_share": (same, both),
+            "set_aside_share": (set_aside(subset.claims), results),
         }
+
+    @property
+    def metrics(self) -> Iterator[str]:
+        """The shares that the columns allow."""
+        yield from ("error_rate", "traceable_share")
         if self.checked.any():
-            both = self.errors & self.flagged & ~np.isnan(self.wanted + self.named)
-            same = np.zeros(len(both), bool)
-            same[both] = list(map(same_value, self.wanted[both], self.named[both]))
-            shares["discrepancy_precision"] = self.errors, self.flagged
-            shares["error_recall"] = self.flagged, self.errors & self.checked
-            shares["same_value_share"] = same, both
+            yield from ("discrepancy_precision", "error_recall", "same_value_share")
         if self.has_role.any():
-            results = subset.real & (column(subset.claims, "cited") != 1) & self.has_role
-            shares["set_aside_share"] = set_aside(subset.claims), results
-        return shares
+            yield "set_aside_share"
 
     def estimate(self, metric: str) -> Estimate:
         hit, among = self.parts[metric]
@@ -103,7 +109,7 @@ class ErrorShares:
 
     def rates(self) -> Iterator[Row]:
         about = {"subset": self.subset.name, "weighting": "weighted", "scope": SCOPES[CAPPED]}
-        for metric in self.parts:
+        for metric in self.metrics:
             hits, total = self.counts(metric)
             yield row(metric, self.estimate(metric), **about, numerator=hits, denominator=total)
 
@@ -196,7 +202,7 @@ def _sentences(shares: ErrorShares) -> Iterator[str]:
     }
     nouns = ("real claim", "discrepancy", "error")
     for (metric, sentence), noun in zip(sentences.items(), nouns, strict=True):
-        if metric in shares.parts and (found := shares.counts(metric))[1]:
+        if (found := shares.counts(metric))[1]:
             share = in_percent(shares.estimate(metric))
             yield sentence.format(hits=found[0], total=counted(found[1], noun), share=share)
     if shares.subset.has(NOT_FOUND).any() and np.isnan(shares.wanted).all():

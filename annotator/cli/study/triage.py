@@ -64,11 +64,12 @@ def triage_command(study: Study, round_name: str, raters: int, preview: bool, **
 )
 @pass_study()
 def errors_command(study: Study, round_name: str, form: str) -> None:
-    """List the claims that people settled as wrong source or not found, by paper."""
+    """List by paper the claims settled as wrong source, or as not found with a correct value."""
     found = confirmed_errors(study, None, round_name)
     record_look(study, "confirmed errors", round_name)
     if form == "table":
-        columns = ("submission", "file", "line", "text", "label", "rival_value", "rival_file")
+        columns: tuple[str, ...] = ("submission", "file", "line", "text", "label", "correct_value")
+        columns += ("rival_value", "rival_file")
         # As text, since a table would round the value that should stand.
         rows = (
             [str(row[c] if row[c] is not None else "") for c in columns]
@@ -81,3 +82,5 @@ def errors_command(study: Study, round_name: str, form: str) -> None:
         f"{counted(len(found.errors), 'confirmed error')} among "
         f"{counted(found.settled, 'settled item')}; {found.unsettled:,} await a label or a ruling."
     )
+    if found.not_found:
+        tell(f"Left out: {counted(found.not_found, 'claim')} not found, with no correct value.")

@@ -1,5 +1,6 @@
 """The claims of a round that people have confirmed as errors, by paper."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -18,7 +19,6 @@ from annotator.study.rounds.shortfalls import shortfall_of
 from checker.scoring import DEFAULT_SCORER
 from labels.schemes import NOT_FOUND, WRONG_SOURCE
 
-ERRORS = (WRONG_SOURCE, NOT_FOUND)
 NO_DISCREPANCY = ("", None, None)
 
 
@@ -35,6 +35,8 @@ class ConfirmedError:
     # `ruling`, or the people who agree on it.
     confirmed_by: str
     notes: str
+    # The value that should stand, as people gave it.
+    correct_value: float | None
     # These three are the checker's, and nobody has confirmed them.
     discrepancy: str
     rival_value: float | None
@@ -47,6 +49,8 @@ class Findings:
     # Items whose label is settled, and those that await a label or a ruling.
     settled: int
     unsettled: int
+    # Settled as not found, with no value that should stand, and so no errors.
+    not_found: int
     # Papers whose errors lack the checker's part, which would cost the viewer their blindness.
     hidden: set[str]
 
@@ -63,7 +67,13 @@ def confirmed_errors(study: Study, viewer: Person | None, round_name: str) -> Fi
         if round_.subject != "claim":
             raise StudyError(f"Round {round_.name!r} asks about criteria, not about numbers.")
         settled = _settled(session, round_)
-        wrong = {key: state for key, (label, state) in settled.items() if label in ERRORS}
+        missing = {key for key, (label, _) in settled.items() if label == NOT_FOUND}
+        values = {key: _correct_value(*each) for key, each in settled.items()}
+        wrong = {
+            key: state
+            for key, (label, state) in settled.items()
+            if label == WRONG_SOURCE or (key in missing and values[key] is not None)
+        }
         scores = _latest_scores(session, round_)
         query = (
             select(Item, Item.snapshot, Submission, StoredClaim)
@@ -81,11 +91,11 @@ def confirmed_errors(study: Study, viewer: Person | None, round_name: str) -> Fi
     errors = []
     for item, snapshot, submission, claim in rows:
         place = (submission.name, item.name, claim.file, claim.line, claim.text)
-        said = (settled[item.id][0], *_confirmation(wrong[item.id]))
+        said = (settled[item.id][0], *_confirmation(wrong[item.id]), values[item.id])
         found = scores.get(claim.id, NO_DISCREPANCY) if submission.name in shown else NO_DISCREPANCY
         errors.append(ConfirmedError(*place, _context(snapshot), *said, *found))
     unsettled = round_.size - round_.practice - len(settled)
-    return Findings(errors, len(settled), unsettled, hidden=papers - shown)
+    return Findings(errors, len(settled), unsettled, len(missing - wrong.keys()), papers - shown)
 
 
 def _settled(session: Session, round_: Round) -> dict[int, tuple[str, CaseState]]:
@@ -101,6 +111,14 @@ def _settled(session: Session, round_: Round) -> dict[int, tuple[str, CaseState]
         elif state.labels and item_id not in awaited:
             settled[item_id] = (next(iter(state.labels.values())).label, state)
     return settled
+
+
+def _correct_value(label: str, state: CaseState) -> float | None:
+    """As in the report: from those who gave the label, or from anyone where a ruling is alone."""
+    opinions = [said for _, said in sorted(state.labels.items())]
+    backing = [said for said in opinions if said.label == label] or opinions
+    votes = Counter(said.correct_value for said in backing if said.correct_value is not None)
+    return max(votes, key=votes.__getitem__, default=None)
 
 
 def _confirmation(state: CaseState) -> tuple[str, str]:

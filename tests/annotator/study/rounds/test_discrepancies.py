@@ -7,13 +7,15 @@ are made to say that 3 are discrepancies, whose value should be 0.5, and that 2 
 from collections import Counter
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from annotator.errors import StudyError
 from annotator.store.models import Draw, Item, StoredClaim, StoredScore, Submission
+from annotator.study.labelling.adjudication import store_ruling
 from annotator.study.raters.ratings import GivenLabel, store_labels
 from annotator.study.reports.results import Question, study_results
 from annotator.study.rounds.draw import Sampling, draw_round, preview_round
+from annotator.study.rounds.findings import confirmed_errors
 from annotator.study.rounds.given_items import Protocol
 from annotator.study.rounds.oversight import close_round
 from annotator.study.rounds.top_ups import top_up_round
@@ -90,6 +92,51 @@ def test_the_report_gives_each_share_from_four_strata(study, tmp_path):
     )
     assert pick(report.rows(), table="agent_errors", agent="one", metric="errors") == 6
     assert "The checker found 6 of 9 errors: 66.7% (95% interval" in " ".join(report.summary)
+
+
+def test_the_report_and_the_list_of_errors_agree_with_two_raters_and_rulings(
+    sqlite_study, tmp_path
+):
+    add_papers(sqlite_study, tmp_path, "a")
+    draw_round(sqlite_study, "r", Sampling(100), Protocol(raters=2))
+    with sqlite_study.reading() as session:
+        names = session.scalars(select(Item.name).order_by(Item.position)).all()
+    # Two labels with their values, and a ruling. The first three are errors.
+    cases = [
+        ((C, None), (C, 0.7), None),
+        ((B, 0.5), (A, None), C),
+        ((B, None), (A, None), B),
+        ((C, None), (C, None), None),
+        ((B, 0.5), (C, None), C),
+        ((B, 0.5), (C, 0.5), A),
+    ]
+    for name, (*said, ruling) in zip(names, cases, strict=False):
+        for rater, (label, value) in zip(("ann", "bo"), said, strict=True):
+            given = [GivenLabel(name, label, correct_value=value)]
+            store_labels(sqlite_study, "r", rater, given, kind="person")
+        if ruling:
+            store_ruling(sqlite_study, "r", name, "lead", ruling)
+
+    found = confirmed_errors(sqlite_study, None, "r")
+
+    listed = {error.item: error.correct_value for error in found.errors}
+    assert (listed, found.not_found) == (dict(zip(names, (0.7, 0.5, None), strict=False)), 2)
+    rows = study_results(sqlite_study, Question()).report.rows()
+    assert pick(rows, table="error_counts", subset="all", metric="errors") == 3
+
+
+def test_a_target_that_no_scores_can_answer_leaves_the_report_whole(sqlite_study, tmp_path):
+    add_submissions(sqlite_study, [write_submission(tmp_path / name, 6, 8) for name in "ab"])
+    with sqlite_study.writing() as session:
+        session.execute(delete(StoredScore).filter_by(scorer="rival"))
+    freeze_point(sqlite_study, "strict", "published")
+    stated = {"point": "strict", "discrepancy_target": 0.5, "reference": "adjudicated"}
+    draw_round(sqlite_study, "r", protocol=Protocol(kind="confirmation", **stated))
+    label_truly(sqlite_study)
+
+    asked, _ = study_results(sqlite_study, Question()).answers
+
+    assert (asked.word, asked.finding) == ("not yet", "No discrepancy has a label yet.")
 
 
 def test_a_model_is_the_reference_only_by_name_and_is_marked(sqlite_study, tmp_path):

@@ -10,7 +10,7 @@ from annotator.study.rounds.findings import confirmed_errors
 from annotator.study.rounds.oversight import close_round
 from annotator.study.rounds.triage import TriageScope, draw_triage
 from tests.annotator.web.lead.forms import marked, press, rows, soup, words
-from tests.support.factories import A, C, label_all, label_next, make_person, make_round
+from tests.support.factories import B, C, label_all, label_next, make_person, make_round
 from tests.support.stored import stored_labels
 from tests.support.world import run_command
 
@@ -57,11 +57,11 @@ def test_an_error_is_confirmed_by_all_its_raters_or_by_a_ruling(study):
     label_next(study, ann, "BBBBAC")
     label_next(study, bo, "BAACA")
     second, third, _ = adjudication_queue(study, lead)
-    rule(study, lead, second.id, C)
-    rule(study, lead, third.id, A)
+    rule(study, lead, second.id, B)
+    rule(study, lead, third.id, C)
     found = confirmed_errors(study, None, "triage")
     assert [(e.item, e.confirmed_by) for e in found.errors] == [("1", "ann, bo"), ("2", "ruling")]
-    assert (found.settled, found.unsettled) == (4, 2)
+    assert (found.settled, found.unsettled, found.not_found) == (4, 2, 1)
 
 
 def test_where_everyone_labels_one_label_confirms_nothing(sqlite_study):
