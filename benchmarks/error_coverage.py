@@ -23,6 +23,7 @@ SUBMISSIONS = (8, 10, 30)
 ASSISTED = ("error_rate", "traceable_share")
 UNLABELLED = (0, 60, 300)
 TARGET = 0.93
+FEWEST_SHOWN = 100
 
 
 def limits(studies, share):
@@ -121,6 +122,7 @@ def main(count, seed):
         "share",
         "unlabelled",
         "shown",
+        "coverage where shown",
         "coverage",
         "with more labels",
         "labels",
@@ -143,7 +145,9 @@ def main(count, seed):
             )
             saved = labels_saved(larger, studies, share, found)
             labels = round(studies.drawn.sum((1, 2)).mean())
-            line(name, submissions, share, unlabelled, shown.mean(), *two, labels, round(saved))
+            where_shown = coverage(truth, found[:, shown]) if shown.sum() >= FEWEST_SHOWN else ""
+            about = name, submissions, share, unlabelled
+            line(*about, shown.mean(), where_shown, *two, labels, round(saved))
     below = sum(each < TARGET for each in held)
     print(
         f"\nLowest coverage {min(held):.1%}. Of {len(held)} cells, {below} are below {TARGET:.0%}."
