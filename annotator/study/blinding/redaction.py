@@ -60,12 +60,16 @@ _ACCOUNT = re.compile(
     r"|\b[Uu]ser_?name\"?: \"?)[A-Za-z][\w.-]*(?: \([\w.-]+\))?"
 )
 _ACCOUNT_SIGNS = ("user", "logname", "loggedin", "wandbai")
+# TensorBoard names a file for its time, host and process. Without the host, names stay distinct.
+_EVENT_HOST = re.compile(
+    r"(tfevents\.\d+\.)[\w.-]{1,255}?(?=(?:\.\d+\.\d+)?(?:\.v2)?\.?(?![\w.-]))"
+)
 _RUN_FOLDER = re.compile(r"(run|seed|trial|fold|exp)[a-z]*[_-]?\d+", re.I)
 _REMEMBERED_LENGTH = 2000
 
 
 class Redactor:
-    """Replaces the given names, accounts, e-mail addresses and the folders of absolute paths.
+    """Replaces the given names, accounts, hosts, e-mail addresses and absolute paths' folders.
 
     An agent among the names is withheld with its whole phrase. One that is only part of a name is
     withheld where a text credits it, since elsewhere it is the paper's subject.
@@ -89,6 +93,7 @@ class Redactor:
     def _redact(self, text: str) -> str:
         text = _LOGIN.sub(_unless_address, text) if "@" in text else text
         text = _HOME_FOLDERS.sub(_path_ending, text) if "/" in text or "\\" in text else text
+        text = _EVENT_HOST.sub(rf"\1{WITHHELD}", text) if "tfevents" in text else text
         # Few texts hold a name, and ruling that out is many times quicker than the patterns.
         squeezed = _squeezed(text)
         if any(map(squeezed.__contains__, _ACCOUNT_SIGNS)):

@@ -34,6 +34,9 @@ def redact(tmp_path_factory):
         ("kim@box:~$ ls", "[withheld]:~$ ls"),
         ("kim@gpu01.uni.edu", "[withheld]"),
         ("USER=kim", "USER=[withheld]"),
+        ("a/events.out.tfevents.17.kims-mac", "a/events.out.tfevents.17.[withheld]"),
+        ("events.out.tfevents.17.n1.uni.edu.35.0", "events.out.tfevents.17.[withheld].35.0"),
+        ("to x.tfevents.17.gpu_1.35.0.v2, done", "to x.tfevents.17.[withheld].35.0.v2, done"),
     ],
 )
 def test_the_maker_is_withheld(redact, text, shown):
