@@ -3,6 +3,7 @@
 from flask import abort, current_app, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user, login_user
+from flask_wtf.csrf import generate_csrf
 from werkzeug.exceptions import TooManyRequests
 
 from annotator.study.blinding.screens import own_rounds
@@ -44,6 +45,8 @@ def sign_in(token: str) -> ResponseReturnValue:
         session.clear()
     session.permanent = True
     login_user(Visitor(person))
+    # Now, so that no later reply sets the cookie: a slow one could undo the next sign-in.
+    generate_csrf()
     return redirect(url_for(".home"), 303)
 
 

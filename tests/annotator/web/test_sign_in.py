@@ -41,6 +41,12 @@ def test_ending_access_stops_an_open_cookie_and_keeps_the_labels(app, study, end
     assert stored_labels(study) == [("rater-1", "1", A)]
 
 
+def test_a_reply_to_a_waiting_tab_cannot_bring_back_an_earlier_sign_in(app, study):
+    reply = signed_in(app, study).get("/label/upcoming", headers=JSON)
+    assert reply.json["csrf_token"]
+    assert "Set-Cookie" not in reply.headers
+
+
 def test_signing_out(app, study):
     client = signed_in(app, study)
     assert "Please sign in" in client.submit("/sign-out").text

@@ -86,7 +86,8 @@ def test_after_the_sign_in_ends_a_label_waits_for_its_own_rater(page, served_stu
 
     sign_in(other_tab, link("rater-1"))
     saved(page)
-    shows(other_tab, 2)
+    # If the label arrives between this tab's redirect and its page, the tab shows it as given.
+    expect(other_tab.locator("#screen[data-answered], mark:text-is('0.002')")).to_be_visible()
     assert stored_labels(served_study, "note") == [("rater-1", "1", B, "x")]
 
 
