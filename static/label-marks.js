@@ -1,6 +1,8 @@
 // The marked source and correct entry. The form holds them, so that they outlast the view in which
 // they were marked; the buttons beside entries and lines only reflect it.
 
+const NUMBER = /-?\d+(\.\d+)?(e[+-]?\d+)?/gi;
+
 export function showMarks(screen) {
   for (const mark of screen.querySelectorAll("[data-mark]")) {
     mark.parentElement.hidden = !mark.checked;
@@ -14,12 +16,12 @@ export function showMarks(screen) {
 
 function takePick(screen, pick) {
   const mark = screen.querySelector(`[data-mark][name=${pick.name}]`);
+  const numbersBefore = mark.value.match(NUMBER) ?? [];
   Object.assign(mark, { checked: pick.checked, value: pick.checked ? pick.value : "" });
   if (pick.name !== "correct_entry") return;
   const field = screen.querySelector("[name=correct_value]");
-  const wasTyped = field.value !== "" && field.value !== field.dataset.filled;
-  if (pick.checked && pick.dataset.value) field.value = field.dataset.filled = pick.dataset.value;
-  else if (!wasTyped) field.value = "";
+  // A value that came with the mark follows it. One that was typed stays.
+  if (!field.value || numbersBefore.includes(field.value)) field.value = pick.checked ? pick.dataset.value : "";
   // A line with several numbers does not say which is meant.
   if (pick.checked && !pick.dataset.value && pick.closest(".file-lines")) field.focus();
 }

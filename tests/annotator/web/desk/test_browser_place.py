@@ -178,3 +178,16 @@ def test_no_step_back_reaches_the_original_of_a_hidden_repeat(served_study, link
         page.keyboard.press("u")
         reached.add(page.locator("#screen").get_attribute("data-url"))
     assert reached & set(seen.values()) == set(list(seen.values())[-2:]) - {seen[claim]}
+
+
+def test_marking_an_entry_replaces_a_value_that_came_with_a_mark_but_none_that_was_typed(drawn):
+    page, value = drawn, drawn.locator("[name=correct_value]")
+    page.keyboard.type("/validation loss\n")
+    picks = page.locator(".pane-view [name=correct_entry]")
+    picks.first.check()
+    page.reload()
+    picks.nth(1).check()
+    expect(value).to_have_value(picks.nth(1).get_attribute("data-value"))
+    page.keyboard.type("v0.777\nss")
+    expect(picks.nth(3)).to_be_checked()
+    expect(value).to_have_value("0.777")
