@@ -38,8 +38,9 @@ export class Drafts {
 
   restore(screen) {
     if (this.#settled.has(screen)) return;
-    this.#settled.set(screen, valuesOf(screen));
-    const { values = {} } = this.all().find(({ item }) => item === screen.dataset.item) ?? {};
+    this.settle(screen);
+    const { values } = this.all().find(({ item }) => item === screen.dataset.item) ?? {};
+    if (!values) return;
     for (const control of controlsOf(screen)) {
       const value = values[keyOf(control)];
       if (value === undefined) continue;
@@ -65,7 +66,6 @@ export class Drafts {
 
   settle(screen) {
     this.#settled.set(screen, valuesOf(screen));
-    this.discard(screen.dataset.item);
   }
 
   discard(item) {

@@ -123,6 +123,6 @@ export function showProgress(round, done, total) {
   const [bar, count] = [document.querySelector(".status progress"), document.getElementById("count")];
   if (!bar) return;
   Object.assign(bar, { max: total, value: done });
-  count.textContent = `${done} of ${total} ${count.dataset.unit}`.trim();
-  document.getElementById("round").textContent = round;
+  update(count, `${done} of ${total} ${count.dataset.unit}`.trim());
+  update(document.getElementById("round"), round);
 }

@@ -58,10 +58,13 @@ function restoreDraft(screen) {
   showMarks(screen);
 }
 
+// All that changes is written before anything is measured, so that the page is laid out once.
 function show(screen, { remember = true } = {}) {
   leaveScreen();
   current().replaceWith(screen);
   stalled = !screen.dataset.item;
+  if (!stalled) restoreDraft(screen);
+  render();
   if (!stalled) {
     const { url, round, guideUrl } = screen.dataset;
     document.querySelector("[data-guide]").href = guideUrl;
@@ -69,7 +72,6 @@ function show(screen, { remember = true } = {}) {
     shownRound = round;
     document.getElementById("announcer").textContent =
       screen.querySelector(".feedback:not([hidden]) span")?.textContent ?? `Item: ${screen.dataset.about}`;
-    restoreDraft(screen);
     enterScreen(remember && url !== location.pathname ? url : null);
     clock.restart();
   }
@@ -135,15 +137,16 @@ function answer(form, button) {
   const [title, note] = [button.dataset.title, fields.get("note") || fields.get("reason")];
   outbox.add({ desk, item, url, about, round, title, adds, note, draft, fields: [...fields] });
   upcoming = upcoming.filter((other) => other !== item);
+  drafts.discard(item);
   // A practice item stays until its answer comes back.
-  if (!(isLabel && "practice" in screen.dataset)) advance();
+  if (isLabel && "practice" in screen.dataset) render();
+  else advance();
   // Only now, so that the screen that is left is not laid out once more.
   if (isLabel) {
     markAnswered(screen, button.value);
     trail = [...trail.filter((other) => other !== item), item].slice(-UNDO_DEPTH);
   }
   drafts.settle(screen);
-  render();
   sender.run();
 }
 
@@ -161,7 +164,6 @@ function undo(event) {
   if (!earlier) return;
   event.preventDefault();
   show(earlier);
-  render();
 }
 
 function passOver(event) {
@@ -169,7 +171,6 @@ function passOver(event) {
   if (!upcoming.some((item) => screens.has(item) && !passed.has(item))) return;
   event.preventDefault();
   advance();
-  render();
 }
 
 function forget(item) {
@@ -285,7 +286,6 @@ addEventListener("popstate", ({ state }) => {
   const screen = [...screens.values()].find(({ dataset }) => dataset.url === url);
   if (screen) show(screen, { remember: false });
   else location.reload();
-  render();
 });
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
