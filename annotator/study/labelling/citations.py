@@ -20,10 +20,15 @@ def citation(entry: dict[str, Any]) -> str:
 
     >>> citation({"file": "a.csv", "place": "line 3", "keys": ["test", "f1"], "value": "0.91"})
     'a.csv, line 3: test › f1 = 0.91'
+    >>> citation({"how": "mean", "fields": [["model", "Lasso"]], "keys": ["r2"], "value": "0.42"})
+    'model Lasso: mean of r2 = 0.42'
     """
     where = ", ".join(filter(None, (entry.get("file"), entry.get("place"))))
     what = " = ".join(filter(None, (" › ".join(entry.get("keys", ())), entry.get("value"))))
-    what = f"{entry['how']} of {what}" if entry.get("how") else what
+    if entry.get("how"):
+        # A mean has no line, so only its fields say whose it is.
+        where = ", ".join(filter(None, (where, *map(" ".join, entry.get("fields", ())))))
+        what = f"{entry['how']} of {what}"
     quoted = " ".join(line["text"] for line in entry.get("lines", ()))
     return _shortened(": ".join(filter(None, (where, what or quoted))))
 
