@@ -144,10 +144,13 @@ def test_a_round_of_criteria_leads_with_the_closer_judge(sqlite_study):
 
 
 @pytest.mark.parametrize(
-    ("scorer", "name", "warning"),
-    [("published", "broad", "and be taken for it"), ("embedding", "mine", "nothing has tried")],
+    ("scorer", "name", "warning", "version"),
+    [
+        ("published", "broad", "and be taken for it", "1"),
+        ("embedding", "mine", "nothing has tried", "2"),
+    ],
 )
-def test_freezing_from_the_tuning_page_warns_first(study, scorer, name, warning):
+def test_freezing_from_the_tuning_page_warns_first(study, scorer, name, warning, version):
     import_letters(study, "rater-1", "AABAAABB")
     lead = lead_of(study)
     form = {"scorer": scorer, "tau": "0.5", "rho": "0.1", "tried": "rival", "version": "7"}
@@ -156,7 +159,7 @@ def test_freezing_from_the_tuning_page_warns_first(study, scorer, name, warning)
     assert list_points(study) == []
 
     lead.submit("/results/tuning", name=name, **form)
-    assert [(p.name, p.version) for p in list_points(study)] == [(name, "1")]
+    assert [(p.name, p.version) for p in list_points(study)] == [(name, version)]
 
 
 def test_trying_and_a_refused_name_keep_what_was_typed(study):
