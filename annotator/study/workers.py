@@ -20,7 +20,8 @@ from annotator.store.database import Study, open_study
 P = ParamSpec("P")
 T = TypeVar("T")
 
-NICENESS = 10
+# Enough to let saves go first. Much more starves a lead's pages on a busy machine.
+NICENESS = 3
 # They start when first needed.
 PROCESSES = {"pages": 2, "in turn": 1, "long": 2}
 # Each request that waits keeps one of the server's threads.

@@ -22,7 +22,7 @@ _MOST_QUOTED = 100
 _TRUTH = ("true", "false")
 
 
-class Point(NamedTuple):
+class SeriesPoint(NamedTuple):
     value: float
     locator: Locator
 
@@ -32,7 +32,7 @@ class Series(NamedTuple):
 
     length: int
     total: float
-    points: tuple[Point, ...]
+    points: tuple[SeriesPoint, ...]
 
     def joined(self, later: "Series", longest: int) -> "Series":
         length, points = self.length + later.length, self.points + later.points
@@ -103,7 +103,7 @@ def _series(batch: Batch, indices: list[int], longest: int) -> Series:
     if len(values) > longest:
         extremes = values.index(min(values)), values.index(max(values))
         places = sorted({0, *extremes, len(values) - 1})
-    points = tuple(Point(values[n], batch.locator(indices[n])) for n in places)
+    points = tuple(SeriesPoint(values[n], batch.locator(indices[n])) for n in places)
     return Series(len(values), sum(values), points)
 
 
@@ -141,6 +141,6 @@ def _shares(
             answers[group.keys[:-1], name, group.fields].append((index, text.lower() == "true"))
     for (keys, name, labels), given in answers.items():
         if len(given) >= _FEWEST_SAMPLES:
-            first = Point(float(given[0][1]), batch.locator(given[0][0]))
+            first = SeriesPoint(float(given[0][1]), batch.locator(given[0][0]))
             share = Series(len(given), sum(answer for _, answer in given), (first,))
             yield Context((*keys, name), labels, name), share

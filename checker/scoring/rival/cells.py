@@ -23,7 +23,7 @@ _CONVINCING = 5.0
 _LINE_NAMES = "row", "column"
 
 
-class Table:
+class AlignedTable:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._facts = sheet, sheet.facts
         self._hits, self._misses = align(sheet)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from checker.facts import Facts
 from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.cells import Table
+from checker.scoring.rival.cells import AlignedTable
 from checker.scoring.rival.derived_lines import derived_lines
 from checker.scoring.rival.findings import PINNED, TIED, Finding, supported
 from checker.scoring.rival.operands import Operand
@@ -48,7 +48,7 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
     cells = [claim for claim in paper.claims if claim.table and not _is_label(paper, claim)]
     for grid in grids([claim for claim in cells if claim.index not in means]):
         sheet = Sheet(paper, grid, vocabulary)
-        add({grid[spot].index: own for spot, own in Table(sheet).findings().items()})
+        add({grid[spot].index: own for spot, own in AlignedTable(sheet).findings().items()})
         operands = {spot: operand(claim) for spot, claim in grid.items()}
         for line in derived_lines(sheet, operands):
             add({grid[spot].index: own for spot, own in line.items()})

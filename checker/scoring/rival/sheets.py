@@ -31,7 +31,7 @@ _REMOVED = re.compile(r"^[−–-] ?(?=[^\W\d])")
 _CITATION = re.compile(r"\[[^\]]*\]|\((?:[^()]*\d{4}[a-z]?|m?s|secs?|mins?|%|[↑↓])\)")
 
 
-class Line:
+class SheetLine:
     """A row or a column."""
 
     def __init__(self, labels: Sequence[str], vocabulary: Vocabulary) -> None:
@@ -65,11 +65,11 @@ class Sheet:
         self.readings = {spot: Reading(claim) for spot, claim in claims.items()}
         self.matches = {spot: _matches(own, facts) for spot, own in self.readings.items()}
         self.digits = {spot: _digits(own, facts) for spot, own in self.readings.items()}
-        self.lines: tuple[dict[int, Line], dict[int, Line]] = {}, {}
+        self.lines: tuple[dict[int, SheetLine], dict[int, SheetLine]] = {}, {}
         for spot, claim in claims.items():
             for side, labels in zip(SIDES, _labels(paper, claim), strict=True):
                 if spot[side] not in self.lines[side]:
-                    self.lines[side][spot[side]] = Line(labels, vocabulary)
+                    self.lines[side][spot[side]] = SheetLine(labels, vocabulary)
                 self.lines[side][spot[side]].spots.append(spot)
         for lines in self.lines:
             shared = frozenset.intersection(*(line.terms for line in lines.values()))
@@ -84,7 +84,7 @@ class Sheet:
         self.captioned = vocabulary.total((word, 1) for word in around.values())
         self._prior = lru_cache(maxsize=48)(self._unlabelled_appeal)
 
-    def line(self, spot: Spot, side: int) -> Line:
+    def line(self, spot: Spot, side: int) -> SheetLine:
         return self.lines[side][spot[side]]
 
     def asks_for_spread(self, spot: Spot) -> bool:

@@ -29,7 +29,7 @@ def test_slow_work_runs_in_processes_that_yield_recover_and_end_with_the_server(
             workers.run(die)
         pid, niceness, key = workers.run(describe)
         assert pid != os.getpid() and key == sqlite_study.secret_key
-        assert niceness == min(os.nice(0) + 10, 19)
+        assert niceness == min(os.nice(0) + 3, 19)
         with pytest.raises(StudyError, match="No"):
             workers.run(describe, refuse=True)
         assert not endless.done()
