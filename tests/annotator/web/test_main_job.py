@@ -46,17 +46,20 @@ class Annotator:
         return {claims[token]: key for token, key in self.pressed.items()}
 
 
-def certified_by_check(folders):
+def strata_by_check(folders):
     output = CliRunner().invoke(main, ["check", *map(str, folders), "--format", "csv"]).stdout
-    certified, seen = {}, Counter()
+    strata, seen = {}, Counter()
     for row in csv.DictReader(io.StringIO(output)):
-        certified[row["submission"], seen[row["submission"]]] = row["verdict"] == "certified"
+        certified = row["verdict"] == "certified"
+        apart = "discrepancy" if row["discrepancy"] else "set aside" * (row["role"] != "result")
+        strata[row["submission"], seen[row["submission"]]] = (apart or certified, certified)
         seen[row["submission"]] += 1
-    return certified
+    return strata
 
 
-def weighted_rates(keys, certified):
-    stratum = {claim: (claim[0], is_certified) for claim, is_certified in certified.items()}
+def weighted_rates(keys, strata):
+    stratum = {claim: (claim[0], name) for claim, (name, _) in strata.items()}
+    certified = {claim: is_certified for claim, (_, is_certified) in strata.items()}
     size, drawn = Counter(stratum.values()), Counter(stratum[claim] for claim in keys)
 
     def total(counted):
@@ -116,7 +119,7 @@ def test_two_annotators_label_through_a_restart_and_the_lead_reads_the_result(
             f"{server.url}/results/report?reference=lead&format=json"
         ).json()
 
-    expected = weighted_rates(first, certified_by_check(folders))
+    expected = weighted_rates(first, strata_by_check(folders))
     primary = next(row["method"] for row in rows if row["table"] == "answer")
     weighted = [r for r in rows if (r.get("method"), r.get("weighting")) == (primary, "weighted")]
     for metric, value in expected.items():
