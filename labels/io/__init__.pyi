@@ -21,7 +21,6 @@ from .scored import (
     SPLITS as SPLITS,
     findings_in as findings_in,
     measures_in as measures_in,
-    read_scored as read_scored,
 )
 from .table import (
     Table as Table,
