@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from checker.errors import CheckError
-from checker.paper.main_file import named_paper
+from checker.paper.discovery.main_file import named_paper
 
 CONFIG_FILE = "whichrun.toml"
 MOST_BYTES = 1_000_000

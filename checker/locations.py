@@ -8,7 +8,7 @@ from pathlib import Path
 from checker.archives import archive_stem, unpack_archive
 from checker.config import CONFIG_FILE
 from checker.errors import CheckError
-from checker.paper.main_file import FORMATS
+from checker.paper.discovery.main_file import FORMATS
 
 PAPER_FOLDERS = {
     "paper",

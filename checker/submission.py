@@ -10,7 +10,7 @@ from checker.evidence import PaperFiles, SurveyedFile, survey, unread_warnings
 from checker.evidence.classify.folder_survey import matches_glob
 from checker.paper import read_paper
 from checker.paper.claims import Paper
-from checker.paper.receipts import run_output
+from checker.paper.discovery.receipts import run_output
 from checker.scoring.engine import Progress, run_scorers
 from checker.scoring.protocol import SurveyedSubmission
 from checker.scoring.registry import DEFAULT_SCORER, find_scorer

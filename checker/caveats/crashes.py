@@ -7,7 +7,7 @@ from checker.caveats.caveat import Caveat, quoted
 from checker.evidence import SurveyedFile, read_lines
 from checker.evidence.readers import FAILURES
 from checker.evidence.streams import decode, is_packed, read_head, read_tail
-from checker.paper.receipts import run_failure
+from checker.paper.discovery.receipts import run_failure
 from checker.scoring import SurveyedSubmission
 
 TAIL_BYTES = 1 << 14

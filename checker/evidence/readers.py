@@ -20,24 +20,24 @@ Reader = Callable[[Path, str, Warn, Span], Iterator[Batch]]
 
 # Each is imported when a file needs it.
 _READERS: dict[Format, str] = {
-    "json": "formats.json_documents:read_json",
-    "jsonl": "formats.jsonl:read_jsonl",
-    "csv": "formats.csv_tables:read_table",
+    "json": "formats.trees.json_documents:read_json",
+    "jsonl": "formats.trees.jsonl:read_jsonl",
+    "csv": "formats.tables.delimited:read_table",
     "log": "formats.logs:read_log",
-    "yaml": "formats.yaml_documents:read_yaml",
+    "yaml": "formats.trees.yaml_documents:read_yaml",
     "npy": "formats.arrays:read_npy",
     "npz": "formats.arrays:read_npz",
     "transcript": "formats.transcripts:read_transcript",
-    "parquet": "formats.parquet:read_parquet",
-    "excel": "formats.excel:read_excel",
+    "parquet": "formats.trees.parquet:read_parquet",
+    "excel": "formats.tables.excel:read_excel",
     "mlflow": "trackers.mlflow_files:read_mlflow_file",
     "database": "trackers.databases:read_database",
     "tensorboard": "trackers.tensorboard:read_events",
     "inspect": "trackers.inspect_logs:read_inspect_log",
 }
 _AS_LINES: dict[Format, str] = {
-    "parquet": "formats.parquet:parquet_lines",
-    "excel": "formats.excel:excel_lines",
+    "parquet": "formats.trees.parquet:parquet_lines",
+    "excel": "formats.tables.excel:excel_lines",
 }
 # zipfile raises RuntimeError for an encrypted member and for an unknown compression.
 FAILURES = (

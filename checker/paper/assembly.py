@@ -8,8 +8,6 @@ from checker.paper import limits
 from checker.paper.claim_ids import claim_ids
 from checker.paper.claims import Claim, TablePlace
 from checker.paper.document import Block, Cell, Mark
-from checker.paper.drafts import Draft
-from checker.paper.identity import mark_identity
 from checker.paper.numbers.notation import (
     NotatedNumber,
     is_unit_or_scale,
@@ -19,12 +17,14 @@ from checker.paper.numbers.notation import (
 )
 from checker.paper.numbers.separators import warn_of_separators
 from checker.paper.roles.model import find_roles
-from checker.paper.sentences import sentence_starts
-from checker.paper.sources import Sources
 from checker.paper.tables.cell_labels import TableLabels
 from checker.paper.tables.grid import Grid, GridCell
 from checker.paper.tables.whole_numbers import whole_results
-from checker.paper.text import NO_ORIGIN, Text
+from checker.paper.text.drafts import Draft
+from checker.paper.text.identity import mark_identity
+from checker.paper.text.sentences import sentence_starts
+from checker.paper.text.sources import Sources
+from checker.paper.text.traced import NO_ORIGIN, Text
 
 CONTEXT_REACH = 160
 _LONGEST_CAPTION = 2000

@@ -6,9 +6,14 @@ from pkgutil import resolve_name
 from checker.errors import CheckError
 from checker.paper.assembly import assemble
 from checker.paper.claims import Paper
-from checker.paper.main_file import FORMATS, choose_paper, named_paper, warn_of_supplements
-from checker.paper.receipts import warn_of_failed_run
-from checker.paper.sources import Sources
+from checker.paper.discovery.main_file import (
+    FORMATS,
+    choose_paper,
+    named_paper,
+    warn_of_supplements,
+)
+from checker.paper.discovery.receipts import warn_of_failed_run
+from checker.paper.text.sources import Sources
 
 
 def read_paper(folder: Path, paper: Path | None = None) -> Paper:
@@ -23,7 +28,7 @@ def read_paper(folder: Path, paper: Path | None = None) -> Paper:
     path = choose_paper(sources) if paper is None else named_paper(sources.folder, paper)
     paper_format = FORMATS.get(path.suffix.lower(), "markdown")
     # Only the reader that is needed is imported: each takes longer to load than to read a paper.
-    read = resolve_name(f"checker.paper.{paper_format}:read_{paper_format}")
+    read = resolve_name(f"checker.paper.formats.{paper_format}:read_{paper_format}")
     blocks, claims = assemble(read(path, sources), sources)
     name = sources.name_of(path)
     if not blocks:

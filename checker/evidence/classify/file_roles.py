@@ -63,7 +63,7 @@ def _as_transcript(file: Path, path: str) -> Decision:
 def _as_recorded(file: Path, path: str, kind: Format) -> Decision:
     """Raises an error for a file that is sure not to be read. Readers are imported on demand."""
     if kind == "parquet":
-        from checker.evidence.formats.parquet import check_installed
+        from checker.evidence.formats.trees.parquet import check_installed
 
         check_installed()
     elif kind == "database":

@@ -10,7 +10,7 @@ from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
 from checker.evidence.classify.prose import prose_share, speaks
 from checker.evidence.formats.logs import log_batches
-from checker.evidence.formats.syntax import parse_json
+from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.streams import (
     BLOCK_BYTES,
     LineBlock,

@@ -9,7 +9,7 @@ from typing import Any
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
 from checker.evidence.formats.records import Fields
-from checker.evidence.formats.syntax import parse_json
+from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.limits import MIB, UnreadableError
 from checker.evidence.streams import Span, read_head
 from checker.evidence.trackers.runs import TrackedRun, parameter_fields, run_batches

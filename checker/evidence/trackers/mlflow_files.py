@@ -17,7 +17,7 @@ from checker.evidence.batches import Batch, Described, Flags, Floats, Indices, W
 from checker.evidence.classify.names import MLFLOW_RUN
 from checker.evidence.entries import Context, Locator
 from checker.evidence.formats.records import Fields, cell_context
-from checker.evidence.formats.yaml_documents import parse_yaml
+from checker.evidence.formats.trees.yaml_documents import parse_yaml
 from checker.evidence.streams import Span, decode, read_document, read_head
 from checker.evidence.trackers.runs import as_number, curve_bulk, parameter_fields, varied
 

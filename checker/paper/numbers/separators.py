@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from checker.paper.claims import Claim
 from checker.paper.document import Block
-from checker.paper.sources import Sources
+from checker.paper.text.sources import Sources
 
 _DECIMAL_COMMA = re.compile(r"[-−]?(?:0,\d|[\d.\u202f]+,(?!\d{3}(?!\d))\d|\d+\.\d{3},\d)")
 _THREE_DIGITS = re.compile(r"[-−]?[1-9]\d{0,2}[.,]\d{3}(?![\d,.])")

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from checker.columns import BARS, UNNAMED, align, between, nearest
 from checker.paper import limits
-from checker.paper.drafts import Draft, DraftCell, DraftRow
-from checker.paper.sources import LINE_END
 from checker.paper.tables.grid import is_numeric
-from checker.paper.text import Text, join
+from checker.paper.text.drafts import Draft, DraftCell, DraftRow
+from checker.paper.text.sources import LINE_END
+from checker.paper.text.traced import Text, join
 
 _RULE = re.compile(r"[\s|:+\-=–—─-╿]*")
 _BAR = re.compile(rf"(?<!\\)[{BARS}]")

@@ -2,7 +2,7 @@
 
 import re
 
-from checker.paper.drafts import Draft
+from checker.paper.text.drafts import Draft
 
 CAPTION = re.compile(
     r"(?P<name>(?i:table|tab\.|figure|fig\.) ?[A-Z]?\.?\d+(?:\.\d+)?[a-z]?|(?i:table)(?: [IVX]+)?)"

@@ -6,8 +6,8 @@ from itertools import pairwise, takewhile
 
 from checker.errors import CheckError
 from checker.paper import limits
-from checker.paper.drafts import DraftRow
-from checker.paper.text import Text
+from checker.paper.text.drafts import DraftRow
+from checker.paper.text.traced import Text
 
 _NUMERIC = re.compile(
     r"[^\w]{0,6}\.?\d[\d.,]*+(?:[eE][-−+]?\d+)?"

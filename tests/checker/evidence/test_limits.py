@@ -71,7 +71,7 @@ def test_a_line_read_in_parts_gives_the_same_entries(tmp_path, monkeypatch, name
     whole = read()
     monkeypatch.setattr(limits, "WHOLE_LINE_BYTES", 200)
     monkeypatch.setattr("checker.evidence.text.numbers._SLICE_BYTES", 200)
-    monkeypatch.setattr("checker.evidence.formats.large_json.PART_BYTES", 200)
+    monkeypatch.setattr("checker.evidence.formats.trees.large_json.PART_BYTES", 200)
     assert len(whole) == 62
     assert read() == whole
 

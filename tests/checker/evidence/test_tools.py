@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from checker.evidence import limits, survey
-from checker.evidence.formats import parquet
+from checker.evidence.formats.trees import parquet
 from checker.evidence.trackers.runs import RunBatch, TrackedRun
 from tests.support.evidence_views import added
 from tests.support.results import check, named, read_folder, verdicts

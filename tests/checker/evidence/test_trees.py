@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from checker.evidence import limits, streams
-from checker.evidence.formats import large_json
+from checker.evidence.formats.trees import large_json
 from tests.support.results import entries_of, named, read_file, values
 
 

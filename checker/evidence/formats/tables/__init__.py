@@ -1,0 +1,1 @@
+"""Result files of rows and columns: CSV, TSV and Excel."""

@@ -1,0 +1,1 @@
+"""Result files of nested records: JSON, JSON Lines, YAML and Parquet."""

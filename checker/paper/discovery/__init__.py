@@ -1,0 +1,1 @@
+"""Which file of a folder is the paper, and whether the folder is one submission."""

@@ -1,0 +1,116 @@
+"""Follows switches, counters and conditionals, and passes over what they leave unprinted."""
+
+from checker.paper.formats.latex import conditions
+from checker.paper.formats.latex.scopes import Scopes
+from checker.paper.formats.latex.tokens import END_OF_FILE, Stream, Token, spelled
+from checker.paper.formats.latex.vocabulary import CONDITIONALS
+from checker.paper.text.sources import Sources
+
+# The commands that set a switch by name: the prefix of its name, and the value unless one follows.
+_SETTERS: dict[str, tuple[str, bool | None]] = {
+    "newif": ("", False),
+    **dict.fromkeys(["newboolean", "provideboolean", "newbool", "providebool"], ("if", False)),
+    **dict.fromkeys(["setboolean", "setbool"], ("if", None)),
+    **dict.fromkeys(["newtoggle", "providetoggle", "togglefalse"], ("toggle ", False)),
+    "boolfalse": ("if", False),
+    "booltrue": ("if", True),
+    "toggletrue": ("toggle ", True),
+    "settoggle": ("toggle ", None),
+}
+_COUNTING = frozenset(["newcounter", "setcounter", "addtocounter", "stepcounter", "refstepcounter"])
+
+
+class Branches:
+    def __init__(self, stream: Stream, scopes: Scopes, sources: Sources) -> None:
+        self._stream = stream
+        self._scopes = scopes
+        self._sources = sources
+
+    def act(self, token: Token) -> bool:
+        """False if the command has nothing to do with conditions."""
+        name, stream, scopes = token.text, self._stream, self._scopes
+        switch = "if" + name.removesuffix("true").removesuffix("false")
+        if name == "ifcase":
+            self._case(token)
+        elif self._opens(name):
+            self._branch(token)
+        elif name == "unless" and (negated := stream.argument()):
+            self._branch(negated[0], wanted=False)
+        elif name in ("else", "or"):
+            self._skip(token)
+        elif name in conditions.CHOICES:
+            test, branches = conditions.CHOICES[name]
+            chosen = "T" if self._known(conditions.decide(test, stream, scopes), token) else "F"
+            stream.push({branch: stream.argument() for branch in branches}.get(chosen, []))
+        elif name in _SETTERS:
+            self._set(name)
+        elif name in _COUNTING:
+            self._count(name)
+        elif name.endswith(("true", "false")) and switch in scopes.switches:
+            scopes.assign(scopes.switches, switch, name.endswith("true"))
+        else:
+            return name == "fi"
+        return True
+
+    def _opens(self, name: str) -> bool:
+        return name in self._scopes.switches or name in CONDITIONALS
+
+    def _set(self, setter: str) -> None:
+        prefix, value = _SETTERS[setter]
+        name = prefix + spelled(self._stream.argument())
+        if value is None:
+            value = conditions.written(self._stream.argument(), self._scopes).lower() == "true"
+        if not (setter.startswith("provide") and name in self._scopes.switches):
+            self._scopes.assign(self._scopes.switches, name, value)
+
+    def _count(self, command: str) -> None:
+        """Only the paper's own counters are known: LaTeX steps the others itself."""
+        counters, name = self._scopes.counters, spelled(self._stream.argument())
+        amount: float | None = 1
+        if command == "newcounter":
+            self._stream.optional()
+            counters[name] = amount = 0
+        elif not command.endswith("stepcounter"):
+            given = conditions.written(self._stream.argument(), self._scopes)
+            amount = conditions.quantity(given, self._scopes)
+        if amount is None or name not in counters:
+            counters.pop(name, None)
+        else:
+            counters[name] = amount + counters[name] * (command != "setcounter")
+
+    def _known(self, holds: bool | None, token: Token) -> bool:
+        if holds is None and self._scopes.is_open("document"):
+            self._sources.warn(
+                f"only LaTeX can decide this \\{token.text}, so its first branch is read and no "
+                "other. Check the PDF with --paper if the other one is printed.",
+                token.start,
+            )
+        return holds is not False
+
+    def _branch(self, token: Token, *, wanted: bool = True) -> None:
+        holds = conditions.primitive(token.text, self._stream, self._scopes)
+        if not self._known(None if holds is None else holds == wanted, token):
+            self._skip(token, "else")
+
+    def _case(self, token: Token) -> None:
+        operand = conditions.read_operand(self._stream, self._scopes)
+        number = conditions.quantity(operand, self._scopes)
+        self._known(None if number is None else True, token)
+        left = int(number or 0)
+        while left and self._skip(token, "or", "else") == "or":
+            left -= 1
+
+    def _skip(self, opening: Token, *stops: str) -> str:
+        r"""Pass over a branch, to its \fi or one of `stops`. Gives the command that ended it."""
+        depth = 0
+        while self._stream and self._stream.peek() is not END_OF_FILE:
+            token = self._stream.pop()
+            if token.kind != "command":
+                continue
+            if depth == 0 and token.text in ("fi", *stops):
+                return token.text
+            depth += self._opens(token.text) - (token.text == "fi")
+        self._sources.warn(
+            f"\\{opening.text} has no \\fi, so the rest of the file is not checked.", opening.start
+        )
+        return ""
