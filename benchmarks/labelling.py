@@ -24,8 +24,9 @@ from annotator.store.models import Item
 from annotator.study import open_study
 from annotator.study.raters.people import invite
 from annotator.study.raters.ratings import GivenLabel, store_labels
-from annotator.study.rounds.draw import draw_round
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import Protocol
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.intake import add_submissions
 from labels.schemes import TRACEABLE
 from tests.annotator.web.stored import stored_labels

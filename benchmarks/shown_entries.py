@@ -14,7 +14,7 @@ from sqlalchemy import select
 from annotator.store.models import Submission
 from annotator.study import open_study
 from annotator.study.blinding.materials import folder_of
-from annotator.study.rounds.claim_items import claim_items
+from annotator.study.sampling.claim_items import claim_items
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.scores import load_scores
 from annotator.study.submissions.stored_papers import load_paper

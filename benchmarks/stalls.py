@@ -25,7 +25,7 @@ import click
 from annotator.study import open_study
 from annotator.study.raters.people import invite
 from annotator.study.raters.ratings import GivenLabel, store_labels
-from annotator.study.rounds.given_items import Protocol
+from annotator.study.rounds.protocols import Protocol
 from annotator.study.submissions.intake import add_submissions
 from benchmarks.labelling import example_snapshots, fill, row, scratch_database
 from labels.schemes import CLAIMS, TRACEABLE

@@ -13,7 +13,7 @@ from annotator.cli.common.overlap import overlap_options
 from annotator.cli.common.summaries import print_table, say
 from annotator.cli.grade import grade
 from annotator.study import Study
-from annotator.study.rounds.given_items import Protocol
+from annotator.study.rounds.protocols import Protocol
 from labels.plurals import counted
 
 if TYPE_CHECKING:

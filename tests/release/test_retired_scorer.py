@@ -5,8 +5,8 @@ import pytest
 from annotator.errors import StudyError
 from annotator.resources import resource_folder
 from annotator.study import open_study
-from annotator.study.rounds.draw import Sampling, preview_round
-from annotator.study.rounds.given_items import Protocol
+from annotator.study.rounds.protocols import Protocol
+from annotator.study.sampling.draw import Sampling, preview_round
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import plan_point
 from annotator.study.submissions.scores import outdated_submissions

@@ -15,7 +15,8 @@ from annotator.study.blinding.snapshots import text_snapshot
 from annotator.study.labelling.answers import Answer, save_label
 from annotator.study.raters.people import invite
 from annotator.study.raters.ratings import GivenLabel, store_labels
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import Protocol
 from labels.schemes import CLAIMS
 from tests.support.folders import write_folder
 

@@ -14,12 +14,13 @@ from annotator.store.models import Assignment, Item
 from annotator.study import Study
 from annotator.study.blinding.materials import materials_of
 from annotator.study.blinding.screens import next_items
-from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.labelling.adjudication import rule
 from annotator.study.labelling.answers import defer_item, flag_item
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.people import invite
-from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.rounds.oversight import send_back
 from annotator.study.rounds.practice import answer_practice, practice_items
+from annotator.study.sampling.draw import Sampling, draw_round
 from tests.support.factories import A, B, give, label_next
 from tests.support.folders import write_folder
 from tests.support.pages import signed_in

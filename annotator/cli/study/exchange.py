@@ -19,7 +19,7 @@ from checker.whole_files import whole_file, write_whole
 from labels.plurals import counted
 
 if TYPE_CHECKING:
-    from annotator.study.exchange.imports import Imported
+    from annotator.study.exchange.importing.imports import Imported
     from annotator.study.judges.judgments import ImportedJudges
 
 ARCHIVE = "archive"
@@ -69,8 +69,8 @@ def import_command(
         restore(paths[0], study_folder, database_url())
         say(f"Imported the whole study to {study_folder}.")
         return
-    from annotator.study.exchange.imports import import_tables, import_with_judges
-    from annotator.study.exchange.sources import sort_sources
+    from annotator.study.exchange.importing.imports import import_tables, import_with_judges
+    from annotator.study.exchange.importing.sources import sort_sources
     from annotator.study.judges.judgments import import_judges
     from labels.judges import read_rubric
 

@@ -14,7 +14,7 @@ from annotator.study import Study
 from annotator.study.assignment.recalls import recall_labels
 from annotator.study.audit import record_look
 from annotator.study.blinding.snapshots import snapshot_text
-from annotator.study.labelling import adjudication
+from annotator.study.labelling import adjudication, cases
 from annotator.study.labelling.remarks import value_text
 from annotator.study.raters.people import find_person
 from annotator.study.rounds import guides
@@ -122,7 +122,7 @@ def return_command(study: Study, round_name: str, item: str, annotator: str, com
 @click.option("--reason", default="", help="Why, for the record.")
 @click.option(
     "--why-differed",
-    type=click.Choice(list(adjudication.WHY_DIFFERED)),
+    type=click.Choice(list(cases.WHY_DIFFERED)),
     help="Why people differed.",
 )
 @pass_study()
@@ -137,13 +137,13 @@ def rule_command(
 ) -> None:
     """List a round's disagreements and flags, show one ITEM of them, or rule LABEL on it."""
     person = find_person(study, name) if name else None
-    queue = adjudication.adjudication_queue(study, person, round_name)
+    queue = cases.adjudication_queue(study, person, round_name)
     if item is None:
         if person is None and queue:
             record_look(study, "adjudication queue", queue[0].round)
         rows = ((e.name, e.cause, ", ".join(e.labels), e.ruling, _state(e)) for e in queue)
         print_table(("item", "cause", "labels", "ruling", "state"), rows)
-        if counts := adjudication.count_differences(queue):
+        if counts := cases.count_differences(queue):
             tell(f"Why people differed: {', '.join(f'{why} {n}' for why, n in counts.items())}.")
         return
     if person is None:
@@ -162,11 +162,11 @@ def rule_command(
         say(f"{item} is ruled {label}. The labels stay as they were given.")
 
 
-def _state(entry: adjudication.QueueEntry) -> str:
+def _state(entry: cases.QueueEntry) -> str:
     return "changed since the ruling" if entry.stale else "open" if entry.open else "settled"
 
 
-def _remarks(said: adjudication.Opinion) -> str:
+def _remarks(said: cases.Opinion) -> str:
     correct = said.correct_entry or value_text(said.correct_value)
     marks = (said.origin and f"Came from {said.origin}.", correct and f"Should be {correct}.")
     return " ".join(filter(None, (*marks, said.note)))

@@ -12,14 +12,14 @@ from annotator.cli.common.overlap import overlap_options
 from annotator.cli.common.shares import share
 from annotator.cli.common.summaries import moment, print_table, say
 from annotator.study import Study
-from annotator.study.rounds import eligibility
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.draw import Plan, Sampling, draw_round, preview_round
-from annotator.study.rounds.given_items import Protocol
-from annotator.study.rounds.halves import AUTOMATIC, split_round
 from annotator.study.rounds.oversight import close_round
+from annotator.study.rounds.protocols import Protocol
 from annotator.study.rounds.teams import set_team
-from annotator.study.rounds.top_ups import preview_top_up, top_up_round
+from annotator.study.sampling import eligibility
+from annotator.study.sampling.draw import Plan, Sampling, draw_round, preview_round
+from annotator.study.sampling.halves import AUTOMATIC, split_round
+from annotator.study.sampling.top_ups import preview_top_up, top_up_round
 from annotator.study.submissions.points import freeze_point, list_points, plan_point
 from checker.scoring import DEFAULT_SCORER
 from labels.plurals import counted

@@ -38,7 +38,7 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
     """
     # Imported here so that `serve` does not wait for the checker to load.
     from annotator.cli.common import mix_ups
-    from annotator.study.rounds import first_round
+    from annotator.study.sampling import first_round
 
     # First, so that a port in use is found before the long work.
     with server.listen(LOOPBACK, port) as listener, Workers(study, separate=True) as workers:

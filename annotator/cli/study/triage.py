@@ -10,8 +10,8 @@ from annotator.cli.common.summaries import print_table, say
 from annotator.render.exports import WRITERS
 from annotator.study import Study
 from annotator.study.audit import record_look
-from annotator.study.rounds.findings import confirmed_errors
-from annotator.study.rounds.triage import TriageScope, draw_triage, preview_triage
+from annotator.study.reports.findings import confirmed_errors
+from annotator.study.sampling.triage import TriageScope, draw_triage, preview_triage
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 from labels.plurals import counted
 

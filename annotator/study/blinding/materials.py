@@ -13,7 +13,7 @@ from annotator.study.blinding.folders import SubmissionFolder
 from annotator.study.blinding.printed_tables import printed_table
 from annotator.study.blinding.screens import own_assignment
 from annotator.study.blinding.snapshots import blind_paper
-from annotator.study.labelling.adjudication import find_case
+from annotator.study.labelling.cases import find_case
 from annotator.study.raters.roles import Person, annotating
 from annotator.study.submissions.stored_papers import is_topic_word, load_paper
 

@@ -12,7 +12,8 @@ from annotator.store.models import Submission
 from annotator.study.judges.criterion_screens import CriterionScreens
 from annotator.study.judges.verdicts import ImportedJudge, list_judges, stored_verdicts
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round, plan_round
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import Protocol, plan_round
 from labels.judges import (
     INTEGRITY,
     INTEGRITY_GUIDE,

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from annotator.store.database import Study
 from annotator.store.models import Item, Round, Ruling
 from annotator.study.blinding import seals
-from annotator.study.labelling.adjudication import find_case
+from annotator.study.labelling.cases import find_case
 from annotator.study.lookups import scheme_of
 from annotator.study.raters.roles import Person
 from labels.schemes import Scheme

@@ -22,7 +22,7 @@ from annotator.store.models import (
     Submission,
 )
 from annotator.study.exchange.columns import NO_SUBMISSION
-from annotator.study.labelling.adjudication import QueueEntry, queue_of
+from annotator.study.labelling.cases import QueueEntry, queue_of
 from annotator.study.lookups import scheme_of
 from labels.schemes import CLAIMS, FINAL, FIRST, RELABEL
 from labels.stats import (

@@ -15,7 +15,7 @@ from annotator.study.reports.claims import (
 )
 from annotator.study.reports.frames import RoundLabels
 from annotator.study.reports.unlabelled import unlabelled_claims
-from annotator.study.rounds.top_ups import why_no_top_up
+from annotator.study.sampling.top_ups import why_no_top_up
 from checker.scoring import DEFAULT_SCORER
 from labels.reports import (
     DEFAULT_TARGET,

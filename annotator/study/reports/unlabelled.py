@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.store.models import Item, Round, StoredClaim, StoredScore, Submission
 from annotator.study.reports.claims import Claims, finder_of
 from annotator.study.reports.frames import RoundLabels, frame
-from annotator.study.rounds.strata import has_no_results
+from annotator.study.sampling.strata import has_no_results
 from labels.stats import Point, uncertifiable
 
 

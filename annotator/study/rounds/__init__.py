@@ -1,1 +1,1 @@
-"""Rounds: their draw, guides, practice, progress and end."""
+"""Rounds: their protocol, guides, practice, team, progress and end."""

@@ -13,11 +13,11 @@ from annotator.store.database import Study
 from annotator.store.models import Assignment, Label, Rater, Round, StoredPoint
 from annotator.study.assignment import workloads
 from annotator.study.blinding import seals
-from annotator.study.labelling.adjudication import count_differences, queue_of
+from annotator.study.labelling.cases import count_differences, queue_of
 from annotator.study.lookups import find_round, scheme_of
 from annotator.study.raters.roles import Person, takes_part
-from annotator.study.rounds.halves import can_be_split
 from annotator.study.rounds.shortfalls import shortfall_of
+from annotator.study.sampling.halves import can_be_split
 from labels.schemes import Scheme
 
 

@@ -14,7 +14,7 @@ from annotator.store.models import CURRENT_LABEL, Assignment, Event, Item, Label
 from annotator.study.assignment.recalls import return_item
 from annotator.study.blinding import seals
 from annotator.study.events import record
-from annotator.study.labelling.adjudication import queue_of
+from annotator.study.labelling.cases import queue_of
 from annotator.study.lookups import (
     MAX_INTEGER,
     clean_name,

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from annotator.store.models import Assignment, Item, Label, Rater, Round
 from annotator.study.raters.roles import participants
-from annotator.study.rounds.given_items import REFERENCES
+from annotator.study.rounds.protocols import REFERENCES
 from labels.plurals import counted
 
 

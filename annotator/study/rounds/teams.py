@@ -13,7 +13,7 @@ from annotator.study.blinding import seals
 from annotator.study.events import record
 from annotator.study.lookups import find_round, require_open
 from annotator.study.raters.roles import Person, participants
-from annotator.study.rounds.given_items import MAX_RATERS, annotator_id
+from annotator.study.rounds.protocols import MAX_RATERS, annotator_id
 
 
 def set_team(

@@ -14,7 +14,7 @@ from annotator.study.blinding.seals import VERDICTS_READ
 from annotator.study.events import record
 from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.eligibility import is_reserve_locked
+from annotator.study.sampling.eligibility import is_reserve_locked
 from annotator.study.submissions.catalogue import rounds_using, upload_holding
 from labels.plurals import counted
 

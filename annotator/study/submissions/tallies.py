@@ -12,7 +12,7 @@ from annotator.store.database import Study
 from annotator.store.models import Submission
 from annotator.study.blinding import seals
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.eligibility import HAS_CLAIMS
+from annotator.study.sampling.eligibility import HAS_CLAIMS
 from annotator.study.submissions.stored_papers import load_caveats
 from annotator.study.submissions.verdicts import stored_verdicts
 from checker.caveats import Caveat

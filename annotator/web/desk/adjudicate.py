@@ -8,13 +8,12 @@ from flask.typing import ResponseReturnValue
 from annotator.errors import Conflict
 from annotator.study.blinding import seals
 from annotator.study.blinding.materials import case_materials
-from annotator.study.labelling.adjudication import (
+from annotator.study.labelling.adjudication import rule, show_case
+from annotator.study.labelling.cases import (
     WHY_DIFFERED,
     QueueEntry,
     adjudication_queue,
     count_differences,
-    rule,
-    show_case,
 )
 from annotator.study.labelling.precedents import precedents
 from annotator.web.access import area, current_person, current_study, wants_json

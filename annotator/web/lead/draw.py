@@ -8,10 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from annotator.study.lookups import find_round
 from annotator.study.raters.people import list_people
-from annotator.study.rounds.draw import Plan, draw_round, preview_round, require_stated
 from annotator.study.rounds.given_items import free_round_name
-from annotator.study.rounds.halves import AUTOMATIC
-from annotator.study.rounds.top_ups import preview_top_up, top_up_round, why_no_top_up
+from annotator.study.rounds.protocols import require_stated
+from annotator.study.sampling.draw import Plan, draw_round, preview_round
+from annotator.study.sampling.halves import AUTOMATIC
+from annotator.study.sampling.top_ups import preview_top_up, top_up_round, why_no_top_up
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.points import PointPlan, freeze_point, list_points, plan_point
 from annotator.study.submissions.tallies import countable_with_sums

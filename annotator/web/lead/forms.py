@@ -16,8 +16,8 @@ from wtforms.validators import InputRequired, NumberRange, Optional
 
 from annotator.study.lookups import MAX_INTEGER
 from annotator.study.raters.people import Member
-from annotator.study.rounds.draw import Sampling
-from annotator.study.rounds.given_items import MAX_RATERS, Protocol
+from annotator.study.rounds.protocols import MAX_RATERS, Protocol
+from annotator.study.sampling.draw import Sampling
 from annotator.study.submissions.catalogue import SubmissionRow
 from annotator.study.submissions.points import FrozenPoint
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS

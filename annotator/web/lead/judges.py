@@ -12,7 +12,7 @@ from wtforms.validators import InputRequired
 
 from annotator.errors import StudyError
 from annotator.study.blinding import seals
-from annotator.study.rounds.given_items import Protocol
+from annotator.study.rounds.protocols import Protocol
 from annotator.web.access import area, current_person, current_study
 from annotator.web.lead.feedback import done, may_draw, refusal_shown, should_ask
 from annotator.web.lead.forms import share, whole

@@ -12,7 +12,7 @@ from annotator.study.blinding import seals
 from annotator.study.raters.quality import round_quality
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.given_items import free_round_name
-from annotator.study.rounds.triage import TriageScope, draw_triage, preview_triage
+from annotator.study.sampling.triage import TriageScope, draw_triage, preview_triage
 from annotator.study.submissions.catalogue import SubmissionRow, list_submissions
 from annotator.study.submissions.inspection import item_ids
 from annotator.study.submissions.tallies import countable_with_sums
@@ -94,7 +94,7 @@ def _keep_seals(scope: TriageScope) -> None:
 @blueprint.get("/rounds/<round_name>/errors")
 def errors(round_name: str) -> ResponseReturnValue:
     from annotator.render.exports import WRITERS
-    from annotator.study.rounds.findings import confirmed_errors
+    from annotator.study.reports.findings import confirmed_errors
 
     study, lead, form = current_study(), current_person(), request.args.get("format")
     if form not in (None, *WRITERS):

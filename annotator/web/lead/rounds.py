@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from annotator.study.raters.people import list_people
 from annotator.study.rounds import oversight
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.halves import split_round
 from annotator.study.rounds.practice import practice_items
 from annotator.study.rounds.teams import set_team, team_effects
+from annotator.study.sampling.halves import split_round
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.inspection import item_ids
 from annotator.study.submissions.points import list_points

@@ -13,7 +13,7 @@ from annotator.render.check.view import paper_view
 from annotator.study import Study
 from annotator.study.blinding import seals
 from annotator.study.raters.roles import Person
-from annotator.study.rounds import eligibility
+from annotator.study.sampling import eligibility
 from annotator.study.submissions.catalogue import (
     SubmissionRow,
     list_submissions,

@@ -7,9 +7,9 @@ from annotator.errors import StudyError
 from annotator.store import large_changes
 from annotator.store.large_changes import change_study
 from annotator.store.models import Draw, Item, Round
-from annotator.study.exchange import imports
-from annotator.study.exchange.imports import import_tables
-from annotator.study.exchange.sources import sort_sources
+from annotator.study.exchange.importing import imports
+from annotator.study.exchange.importing.imports import import_tables
+from annotator.study.exchange.importing.sources import sort_sources
 from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.oversight import close_round
 from tests.support.factories import import_letters, label_next, make_person, make_round

@@ -11,10 +11,11 @@ from annotator.store import backups as store_backups
 from annotator.store.models import Base
 from annotator.study import open_study
 from annotator.study.backups import back_up, restore
-from annotator.study.labelling.adjudication import adjudication_queue, rule, show_case
+from annotator.study.labelling.adjudication import rule, show_case
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.people import invite, person_for_link
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.draw import draw_round
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.points import freeze_point
 from tests.support.factories import label_all, label_next, make_person, make_round
 

@@ -1,6 +1,6 @@
 import os
 
-from annotator.study.rounds.draw import draw_round
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.intake import add_submissions
 from tests.support.folders import write_folder
 from tests.support.pages import signed_in

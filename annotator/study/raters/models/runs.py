@@ -24,8 +24,8 @@ from annotator.study.raters.ratings import (
     store_labels,
     unlabelled_items,
 )
-from annotator.study.rounds import triage
 from annotator.study.rounds.guides import guide_versions
+from annotator.study.sampling import triage
 
 
 @dataclass(slots=True)

@@ -19,7 +19,8 @@ from annotator.study.blinding.screens import next_items, own_labels, own_rounds
 from annotator.study.labelling.answers import defer_item
 from annotator.study.raters.people import deactivate, invite
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import Protocol
 from tests.support.factories import give, import_letters, label_all, make_person, make_round
 from tests.support.stored import everything, rows_of, stored_labels
 

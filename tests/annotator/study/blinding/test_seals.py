@@ -4,7 +4,8 @@ from annotator.errors import Sealed
 from annotator.study.audit import audit_log
 from annotator.study.blinding import seals
 from annotator.study.blinding.screens import show_item
-from annotator.study.labelling.adjudication import adjudication_queue, rule, show_case
+from annotator.study.labelling.adjudication import rule, show_case
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.people import set_role
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.oversight import close_round, round_labels, send_back

@@ -9,7 +9,8 @@ from annotator.errors import Sealed
 from annotator.study.audit import audit_log
 from annotator.study.blinding.screens import show_item
 from annotator.study.exchange.exports import export_table
-from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.labelling.adjudication import rule
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.rounds.guides import edit_guide
 from tests.support.commands import output, refusal, rows_of
 from tests.support.factories import A, B, C, give, label_all, label_next, make_person, make_round

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from annotator.study.blinding.screens import next_items
-from annotator.study.exchange import imports
+from annotator.study.exchange.importing import imports
 from tests.support.browsers import label_to_the_end
 from tests.support.commands import run
 from tests.support.factories import A, B, make_person, make_round

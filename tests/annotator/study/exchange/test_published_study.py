@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from annotator.study.blinding.screens import next_items
-from annotator.study.labelling.adjudication import adjudication_queue
+from annotator.study.labelling.cases import adjudication_queue
 from tests.support.commands import output
 from tests.support.factories import make_person
 

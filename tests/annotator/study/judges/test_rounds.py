@@ -12,7 +12,7 @@ from annotator.errors import StudyError
 from annotator.store.models import Draw, Item, Judgment, Rater
 from annotator.study.judges.criterion_rounds import CriterionSampling, draw_criterion_round
 from annotator.study.judges.judgments import import_judges
-from annotator.study.labelling.adjudication import adjudication_queue
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.models.endpoint import Endpoint
 from annotator.study.raters.models.runs import rate_round
 from annotator.study.raters.ratings import GivenLabel, store_labels

@@ -3,8 +3,9 @@ import pytest
 from annotator.errors import Conflict, Forbidden, Missing
 from annotator.store.models import Judgment, Ruling, Submission
 from annotator.study.blinding.screens import next_items, show_item
-from annotator.study.labelling.adjudication import adjudication_queue, rule, show_case, store_ruling
+from annotator.study.labelling.adjudication import rule, show_case, store_ruling
 from annotator.study.labelling.answers import flag_item
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.ratings import ensure_rater
 from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.oversight import close_round

@@ -1,9 +1,11 @@
 from annotator.study.blinding.seals import unseal
 from annotator.study.blinding.snapshots import text_snapshot
-from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.labelling.adjudication import rule
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.labelling.precedents import precedents
-from annotator.study.rounds.draw import draw_round
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import Protocol
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.intake import add_submissions
 from tests.support.factories import A, B, C, import_letters, label_all, make_person
 from tests.support.pages import signed_in

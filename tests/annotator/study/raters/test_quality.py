@@ -1,7 +1,8 @@
 import pytest
 
 from annotator.study.blinding.screens import next_items
-from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.labelling.adjudication import rule
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.quality import round_quality
 from tests.support.factories import A, B, C, give, label_next, make_person, make_round
 from tests.support.world import run_command

@@ -5,7 +5,8 @@ import pytest
 
 from annotator.study.blinding.screens import show_item
 from annotator.study.exchange.exports import export_table
-from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.labelling.adjudication import rule
+from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.raters.people import deactivate
 from annotator.study.rounds.oversight import rename_label
 from labels import agree

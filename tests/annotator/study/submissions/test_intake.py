@@ -11,8 +11,8 @@ from annotator.study import open_study
 from annotator.study.blinding.folders import FolderUnavailable
 from annotator.study.blinding.materials import item_materials
 from annotator.study.blinding.screens import next_items
-from annotator.study.rounds.draw import draw_round
 from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.catalogue import list_submissions, relocate
 from annotator.study.submissions.intake import FolderOptions, add_submissions
 from annotator.study.submissions.scores import load_scores, rescore

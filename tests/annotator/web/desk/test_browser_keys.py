@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.study.blinding.snapshots import text_snapshot
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.guides import edit_guide
+from annotator.study.rounds.protocols import Protocol
 from tests.annotator.web.stored import stored_labels
 from tests.support.browsers import label_to_the_end, ready, saved, shows
 from tests.support.factories import A, B, C, D, make_round, make_snapshot

@@ -4,7 +4,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from annotator.study.rounds.draw import draw_round
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.intake import add_submissions
 from tests.annotator.web.stored import stored_labels
 from tests.support.browsers import saved

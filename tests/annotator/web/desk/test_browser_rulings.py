@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.study.labelling.adjudication import adjudication_queue
+from annotator.study.labelling.cases import adjudication_queue
 from tests.support.browsers import ready, shows
 from tests.support.factories import A, B, C, import_letters, make_round
 

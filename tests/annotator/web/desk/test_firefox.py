@@ -9,8 +9,8 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.ui import WebDriverWait
 
-from annotator.study.labelling.adjudication import adjudication_queue
-from annotator.study.rounds.draw import draw_round
+from annotator.study.labelling.cases import adjudication_queue
+from annotator.study.sampling.draw import draw_round
 from annotator.study.submissions.intake import add_submissions
 from tests.annotator.web.stored import stored_labels
 from tests.support.browsers import LAPTOP, PATIENCE_MS

@@ -6,8 +6,8 @@ import pytest
 from annotator.study.blinding.screens import next_items
 from annotator.study.raters.people import list_people
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.rounds.guides import guide_versions
+from annotator.study.sampling.draw import Sampling, draw_round
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import list_points

@@ -2,13 +2,14 @@
 
 import json
 
-from annotator.study.labelling.adjudication import adjudication_queue, rule
+from annotator.study.labelling.adjudication import rule
+from annotator.study.labelling.cases import adjudication_queue
+from annotator.study.reports.findings import confirmed_errors
 from annotator.study.rounds.dashboard import dashboard
-from annotator.study.rounds.draw import Sampling, draw_round
-from annotator.study.rounds.eligibility import undrawn_submissions
-from annotator.study.rounds.findings import confirmed_errors
 from annotator.study.rounds.oversight import close_round
-from annotator.study.rounds.triage import TriageScope, draw_triage
+from annotator.study.sampling.draw import Sampling, draw_round
+from annotator.study.sampling.eligibility import undrawn_submissions
+from annotator.study.sampling.triage import TriageScope, draw_triage
 from tests.annotator.web.lead.forms import marked, press, rows, soup, words
 from tests.support.factories import B, C, label_all, label_next, make_person, make_round
 from tests.support.stored import stored_labels

@@ -8,8 +8,8 @@ import pytest
 
 import whichrun
 from annotator.errors import StudyError
-from annotator.study.rounds.draw import Sampling, draw_round
-from annotator.study.rounds.eligibility import reserve
+from annotator.study.sampling.draw import Sampling, draw_round
+from annotator.study.sampling.eligibility import reserve
 from annotator.study.submissions import batches
 from annotator.study.submissions.catalogue import list_submissions, uploads_folder
 from annotator.study.submissions.intake import add_submissions

@@ -11,7 +11,7 @@ from annotator.store.models import Assignment, Item, Round, StoredClaim, Submiss
 from annotator.study.events import record
 from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.strata import has_no_results
+from annotator.study.sampling.strata import has_no_results
 from labels.stats import pick_submissions
 
 # Imported claims have no number, and so no place in a paper to draw from.

@@ -8,8 +8,8 @@ from annotator.store.database import Study
 from annotator.store.models import Round, Submission
 from annotator.study.lookups import free_name
 from annotator.study.raters.people import Invitation, invite, list_people
-from annotator.study.rounds.draw import Plan, Sampling, draw_round
-from annotator.study.rounds.eligibility import undrawn_submissions
+from annotator.study.sampling.draw import Plan, Sampling, draw_round
+from annotator.study.sampling.eligibility import undrawn_submissions
 
 
 def is_empty(study: Study) -> bool:

@@ -13,12 +13,12 @@ from annotator.errors import StudyError
 from annotator.store.models import Draw, Item, StoredClaim, StoredScore, Submission
 from annotator.study.labelling.adjudication import store_ruling
 from annotator.study.raters.ratings import GivenLabel, store_labels
+from annotator.study.reports.findings import confirmed_errors
 from annotator.study.reports.results import Question, study_results
-from annotator.study.rounds.draw import Sampling, draw_round, preview_round
-from annotator.study.rounds.findings import confirmed_errors
-from annotator.study.rounds.given_items import Protocol
 from annotator.study.rounds.oversight import close_round
-from annotator.study.rounds.top_ups import top_up_round
+from annotator.study.rounds.protocols import Protocol
+from annotator.study.sampling.draw import Sampling, draw_round, preview_round
+from annotator.study.sampling.top_ups import top_up_round
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import freeze_point
 from annotator.web import create_app

@@ -14,15 +14,15 @@ from annotator.store.models import Draw, Item, Round, StoredClaim, StoredPoint, 
 from annotator.study.events import record
 from annotator.study.lookups import find_round, named
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.draw import LEADS_CHANGES
-from annotator.study.rounds.eligibility import (
+from annotator.study.rounds.given_items import add_items
+from annotator.study.sampling.draw import LEADS_CHANGES
+from annotator.study.sampling.eligibility import (
     HOW_TO_ADD,
     require_no_open_triage,
     undrawn_submissions,
     used_up_warning,
 )
-from annotator.study.rounds.given_items import add_items
-from annotator.study.rounds.strata import drawn_items, has_no_results, possible_strata, quota_of
+from annotator.study.sampling.strata import drawn_items, has_no_results, possible_strata, quota_of
 from annotator.study.submissions.points import built_in_point
 from annotator.study.submissions.scores import stored_versions
 from annotator.study.submissions.verdicts import PaperVerdicts, stored_verdicts

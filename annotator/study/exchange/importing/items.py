@@ -13,13 +13,14 @@ from annotator.errors import StudyError
 from annotator.store.database import Study
 from annotator.store.models import Draw, Item, Round
 from annotator.study.exchange.columns import DRAWN
-from annotator.study.exchange.item_files import SHOWN, GivenItem
-from annotator.study.exchange.owners import Owners
-from annotator.study.exchange.screens import imported_snapshot
-from annotator.study.exchange.target_rounds import kind_of
+from annotator.study.exchange.importing.item_files import SHOWN, GivenItem
+from annotator.study.exchange.importing.owners import Owners
+from annotator.study.exchange.importing.screens import imported_snapshot
+from annotator.study.exchange.importing.target_rounds import kind_of
 from annotator.study.lookups import find_round, require_open
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.given_items import CHECKED, NewItem, Protocol, create_round
+from annotator.study.rounds.given_items import CHECKED, NewItem, create_round
+from annotator.study.rounds.protocols import Protocol
 from labels.io import FINDINGS
 
 Json = dict[Any, Any]

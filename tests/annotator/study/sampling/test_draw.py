@@ -8,9 +8,9 @@ from sqlalchemy import event, select, update
 
 from annotator.errors import Conflict, StudyError
 from annotator.store.models import Draw, Item, Round, StoredClaim, StoredScore
-from annotator.study.rounds.draw import Sampling, draw_round, preview_round
-from annotator.study.rounds.eligibility import reserve, undrawn_submissions
-from annotator.study.rounds.given_items import Protocol
+from annotator.study.rounds.protocols import Protocol
+from annotator.study.sampling.draw import Sampling, draw_round, preview_round
+from annotator.study.sampling.eligibility import reserve, undrawn_submissions
 from annotator.study.submissions.catalogue import record_metadata
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import freeze_point, list_points

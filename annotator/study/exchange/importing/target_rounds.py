@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
 from annotator.store.models import Assignment, Item, Rater, Round, Submission, Workload
-from annotator.study.exchange.item_files import GivenItem
+from annotator.study.exchange.importing.item_files import GivenItem
 from annotator.study.lookups import clean_name, require_open
-from annotator.study.rounds.given_items import Protocol, plan_round
+from annotator.study.rounds.protocols import Protocol, plan_round
 from labels.io import Table
 
 # The round of items whose files name none. It gives way when a later file names theirs.

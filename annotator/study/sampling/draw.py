@@ -12,21 +12,21 @@ from annotator.store.database import Study
 from annotator.store.models import Event, Rater, Round, StoredPoint
 from annotator.study.lookups import MAX_INTEGER, named
 from annotator.study.raters.roles import Person, participants, takes_part
-from annotator.study.rounds.eligibility import (
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import (
+    REFERENCES,
+    Protocol,
+    plan_protocol,
+    plan_round,
+    require_stated,
+)
+from annotator.study.sampling.eligibility import (
     eligible_submissions,
     require_no_open_triage,
     used_up_warning,
 )
-from annotator.study.rounds.given_items import (
-    REFERENCES,
-    NewItem,
-    Protocol,
-    create_round,
-    plan_protocol,
-    plan_round,
-)
-from annotator.study.rounds.halves import AUTOMATIC, resolve_split
-from annotator.study.rounds.strata import drawn_items, possible_strata, quota_of
+from annotator.study.sampling.halves import AUTOMATIC, resolve_split
+from annotator.study.sampling.strata import drawn_items, possible_strata, quota_of
 from annotator.study.submissions.verdicts import outdated_warning, stored_verdicts
 from checker.scoring import DEFAULT_SCORER, OperatingPoint, find_scorer
 from labels.stats import DISCREPANCY, SPLITS, Stratum, draw_practice, draw_strata, split_halves
@@ -162,24 +162,6 @@ def draw_round(
             study, name, items, protocol, design=design, seed=plan.seed, shuffle=False, by=by
         )
     return plan
-
-
-def require_stated(protocol: Protocol) -> None:
-    """A confirmation round says what it tests before anyone labels."""
-    needed = {
-        "point": "frozen point",
-        "target": "precision target",
-        "reference": "reference labels",
-    }
-    if protocol.discrepancy_target:
-        del needed["target"]
-        if protocol.point is None:
-            raise StudyError("A target for discrepancies needs a frozen point. Give one.", "point")
-    for argument, words in needed.items():
-        if protocol.kind == "confirmation" and getattr(protocol, argument) is None:
-            raise StudyError(
-                f"A confirmation round states beforehand its {words}. Give one.", argument
-            )
 
 
 def _no_results_warning(names: Sequence[str], skipped: bool) -> str | None:

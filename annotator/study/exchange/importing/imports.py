@@ -14,12 +14,12 @@ from annotator.store.large_changes import change_study
 from annotator.store.models import Item, Round
 from annotator.study.events import record
 from annotator.study.exchange.columns import SCORE_VERSION
-from annotator.study.exchange.histories import Sourced, store_histories
-from annotator.study.exchange.item_files import GivenItem, read_items
-from annotator.study.exchange.items import store_items
-from annotator.study.exchange.label_files import read_labels, read_rulings
-from annotator.study.exchange.sources import ImportFiles, unread_columns
-from annotator.study.exchange.target_rounds import place_items, with_ids
+from annotator.study.exchange.importing.histories import Sourced, store_histories
+from annotator.study.exchange.importing.item_files import GivenItem, read_items
+from annotator.study.exchange.importing.items import store_items
+from annotator.study.exchange.importing.label_files import read_labels, read_rulings
+from annotator.study.exchange.importing.sources import ImportFiles, unread_columns
+from annotator.study.exchange.importing.target_rounds import place_items, with_ids
 from annotator.study.judges.judgments import ImportedJudges, import_judges
 from annotator.study.labelling.adjudication import store_ruling
 from annotator.study.lookups import find_round, scheme_of

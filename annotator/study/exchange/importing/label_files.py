@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from annotator.study.exchange.item_files import score_columns
-from annotator.study.labelling.adjudication import WHY_DIFFERED
+from annotator.study.exchange.importing.item_files import score_columns
+from annotator.study.labelling.cases import WHY_DIFFERED
 from annotator.study.lookups import MAX_TEXT
 from annotator.study.raters.ratings import GivenLabel
 from labels.io import RATING_COLUMNS, Table, label_columns, ratings_in, records

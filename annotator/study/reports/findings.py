@@ -12,7 +12,7 @@ from annotator.store.database import Study
 from annotator.store.models import Item, Round, StoredClaim, StoredScore, Submission
 from annotator.study.blinding import seals
 from annotator.study.exchange.exports import Export
-from annotator.study.labelling.adjudication import CaseState, queue_of, standings
+from annotator.study.labelling.cases import CaseState, queue_of, standings
 from annotator.study.lookups import find_round
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.shortfalls import shortfall_of

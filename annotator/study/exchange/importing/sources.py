@@ -6,8 +6,8 @@ from pathlib import Path
 
 from annotator.errors import StudyError
 from annotator.study.exchange.columns import ESCAPED, MATCHES, PLACE
-from annotator.study.exchange.item_files import CANDIDATE
-from annotator.study.exchange.label_files import rater_columns
+from annotator.study.exchange.importing.item_files import CANDIDATE
+from annotator.study.exchange.importing.label_files import rater_columns
 from labels.io import (
     FINDINGS,
     MEASURE,

@@ -21,9 +21,10 @@ from annotator.store.models import (
 )
 from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.claim_items import claim_items
-from annotator.study.rounds.eligibility import eligible_submissions, undrawn_submissions
-from annotator.study.rounds.given_items import NewItem, Protocol, create_round, plan_round
+from annotator.study.rounds.given_items import NewItem, create_round
+from annotator.study.rounds.protocols import Protocol, plan_round
+from annotator.study.sampling.claim_items import claim_items
+from annotator.study.sampling.eligibility import eligible_submissions, undrawn_submissions
 from annotator.study.submissions.verdicts import PaperVerdicts, outdated_warning, stored_verdicts
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, find_scorer
 from labels.plurals import counted

@@ -20,7 +20,7 @@ from annotator.store.models import (
     Workload,
 )
 from annotator.study.events import record
-from annotator.study.exchange.label_files import REFERENCE_RATER, Said
+from annotator.study.exchange.importing.label_files import REFERENCE_RATER, Said
 from annotator.study.lookups import clean_name, find_round
 from annotator.study.raters.ratings import GivenLabel, store_labels
 from annotator.study.raters.roles import Person

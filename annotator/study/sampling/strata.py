@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 from annotator.store.database import Study
 from annotator.store.models import Submission
 from annotator.study.lookups import named
-from annotator.study.rounds.claim_items import claim_items
 from annotator.study.rounds.given_items import NewItem
+from annotator.study.sampling.claim_items import claim_items
 from annotator.study.submissions.verdicts import PaperVerdicts
 from labels.stats import CERTIFIED, DISCREPANCY, SET_ASIDE, UNCERTIFIED, Quota, Stratum
 

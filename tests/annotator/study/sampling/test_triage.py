@@ -6,9 +6,9 @@ from annotator.store.models import Item, Round, StoredScore
 from annotator.study.blinding.screens import next_items
 from annotator.study.raters.models.endpoint import Endpoint
 from annotator.study.raters.models.runs import rate_round
-from annotator.study.rounds.draw import Sampling, draw_round
 from annotator.study.rounds.oversight import close_round
-from annotator.study.rounds.triage import TriageScope, draw_triage
+from annotator.study.sampling.draw import Sampling, draw_round
+from annotator.study.sampling.triage import TriageScope, draw_triage
 from tests.support.chat_server import answer, chat_server
 from tests.support.factories import label_next, make_person
 

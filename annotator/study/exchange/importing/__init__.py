@@ -1,0 +1,1 @@
+"""`import`: from users' files to rounds, labels and rulings. It starts at `imports`."""

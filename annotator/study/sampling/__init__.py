@@ -1,0 +1,1 @@
+"""Which claims a round gets: the draw, top-ups and triage."""
