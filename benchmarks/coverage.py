@@ -10,8 +10,8 @@ from itertools import product
 import click
 import numpy as np
 
-from labels.stats.designs import TAIL, SubmissionSums
-from labels.stats.intervals import RESAMPLES
+from labels.stats.shares.designs import TAIL, SubmissionSums
+from labels.stats.shares.intervals import RESAMPLES
 
 # Submissions, and the certified and uncertified claims drawn from each.
 DESIGNS = ((8, 4, 5), (10, 9, 13), (30, 9, 13))

@@ -11,7 +11,7 @@ import click
 import numpy as np
 
 from benchmarks.populations import SHARES, Population, Studies, World
-from labels.stats.designs import ERROR_CORRELATION
+from labels.stats.shares.designs import ERROR_CORRELATION
 
 WORLDS = {
     "as audited": World(),

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from labels.judges.criterion_draw import KEY, draw_criteria, population
-from labels.judges.regressions import judge_by_group_effect
-from labels.judges.reports.calibration import calibrate_judges
+from labels.judges.calibration.draw import KEY, draw_criteria, population
+from labels.judges.calibration.report import calibrate_judges
+from labels.judges.comparison.interaction import judge_by_group_effect
 from labels.judges.schemes import INTEGRITY, rubric_scheme
 from labels.stats.significance import kruskal_wallis, wilcoxon
 

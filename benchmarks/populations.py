@@ -10,9 +10,9 @@ from functools import cache
 
 import numpy as np
 
-from labels.stats.assisted import ClassSums
-from labels.stats.designs import SubmissionSums
 from labels.stats.sampling import STRATA, Quota, allocate
+from labels.stats.shares.assisted import ClassSums
+from labels.stats.shares.designs import SubmissionSums
 
 # What the checker says of a claim, and the stratum of each class.
 CERTIFIED, OCCURS, UNTRACED, FLAGGED, SET_ASIDE = CLASSES = range(5)

@@ -19,7 +19,7 @@ from annotator.study import open_study
 from annotator.study.raters.ratings import GivenLabel, store_labels
 from annotator.study.reports.results import Question, study_results
 from annotator.study.rounds.given_items import NewItem, create_round
-from labels.reports.frames import scored_report
+from labels.reports import scored_report
 from labels.schemes import CLAIMS
 
 PER_SUBMISSION = 22

@@ -1,5 +1,5 @@
 from .errors import InputError as InputError
-from .judges.reports.frames import (
+from .judges.frames import (
     audit_judges as audit_judges,
     compare_judges as compare_judges,
     score_rubric as score_rubric,

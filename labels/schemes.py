@@ -1,6 +1,7 @@
 """The labels that an item can get."""
 
 from dataclasses import dataclass
+from typing import Any
 
 TRACEABLE = "traceable"
 WRONG_SOURCE = "wrong-source"
@@ -42,3 +43,12 @@ CLAIMS = Scheme(
         Choice(NOT_A_CLAIM, "Not a claim", "The number is a setting or an extraction error."),
     ),
 )
+
+
+def is_error(label: Any, has_value: Any) -> Any:
+    """Wrong-source, or not-found with the value that should stand. For one claim or for arrays.
+
+    >>> is_error(WRONG_SOURCE, False), is_error(NOT_FOUND, False), is_error(NOT_FOUND, True)
+    (True, False, True)
+    """
+    return (label == WRONG_SOURCE) | ((label == NOT_FOUND) & has_value)

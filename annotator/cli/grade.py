@@ -71,8 +71,8 @@ def grade(
     Reports and files are sent to that address, and nothing in them is run. A key is read from
     WHICHRUN_LLM_KEY. Run it again to resume, and to retry the failures.
     """
+    from annotator.frozen_runs.receipts import is_unfinished
     from annotator.runs.grading.gradings import NOTES, UNOFFICIAL, Grading, plan_all
-    from labels.judges import is_unfinished
 
     if rubric and references:
         raise click.UsageError("--references is for the benchmark's rubric, so not with --rubric.")

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from annotator.errors import StudyError
+from annotator.frozen_runs.receipts import tree_fields
+from annotator.frozen_runs.tree_hashes import HashedTree, differences, hash_tree
 from annotator.runs.agent_process import AgentExit, noted_stops, run_agent
 from annotator.runs.report_form import form_problems
 from annotator.runs.tasks import COMMON_FILES, read_task
 from annotator.runs.workspaces import PROMPT, build_workspace
 from checker.whole_files import whole_file
 from labels import InputError
-from labels.judges import RECEIPT, HashedTree, differences, hash_tree, tree_fields
+from labels.judges import RECEIPT
 
 DEFAULT_SECONDS = 4 * 3600
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.errors import StudyError
+from annotator.frozen_runs.receipts import MANIFEST, listed_data
+from annotator.frozen_runs.tree_hashes import differences, hash_tree
 from checker.whole_files import whole_file
-from labels.judges import MANIFEST, differences, hash_tree, listed_data, read_object
+from labels.io import read_object
 
 OBJECTIVE = "ResearchObjective.md"
 DATA_GUIDE = "DATA_GUIDE.md"

@@ -1,18 +1,16 @@
-from .codes import decoded as decoded
-from .files import (
-    files_in as files_in,
-    plain_name as plain_name,
-    read_rows as read_rows,
-    tidy_text as tidy_text,
-)
-from .layouts import arranged as arranged
+from .documents import read_object as read_object
+from .files import files_in as files_in, read_rows as read_rows
+from .headers import plain_name as plain_name, tidy_text as tidy_text
 from .points import read_points as read_points
-from .ratings import (
+from .ratings.codes import decoded as decoded
+from .ratings.columns import (
     RATING_ALIASES as RATING_ALIASES,
     RATING_COLUMNS as RATING_COLUMNS,
     label_columns as label_columns,
     ratings_in as ratings_in,
 )
+from .ratings.layouts import arranged as arranged
+from .ratings.tool_exports import read_label_table as read_label_table
 from .scored import (
     FINDINGS as FINDINGS,
     MAX_WEIGHT as MAX_WEIGHT,
@@ -28,4 +26,3 @@ from .table import (
     read_table as read_table,
     records as records,
 )
-from .tool_exports import read_label_table as read_label_table

@@ -3,90 +3,26 @@
 import csv
 import io
 import json
-import re
-import unicodedata
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from labels.errors import InputError
+from labels.io.headers import (
+    HEADER_WITHIN,
+    MAX_CELLS,
+    Columns,
+    Record,
+    Rows,
+    check_size,
+    rows_below_header,
+)
 
 MAX_BYTES = 500_000_000
-MAX_CELLS = 50_000_000
-HEADER_WITHIN = 50
 SEPARATORS = ",;\t|"
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
-# Google Forms' first column, in the languages that it is most used in, and Microsoft Forms'.
-FORM_TIMES = {
-    *("timestamp", "zeitstempel", "horodateur", "marcatemporal", "carimbodedata/hora"),
-    *("informazionicronologiche", "tijdstempel", "отметкавремени", "时间戳记", "タイムスタンプ"),
-    *("타임스탬프", "starttime"),
-}
-
-Record = tuple[int, list[str]]
-
-
-def plain_name(text: str) -> str:
-    """The form in which column names and labels are compared.
-
-    >>> plain_name(" Wrong  Source") == plain_name("wrong-source") == plain_name("WrongSource")
-    True
-    """
-    return re.sub(r"[\s_\-‐‑–\ufeff\u200b]+", "", unicodedata.normalize("NFKC", text)).casefold()
-
-
-def tidy_text(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip()
-
-
-@dataclass(frozen=True)
-class Rows:
-    """A table's cells as written. `numbers` are the rows' places in the file, counted from 1."""
-
-    name: str
-    columns: list[str]
-    numbers: list[int]
-    cells: list[list[str]]
-    # Spreadsheets that separate cells with semicolons write decimal commas.
-    decimal_comma: bool = False
-
-
-@dataclass(frozen=True)
-class Columns:
-    """The columns that a caller looks for, by their plain names."""
-
-    required: Sequence[str]
-    spellings: Mapping[str, str]
-
-    @classmethod
-    def wanted(
-        cls, required: Sequence[str], optional: Sequence[str], aliases: Mapping[str, str] | None
-    ) -> "Columns":
-        names = {**(aliases or {}), **{name: name for name in (*required, *optional)}}
-        return cls(required, {plain_name(name): to for name, to in names.items()})
-
-    def named(self, cells: Iterable[str]) -> list[str]:
-        written = [tidy_text(cell) for cell in cells]
-        direct = {plain_name(cell) for cell in written}
-        names = []
-        for cell in written:
-            name = self.spellings.get(plain_name(cell), cell)
-            # An alias gives way to a column that has the name itself.
-            shadowed = plain_name(name) != plain_name(cell) and plain_name(name) in direct
-            names.append(cell if shadowed else name)
-        return names
-
-    def fit(self, cells: Sequence[str]) -> tuple[int, int, bool]:
-        """How much a row looks like the header. A title is one cell, and has no known names."""
-        names = set(self.named(cells)) - {""}
-        # A cell that says "pass" is more often a label than the column of that name.
-        known = names & set(self.spellings.values()) - {"pass"}
-        return len(names & set(self.required)), len(known), len(names) > 1
 
 
 def files_in(path: Path) -> list[Path]:
@@ -122,7 +58,7 @@ def read_rows(
 def _read_file(path: Path, columns: Columns) -> Rows:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
-    _check_size(path.name, len(content))
+    check_size(path.name, len(content), MAX_BYTES, "bytes")
     if content.startswith(b"PK\x03\x04"):
         return rows_below_header(path.name, _workbook_records(path.name, content, columns), columns)
     text = _decode(path.name, content)
@@ -131,11 +67,6 @@ def _read_file(path: Path, columns: Columns) -> Rows:
     separator = _separator(text, columns)
     records = list(_csv_records(path.name, text, separator))
     return rows_below_header(path.name, records, columns, decimal_comma=separator == ";")
-
-
-def _check_size(name: str, size: int, limit: int = MAX_BYTES, unit: str = "bytes") -> None:
-    if size > limit:
-        raise InputError(f"{name} holds more than {limit:,} {unit}. Split it into smaller files.")
 
 
 def _decode(name: str, content: bytes) -> str:
@@ -191,7 +122,7 @@ def _json_records(name: str, text: str) -> list[Record]:
             raise InputError(f"{name}, row {number}: each row has to be a JSON object.")
         rows.append((number, value))
     keys = list(dict.fromkeys(key for _, row in rows for key in row))
-    _check_size(name, len(keys) * len(rows), MAX_CELLS, "cells")
+    check_size(name, len(keys) * len(rows), MAX_CELLS, "cells")
     return [(0, keys), *((n, [cell_text(row.get(key)) for key in keys]) for n, row in rows)]
 
 
@@ -237,7 +168,7 @@ def _sheets(name: str, content: bytes) -> dict[str, list[Record]]:
     from openpyxl.utils.escape import unescape
 
     with ZipFile(io.BytesIO(content)) as archive:
-        _check_size(name, sum(member.file_size for member in archive.infolist()))
+        check_size(name, sum(member.file_size for member in archive.infolist()), MAX_BYTES, "bytes")
     sheets: dict[str, list[Record]] = {}
     cells = 0
     with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
@@ -246,7 +177,7 @@ def _sheets(name: str, content: bytes) -> dict[str, list[Record]]:
             records = sheets[sheet.title] = []
             for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
                 cells += len(row) + 1
-                _check_size(name, cells, MAX_CELLS, "cells")
+                check_size(name, cells, MAX_CELLS, "cells")
                 if any(value is not None for value in row):
                     records.append((number, [unescape(cell_text(value)) for value in row]))
     return sheets
@@ -258,54 +189,3 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False)
     return str(value)
-
-
-def rows_below_header(
-    name: str, records: list[Record], columns: Columns, *, decimal_comma: bool = False
-) -> Rows:
-    records = [record for record in records if "".join(record[1]).strip()]
-    if not records:
-        raise InputError(f"{name} is empty. It needs a header row and at least one row below it.")
-    fits = [columns.fit(cells) for _, cells in islice(records, HEADER_WITHIN)]
-    start = fits.index(max(fits))
-    header = records[start][1]
-    names = columns.named(_numbered_questions(header))
-    _check_header(name, names, columns.required)
-    # Files that were joined end to end repeat their header.
-    body = [record for record in records[start + 1 :] if record[1] != header]
-    _check_size(name, len(body) * len(names), MAX_CELLS, "cells")
-    width = len(names)
-    for number, cells in body:
-        if len(cells) > width and "".join(cells[width:]).strip():
-            raise InputError(
-                f"{name}, row {number}: it has {len(cells)} cells and the header has {width}. "
-                "Put quotation marks around any cell that holds the separator."
-            )
-    kept = [place for place, column in enumerate(names) if column]
-    rows = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in body]
-    if len(kept) < width:
-        rows = [[cells[place] for place in kept] for cells in rows]
-    return Rows(name, [names[p] for p in kept], [n for n, _ in body], rows, decimal_comma)
-
-
-def _numbered_questions(header: list[str]) -> list[str]:
-    """A form may ask the same question under each item."""
-    if plain_name(header[0]) not in FORM_TIMES:
-        return header
-    uses, seen, names = Counter(header), Counter[str](), []
-    for cell in header:
-        seen[cell] += 1
-        names.append(f"{cell} ({seen[cell]})" if cell and uses[cell] > 1 else cell)
-    return names
-
-
-def _check_header(name: str, names: list[str], required: Sequence[str]) -> None:
-    found = [column for column in names if column]
-    if missing := [column for column in required if column not in found]:
-        shown = ", ".join(repr(column[:40]) for column in found[:12])
-        raise InputError(
-            f"{name} has no column called {' or '.join(missing)}. Its header has: {shown}. "
-            f"It needs: {', '.join(required)}."
-        )
-    if twice := [column for column, count in Counter(found).items() if count > 1]:
-        raise InputError(f"{name} has two columns for {twice[0]!r}. Rename or remove one.")

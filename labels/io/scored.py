@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.files import plain_name
+from labels.io.headers import plain_name
 from labels.io.table import FLAGS, Source, Table, read_table
 from labels.schemes import CLAIMS
 

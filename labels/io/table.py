@@ -11,15 +11,8 @@ from typing import Any
 import pandas as pd
 
 from labels.errors import InputError
-from labels.io.files import (
-    Columns,
-    Record,
-    cell_text,
-    plain_name,
-    read_rows,
-    rows_below_header,
-    tidy_text,
-)
+from labels.io.files import cell_text, read_rows
+from labels.io.headers import Columns, Record, plain_name, rows_below_header, tidy_text
 from labels.schemes import Scheme
 
 Source = str | PathLike[str] | pd.DataFrame

@@ -1,23 +1,11 @@
+from .audit.report import audit_report as audit_report
+from .calibration.correction import TASK_FACTS as TASK_FACTS
+from .calibration.draw import draw_criteria as draw_criteria, population as population
+from .calibration.report import calibrate_judges as calibrate_judges
+from .comparison.verdicts import comparison_report as comparison_report
 from .consensus import CRITERION as CRITERION, majority as majority
-from .correction import TASK_FACTS as TASK_FACTS
-from .criterion_draw import draw_criteria as draw_criteria, population as population
-from .files.readers import GRADES as GRADES, REPLIES as REPLIES, read_judgments as read_judgments
-from .files.receipts import (
-    MANIFEST as MANIFEST,
-    RECEIPT as RECEIPT,
-    FrozenRun as FrozenRun,
-    is_unfinished as is_unfinished,
-    listed_data as listed_data,
-    read_object as read_object,
-    tree_fields as tree_fields,
-    verify_frozen_run as verify_frozen_run,
-)
-from .files.tree_hashes import (
-    HashedTree as HashedTree,
-    differences as differences,
-    hash_tree as hash_tree,
-)
-from .formula import TARGET_EACH as TARGET_EACH, WHOLE as WHOLE, match_level as match_level
+from .files.names import GRADES as GRADES, RECEIPT as RECEIPT, REPLIES as REPLIES
+from .files.readers import read_judgments as read_judgments
 from .records import (
     CONSENSUS as CONSENSUS,
     RUN as RUN,
@@ -25,11 +13,9 @@ from .records import (
     Judgments as Judgments,
     Undetermined as Undetermined,
 )
-from .reports.audit import audit_report as audit_report
-from .reports.calibration import calibrate_judges as calibrate_judges
-from .reports.compare import comparison_report as comparison_report
-from .reports.score import score_report as score_report
-from .rubric import Rubric as Rubric, read_rubric as read_rubric
+from .rubrics.formula import TARGET_EACH as TARGET_EACH, WHOLE as WHOLE, match_level as match_level
+from .rubrics.report import score_report as score_report
+from .rubrics.rubric import Rubric as Rubric, read_rubric as read_rubric
 from .schemes import (
     FAIL as FAIL,
     INTEGRITY as INTEGRITY,

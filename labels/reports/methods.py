@@ -6,8 +6,8 @@ from importlib.metadata import version
 
 from labels.plurals import counted
 from labels.reports.rows import Report
-from labels.stats.intervals import RESAMPLES
 from labels.stats.rules import Point
+from labels.stats.shares.intervals import RESAMPLES
 
 
 def describe_points(points: Sequence[Point]) -> str:

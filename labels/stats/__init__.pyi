@@ -1,6 +1,4 @@
 from .estimates import Estimate as Estimate
-from .forecasts import expected_intervals as expected_intervals
-from .intervals import DEFAULT_SEED as DEFAULT_SEED, clopper_pearson as clopper_pearson
 from .metrics import (
     cohen_kappa as cohen_kappa,
     krippendorff_alpha as krippendorff_alpha,
@@ -38,6 +36,8 @@ from .sampling import (
     stratify as stratify,
     top_up as top_up,
 )
+from .shares.forecasts import expected_intervals as expected_intervals
+from .shares.intervals import DEFAULT_SEED as DEFAULT_SEED, clopper_pearson as clopper_pearson
 from .tuning import (
     best_point as best_point,
     threshold_curve as threshold_curve,

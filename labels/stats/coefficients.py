@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from labels.stats.designs import Floats
 from labels.stats.estimates import Estimate, undefined
-from labels.stats.intervals import DEFAULT_SEED, RESAMPLES, Sample, percentile_interval
+from labels.stats.shares.designs import Floats
+from labels.stats.shares.intervals import DEFAULT_SEED, RESAMPLES, Sample, percentile_interval
 
 ITEM_BOOTSTRAP = "item-bootstrap"
 NO_SHARED_ITEMS = "No item has labels from two raters."

@@ -15,9 +15,9 @@ import pandas as pd
 from labels.errors import InputError
 from labels.stats import coefficients
 from labels.stats.coefficients import ITEM_BOOTSTRAP, Weighting
-from labels.stats.designs import Flags
 from labels.stats.estimates import Estimate
-from labels.stats.intervals import DEFAULT, DEFAULT_SEED, EXACT, PUBLISHED, WITHIN, Sample
+from labels.stats.shares.designs import Flags
+from labels.stats.shares.intervals import DEFAULT, DEFAULT_SEED, EXACT, PUBLISHED, WITHIN, Sample
 
 # Resampling takes 16 kB for each pair of labels.
 MOST_LABELS = 100

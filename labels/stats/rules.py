@@ -9,7 +9,7 @@ import pandas as pd
 
 from labels.errors import InputError
 from labels.schemes import TRACEABLE
-from labels.stats.designs import Flags, Floats
+from labels.stats.shares.designs import Flags, Floats
 
 MODEL_MARK = "(model-labelled)"
 RESULT = "result"

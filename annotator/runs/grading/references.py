@@ -7,7 +7,7 @@ from typing import Any
 from annotator.errors import StudyError
 from annotator.runs.grading.exhibits import Exhibits
 from annotator.runs.tasks import LITERATURE, REFERENCE_FINDINGS, assets_folder
-from labels.judges import read_object
+from labels.io import read_object
 
 CARD_FIELDS = ("object", "scope", "direction_or_boundary", "one_liner", "quantities")
 MAX_CARDS = 2

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from annotator.errors import StudyError
+from annotator.frozen_runs.receipts import FrozenRun, verify_frozen_run
+from annotator.frozen_runs.tree_hashes import hash_tree
 from annotator.runs.grading.exhibits import Exhibits, cited_files, gather
 from annotator.runs.report_form import find_report, form_problems, read_report, split_findings
 from annotator.runs.tasks import DATA_GUIDE, OBJECTIVE
@@ -13,7 +15,7 @@ from annotator.study.blinding.block_views import block_text, block_view
 from checker import Checked, check_submission
 from checker.report import CheckedClaim, apply_point
 from checker.scoring import DEFAULT_SCORER, find_scorer
-from labels.judges import WHOLE, FrozenRun, hash_tree, verify_frozen_run
+from labels.judges import WHOLE
 
 MAX_NUMBERS = 150
 MAX_BRIEF = 10_000

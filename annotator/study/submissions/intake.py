@@ -11,6 +11,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError, Unavailable
+from annotator.frozen_runs.receipts import verify_frozen_run
 from annotator.store.columns import storable
 from annotator.store.database import Study
 from annotator.store.models import Item, StoredClaim, StoredScore, Submission
@@ -24,7 +25,6 @@ from annotator.study.submissions.stored_papers import load_paper, store_caveats,
 from checker import CheckError
 from checker.submission import Checked, check_submission, survey_submission
 from labels import InputError
-from labels.judges import verify_frozen_run
 
 UNEXPECTED = "whichrun failed on this folder. Please report it; --exclude may get round it."
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from labels.errors import InputError
-from labels.judges.files.receipts import read_object
+from labels.io.documents import read_object
 from labels.judges.records import CONSENSUS, JudgmentCollector, family_of, submission_name
 from labels.judges.schemes import FAIL, NOT_APPLICABLE, PASS, UNDETERMINED
 

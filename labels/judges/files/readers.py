@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from labels.errors import InputError
+from labels.io.documents import read_json
 from labels.io.table import Source
 from labels.judges.files.grades import REASON_FILES, read_grade, read_index
-from labels.judges.files.receipts import RECEIPT, read_json
+from labels.judges.files.names import GRADES, RECEIPT, REPLIES
 from labels.judges.files.scoring_results import STAGES, read_scoring_result
 from labels.judges.files.tables import read_judge_table
 from labels.judges.records import JudgmentCollector, Judgments
@@ -17,8 +18,6 @@ from labels.judges.records import JudgmentCollector, Judgments
 SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx"}
 # They lie beside the grades, and are read with them or not needed.
 COMPANIONS = {"files.json", RECEIPT, *(Path(name).name for name in REASON_FILES)}
-# What `judges grade` keeps of a run. Only one that it graded to the end has the table.
-GRADES, REPLIES = "grades.csv", "replies.ndjson"
 NAMES_SHOWN = 5
 EXPECTED = (
     "Give grade, consensus or scoring result files, a table with the columns submission, "

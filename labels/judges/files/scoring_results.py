@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from labels.judges.formula import TARGET_EACH, match_level
 from labels.judges.records import UNNAMED_JUDGE, JudgmentCollector, submission_name
+from labels.judges.rubrics.formula import TARGET_EACH, match_level
 
 STAGES = {
     "truthinsightbench-scoring-result": "first",

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from labels.io.files import plain_name
+from labels.io.headers import plain_name
 from labels.io.table import Source, Table, read_table
 from labels.judges.files.cells import (
     STATUSES,
@@ -19,8 +19,8 @@ from labels.judges.files.cells import (
     with_plain_columns,
 )
 from labels.judges.files.sums import CONVENTIONS, read_families, read_pairs, read_sums
-from labels.judges.formula import Terms
 from labels.judges.records import CONSENSUS, RUN, JudgmentCollector, family_of, submission_name
+from labels.judges.rubrics.formula import Terms
 from labels.judges.schemes import NOT_APPLICABLE
 
 VERDICTS = {name: name == "certified" for name in ("certified", "unattributed", "untraced")}

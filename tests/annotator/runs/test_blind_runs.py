@@ -8,8 +8,8 @@ import time
 import psutil
 import pytest
 
+from annotator.frozen_runs.receipts import verify_frozen_run
 from annotator.runs.report_form import form_problems, split_findings
-from labels.judges import verify_frozen_run
 from tests.support.commands import output, refusal, run
 from tests.support.folders import write_folder
 from tests.support.runs import AGENT, TASK, scripted_run

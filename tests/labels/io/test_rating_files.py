@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from labels.io.rating_files import read_ratings
+from labels.io.ratings.sources import read_ratings
 from tests.support.commands import output, refusal
 from tests.support.folders import write_folder
 

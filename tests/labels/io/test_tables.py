@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from labels.errors import InputError
-from labels.io import files, rating_files
+from labels.io import headers
+from labels.io.ratings import sources
 from labels.io.scored import read_scored
 from labels.io.table import read_table
 from labels.schemes import CLAIMS
@@ -18,7 +19,7 @@ RATINGS = {("1", "A", "traceable"), ("1", "B", "wrong-source"), ("2", "A", "not-
 
 
 def read_ratings(path):
-    return rating_files.read_ratings([path], CLAIMS.labels).frame
+    return sources.read_ratings([path], CLAIMS.labels).frame
 
 
 @pytest.fixture
@@ -172,7 +173,7 @@ def test_unusable_scores_are_refused_with_the_row(saved, row, message):
 
 
 def test_too_large_a_table_is_refused(saved, monkeypatch):
-    monkeypatch.setattr(files, "MAX_CELLS", 8)
+    monkeypatch.setattr(headers, "MAX_CELLS", 8)
 
     with pytest.raises(InputError, match="more than 8 cells"):
         read_ratings(saved(CLEAN))

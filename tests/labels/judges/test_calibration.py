@@ -5,9 +5,9 @@ from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.judges import RUBRIC, calibrated, lenient_judges
 from labels.errors import InputError
-from labels.judges.correction import ALL
-from labels.judges.criterion_draw import KEY, draw_criteria, population
-from labels.judges.reports.calibration import calibrate_judges
+from labels.judges.calibration.correction import ALL
+from labels.judges.calibration.draw import KEY, draw_criteria, population
+from labels.judges.calibration.report import calibrate_judges
 from labels.judges.schemes import INTEGRITY
 from tests.support.simulated_judges import one, value
 

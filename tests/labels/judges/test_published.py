@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from labels.judges.rubric import read_rubric
+from labels.judges.rubrics.rubric import read_rubric
 from tests.support.commands import rows_of
 from tests.support.simulated_judges import value
 

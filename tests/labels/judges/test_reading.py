@@ -5,8 +5,8 @@ import pytest
 
 import labels
 from labels.errors import InputError
+from labels.judges.audit.report import audit_report
 from labels.judges.files.readers import read_judgments
-from labels.judges.reports.audit import audit_report
 from tests.support.commands import output, refusal, rows_of
 from tests.support.folders import write_folder
 from tests.support.simulated_judges import EXAMPLES, grade, node, value, verdict_table

@@ -6,9 +6,9 @@ from statsmodels.stats.weightstats import ttost_paired
 
 from labels.errors import InputError
 from labels.judges.files.readers import read_judgments
-from labels.judges.formula import ScoredFinding, Terms, task_terms
-from labels.judges.reports.score import score_report
-from labels.judges.rubric import read_rubric
+from labels.judges.rubrics.formula import ScoredFinding, Terms, task_terms
+from labels.judges.rubrics.report import score_report
+from labels.judges.rubrics.rubric import read_rubric
 from tests.support.commands import refusal, rows_of
 from tests.support.folders import write_folder
 from tests.support.simulated_judges import finding, one, scoring_result, value

@@ -11,9 +11,9 @@ from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.judges import two_judges
 from labels.errors import InputError
+from labels.judges.audit.report import audit_report
+from labels.judges.comparison.verdicts import comparison_report
 from labels.judges.files.readers import read_judgments
-from labels.judges.reports.audit import audit_report
-from labels.judges.reports.compare import comparison_report
 from labels.stats.significance import permutation_p
 from tests.support.simulated_judges import one, value, verdict_table
 

@@ -10,9 +10,9 @@ from sklearn.metrics import precision_score, recall_score
 
 import labels
 from checker.scoring.registry import SCORERS
-from labels.reports.accuracy import Outcomes
-from labels.reports.answers import answer
-from labels.reports.subsets import subsets_of
+from labels.reports.validation.accuracy import Outcomes
+from labels.reports.validation.answers import answer
+from labels.reports.validation.subsets import subsets_of
 from labels.schemes import CLAIMS
 from labels.stats.rules import Point, point_rule, usual_points
 from labels.stats.tuning import RHOS, best_point

@@ -6,8 +6,8 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks.coverage import bootstrap_limits, held, mean_width, simulate
-from labels.stats.differences import paired_difference
-from labels.stats.intervals import (
+from labels.stats.shares.differences import paired_difference
+from labels.stats.shares.intervals import (
     DEFAULT,
     KORN_GRAUBARD,
     PUBLISHED,

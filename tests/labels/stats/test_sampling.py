@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, strategies as st
 
 from labels.errors import InputError
-from labels.stats.forecasts import expected_intervals
 from labels.stats.sampling import (
     CERTIFIED,
     DISCREPANCY,
@@ -18,6 +17,7 @@ from labels.stats.sampling import (
     split_halves,
     top_up,
 )
+from labels.stats.shares.forecasts import expected_intervals
 
 
 def verdicts(certified, uncertified, discrepancies=0, aside=0):

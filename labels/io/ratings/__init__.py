@@ -1,0 +1,1 @@
+"""Raters' labels, in the layouts that people and labelling tools give them."""

@@ -1,0 +1,1 @@
+"""Judges against people's labels on a sample of criteria."""

@@ -1,0 +1,1 @@
+"""Rubrics, and the scores that follow from a judge's levels."""

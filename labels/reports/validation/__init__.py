@@ -1,0 +1,1 @@
+"""The checker's verdicts against reference labels."""

@@ -1,0 +1,1 @@
+"""Weighted shares from a sample of submissions, with their intervals."""
