@@ -11,48 +11,12 @@ from typing import Any
 
 import click
 
+from annotator.cli.contents import MODULES, SECTIONS
 from annotator.errors import StudyError
 from annotator.render.cells import one_line
 from checker import CheckError
 from checker.whole_files import clear_leftovers
 from labels import InputError
-
-# Each command is imported only when it runs, so `check` never waits for pandas or Flask.
-COMMAND_MODULES = {
-    "check": "check",
-    "agree": "statistics",
-    "validate": "statistics",
-    "run": "run",
-    "judges": "judges",
-    "start": "study.server",
-    "serve": "study.server",
-    "add": "study.submissions",
-    "rescore": "study.submissions",
-    "remove": "study.submissions",
-    "reserve": "study.rounds",
-    "sample": "study.rounds",
-    "top-up": "study.rounds",
-    "freeze": "study.rounds",
-    "close": "study.rounds",
-    "team": "study.rounds",
-    "split": "study.rounds",
-    "invite": "study.people",
-    "revoke": "study.people",
-    "status": "study.status",
-    "quality": "study.quality",
-    "guide": "study.oversight",
-    "practice": "study.oversight",
-    "return": "study.oversight",
-    "rule": "study.oversight",
-    "rate": "study.rate",
-    "triage": "study.triage",
-    "errors": "study.triage",
-    "report": "study.report",
-    "import": "study.exchange",
-    "export": "study.exchange",
-    "backup": "study.backups",
-    "restore": "study.backups",
-}
 
 # What a shell reports for Ctrl-C.
 INTERRUPTED = 130
@@ -72,17 +36,18 @@ def _spare_the_processor(command: str) -> None:
 
 
 class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMAND_MODULES)
-
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMAND_MODULES:
+        if cmd_name not in MODULES:
             return None
-        module = import_module(f"annotator.cli.{COMMAND_MODULES[cmd_name]}")
+        module = import_module(f"annotator.cli.{MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
-        # click would cut a summary short at the end of the line; this one is wrapped.
-        command.short_help = (command.help or "").partition("\n")[0]
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, MODULES))
+        for heading, commands in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), does) for name, _, does in commands])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -105,7 +70,13 @@ class Commands(click.Group):
             ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    # Only the names, from which click suggests one for a slip. `get_command` loads the real one.
+    commands=[click.Command(name) for name in MODULES],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Begin with `whichrun check FOLDER` or `whichrun start`. Each has its --help.",
+)
 @click.version_option(package_name="whichrun")
 def main() -> None:
     """Find the run behind each number in a paper, and measure how far that can be trusted."""

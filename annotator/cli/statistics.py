@@ -11,12 +11,11 @@ from annotator.cli.common.formats import (
     seed_option,
     target_option,
 )
-
-table_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+from annotator.cli.common.options import FILE, FILE_OR_FOLDER
 
 
 @click.command("agree")
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=FILE_OR_FOLDER)
 @click.option(
     "--labels",
     metavar="A,B,...",
@@ -37,10 +36,10 @@ def agree_command(files: tuple[Path, ...], labels: str | None, seed: int, form: 
 
 
 @click.command("validate")
-@click.argument("file", type=table_file)
+@click.argument("file", type=FILE)
 @click.option(
     "--points",
-    type=table_file,
+    type=FILE,
     help='Operating points, as {"NAME": {"scorer": ..., "tau": ..., "rho": ...}} or as a table. '
     "[default: strict, balanced and broad]",
 )

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from annotator.render.cells import one_line
 from annotator.render.grids import ReportTable, ShownFigure, front_tables, tables
 from annotator.render.latex import latex_report
-from annotator.render.rows import csv_text, json_text
+from annotator.render.rows import aligned, csv_text, json_text
 from labels.reports import RESULT_COLUMNS, Plot, Report
 
 TEXT_WIDTH = 100
@@ -74,13 +74,8 @@ def _text_table(grid: ReportTable) -> Iterator[str]:
     yield _underlined(grid.title, "-")
     yield from map(_wrapped, filter(None, (grid.explanation, grid.common)))
     yield ""
-    lines = [grid.stub + grid.heads]
-    lines += [names + [_text_cell(cell) for cell in cells] for names, cells in grid.lines]
-    lines = [[one_line(text) for text in line] for line in lines]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        padded = (text + " " * (w - cell_len(text)) for text, w in zip(line, widths, strict=True))
-        yield "  ".join(padded).rstrip()
+    lines = (names + [_text_cell(cell) for cell in cells] for names, cells in grid.lines)
+    yield from aligned([grid.stub + grid.heads, *lines])
     for place, note in enumerate(grid.notes, start=1):
         yield _wrapped(f"Note {place}: {note}")
 

@@ -1,4 +1,4 @@
-"""Rows as CSV and JSON, for every command."""
+"""Rows as CSV, JSON and columns of text, for every command."""
 
 import csv
 import io
@@ -6,7 +6,9 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from annotator.render.cells import spreadsheet_safe
+from rich.cells import cell_len
+
+from annotator.render.cells import one_line, spreadsheet_safe
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -25,3 +27,13 @@ def json_text(rows: Rows, indent: int | None = None) -> str:
     if indent:
         return json.dumps(list(rows), indent=indent) + "\n"
     return "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n"
+
+
+def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
+    """A line for each row, its cells padded so that they stand in columns."""
+    lines = [[one_line(text) for text in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    return [
+        "  ".join(t + " " * (w - cell_len(t)) for t, w in zip(line, widths, strict=True)).rstrip()
+        for line in lines
+    ]

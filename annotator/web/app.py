@@ -15,7 +15,7 @@ from annotator.web.lead import judges, results
 from annotator.web.navigation import navigation
 from annotator.web.prose import markdown, with_commands
 from annotator.web.security import protect
-from annotator.web.slow_pages import hand_over_slow_pages
+from annotator.web.serving.slow_pages import hand_over_slow_pages
 
 AREAS = (auth, label, own_labels, outbox, guide, adjudicate, results, judges, lead)
 

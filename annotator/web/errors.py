@@ -74,7 +74,7 @@ def error_reply(status: int, cause: str, *, may_retry: bool = False) -> Response
     # Reading the form again would fail again.
     form = request.form if status != 413 else {}
     page = render_template(
-        "errors/error.html",
+        "error.html",
         status=status,
         title=TITLES.get(status, "That could not be done"),
         cause=cause,

@@ -10,7 +10,7 @@ from annotator.study.sampling.draw import Sampling, preview_round
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.points import plan_point
 from annotator.study.submissions.scores import outdated_submissions
-from annotator.web.lead.batches import RUNNING
+from annotator.web.lead.submissions.batches import RUNNING
 from tests.annotator.web.lead.forms import press, rows, words
 from tests.release.test_stored_studies import run, unpack
 from tests.support.pages import signed_in

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import waitress
 
-from annotator.web.server import listen, local_url
+from annotator.web.serving.server import listen, local_url
 
 ROOT = Path(__file__).resolve().parents[2]
 

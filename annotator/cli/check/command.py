@@ -7,10 +7,13 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from annotator.cli.check.gates import objections
+from annotator.cli.check.gates import blind_spot, objections
 from annotator.cli.check.submissions import groups_from, labels_of, locations
 from annotator.cli.common.console import progress_bar, tell
-from annotator.cli.common.shares import share
+from annotator.cli.common.options import (
+    file_options,
+    share,
+)
 from annotator.render.cells import one_line, one_line_cells
 from annotator.render.check import terminal
 from annotator.render.check.acceptances import as_toml
@@ -31,22 +34,6 @@ FILE_WIDTH = 130
 @click.command("check")
 @click.argument("folders", metavar="PATH...", nargs=-1, required=True, type=Path)
 @click.option(
-    "--scorer",
-    type=click.Choice(list(SCORERS), case_sensitive=False),
-    default=DEFAULT_SCORER,
-    show_default=True,
-    help="The rule that ties claims to entries.",
-)
-@click.option(
-    "--point",
-    "point_name",
-    metavar="NAME",
-    default=DEFAULT_POINT,
-    show_default=True,
-    help="The scorer's operating point: strict, balanced or broad.",
-)
-@click.option("--paper", type=Path, metavar="FILE", help="The paper, if the likeliest is not it.")
-@click.option(
     "--format",
     "form",
     type=click.Choice(["table", "csv", "json", "html", "sarif", "toml"], case_sensitive=False),
@@ -61,8 +48,7 @@ FILE_WIDTH = 130
     help="Every discrepancy, every claim, a summary for each submission and group, or the files "
     "read and left out.  [default: what needs a look; a summary for several submissions]",
 )
-@click.option("--include", multiple=True, metavar="GLOB", help="Read these files as evidence.")
-@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these files out.")
+@file_options
 @click.option("--no-config", is_flag=True, help="Ignore the submission's own whichrun.toml.")
 @click.option(
     "--fail-on",
@@ -78,6 +64,21 @@ FILE_WIDTH = 130
     help="Exit with status 1 unless each submission has this share of its claims certified.",
 )
 @click.option(
+    "--scorer",
+    type=click.Choice(list(SCORERS), case_sensitive=False),
+    default=DEFAULT_SCORER,
+    show_default=True,
+    help="The rule that ties claims to entries.",
+)
+@click.option(
+    "--point",
+    "point_name",
+    metavar="NAME",
+    default=DEFAULT_POINT,
+    show_default=True,
+    help="The scorer's operating point: strict, balanced or broad.",
+)
+@click.option(
     "--meta",
     type=Path,
     metavar="FILE",
@@ -86,7 +87,7 @@ FILE_WIDTH = 130
 @click.option(
     "--stress",
     is_flag=True,
-    help="Plant misattributions in memory and report how many each scorer catches.",
+    help="Plant errors in memory and report how many each scorer catches.",
 )
 @click.option(
     "--scheduler",
@@ -138,6 +139,9 @@ def check_command(
         for warning in report.warnings:
             tell(f"{report.label}: {warning}" if len(reports) > 1 else warning)
     _print(reports, form, "stress" if stress else show)
+    for report in reports:
+        if gap := blind_spot(report, fail_on):
+            tell(f"{report.label}: {gap}")
     failed = [f"{r.label}: {why}" for r in reports for why in objections(r, fail_on, min_certified)]
     for reason in failed:
         tell(reason)

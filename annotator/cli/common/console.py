@@ -1,13 +1,17 @@
-"""Messages and progress on standard error, where they stay out of a command's results."""
+"""Results on standard output. Messages and progress on standard error, out of their way."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 import click
 from rich.console import Console
 
 from annotator.render.cells import one_line
+from annotator.render.rows import aligned
+
+WORKBOOK = b"PK\x03\x04"
 
 
 def tell(message: str) -> None:
@@ -17,6 +21,8 @@ def tell(message: str) -> None:
 def print_file(content: bytes) -> None:
     """A result in UTF-8, whatever the code page. A terminal gets no control characters."""
     if sys.stdout.isatty():
+        if content.startswith(WORKBOOK):
+            raise click.UsageError("A workbook cannot be shown here. Send it to a file.")
         content = "".join(f"{one_line(line)}\n" for line in content.decode().splitlines()).encode()
     click.echo(content, nl=False)
 
@@ -35,3 +41,26 @@ def progress_bar(title: str, in_bytes: bool = False) -> Iterator[Callable[[int, 
     with progress.Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def say(text: str = "") -> None:
+    for line in text.split("\n"):
+        click.echo(one_line(line))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Never wrapped or cut, so that names can be copied and lines searched."""
+    for line in aligned([header, *([_cell(value) for value in row] for row in rows)]):
+        click.echo(line)
+
+
+def moment(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, datetime):
+        return moment(value)
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return "" if value is None else str(value)

@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
+from annotator.cli.common.options import POSITIVE, Command, Whole
 from annotator.study.raters.models.calls import Pace
 from annotator.study.raters.models.endpoint import KEY_SETTING, MAX_REPLY_TOKENS, Endpoint
-
-Command = Callable[..., Any]
 
 ONE_DAY = 86_400
 
@@ -20,29 +19,32 @@ def pass_endpoint(reply_tokens: int = MAX_REPLY_TOKENS) -> Callable[[Command], C
 
     def decorate(command: Command) -> Command:
         @click.option(
-            "--url", required=True, help="The endpoint, such as http://127.0.0.1:8080/v1."
+            "--url",
+            metavar="URL",
+            required=True,
+            help="The endpoint, such as http://127.0.0.1:8080/v1.",
         )
-        @click.option("--model", required=True, help="The model's name at that endpoint.")
+        @click.option(
+            "--model", metavar="NAME", required=True, help="The model's name at that endpoint."
+        )
         @click.option(
             "--concurrency",
-            type=click.IntRange(1, 256),
+            type=Whole(1, 256),
             default=Pace().concurrency,
             show_default=True,
             help="Calls at once.",
         )
-        @click.option(
-            "--per-minute", type=click.IntRange(1), help="Start at most so many calls a minute."
-        )
+        @click.option("--per-minute", type=POSITIVE, help="Start at most so many calls a minute.")
         @click.option(
             "--timeout",
-            type=click.IntRange(1, ONE_DAY),
+            type=Whole(1, ONE_DAY),
             default=120,
             show_default=True,
             help="Seconds to wait for a reply.",
         )
         @click.option(
             "--max-tokens",
-            type=click.IntRange(1),
+            type=POSITIVE,
             help="The limit on a reply. A reasoning model needs thousands, since its reasoning "
             f"counts. [default: {reply_tokens}]",
         )

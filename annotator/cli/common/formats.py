@@ -3,6 +3,7 @@
 import click
 
 from annotator.cli.common.console import print_file
+from annotator.cli.common.options import COUNT
 from annotator.render.reports import RENDERERS, render
 from labels.reports import Report
 
@@ -16,7 +17,7 @@ format_option = click.option(
 )
 seed_option = click.option(
     "--seed",
-    type=click.IntRange(min=0),
+    type=COUNT,
     default=0,
     show_default=True,
     help="Seed of the resampling behind bootstrap intervals.",

@@ -1,60 +1,78 @@
-"""Options that the commands share."""
+"""Options and kinds of value that several commands take."""
 
-import os
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
-from annotator.cli.common.console import tell
-from annotator.errors import Missing
-from annotator.study import Study, open_study
-
 Command = Callable[..., Any]
 
-DEFAULT_PORT = 8000
-DEFAULT_ADDRESS = f"http://127.0.0.1:{DEFAULT_PORT}"
 
-study_option = click.option(
-    "--study",
-    "study_folder",
-    type=click.Path(file_okay=False, path_type=Path),
-    envvar="WHICHRUN_STUDY",
-    default="whichrun-study",
-    show_default=True,
-    show_envvar=True,
-    help="The study's folder. WHICHRUN_DATABASE_URL puts its database on PostgreSQL.",
+class Whole(click.IntRange):
+    name = "n"  # Help would call its value INTEGER RANGE.
+
+
+COUNT = Whole(min=0)
+POSITIVE = Whole(min=1)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+
+
+def share(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    """The callback of an option that takes a share, as 0.8 or 80%."""
+    if text is None:
+        return None
+    try:
+        value = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise click.BadParameter(f"{text!r} is not a share. Give one like 0.8 or 80%.")
+    return value
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda made, option: option(made), reversed(options), command)
+
+
+file_options = together(
+    click.option(
+        "--paper", type=Path, metavar="FILE", help="The paper, if the likeliest is not it."
+    ),
+    click.option("--include", multiple=True, metavar="GLOB", help="Read these files as evidence."),
+    click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these files out."),
 )
 
 
-def database_url() -> str | None:
-    return os.environ.get("WHICHRUN_DATABASE_URL") or None
-
-
-def pass_study(*, create: bool = False) -> Callable[[Command], Command]:
-    """Add `--study`, and pass the open study as the command's first argument."""
-
-    def decorate(command: Command) -> Command:
-        @study_option
-        @wraps(command)
-        def run(study_folder: Path, **arguments: Any) -> Any:
-            with _open(study_folder, create) as study:
-                return command(study, **arguments)
-
-        return run
-
-    return decorate
-
-
-def _open(folder: Path, create: bool) -> Study:
-    try:
-        return open_study(folder, database_url(), create=False)
-    except Missing:
-        if not create:
-            raise
-    study = open_study(folder, database_url())
-    # Otherwise a mistyped --study would go unnoticed.
-    tell(f"Began a new study in {study.folder}.")
-    return study
+# Who labels a round, for claims and criteria alike.
+overlap_options = together(
+    click.option(
+        "--repeats",
+        type=COUNT,
+        default=0,
+        help="Each person gets N of their own items again, under new ids.",
+    ),
+    click.option(
+        "--raters",
+        type=POSITIVE,
+        metavar="K",
+        help="The first K people to reach an item label it. [default: everyone]",
+    ),
+    click.option(
+        "--annotator",
+        "team",
+        multiple=True,
+        metavar="NAME",
+        help="Only these take part; repeat it.",
+    ),
+    click.option(
+        "--check-share",
+        metavar="SHARE",
+        default="0",
+        callback=share,
+        help="The part of agreed items that an adjudicator checks too.",
+    ),
+)

@@ -1,1 +1,1 @@
-"""The commands that work on a study."""
+"""The commands that set up a study and serve it."""

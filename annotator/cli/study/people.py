@@ -4,9 +4,8 @@ from urllib.parse import urlsplit
 
 import click
 
-from annotator.cli.common.console import tell
-from annotator.cli.common.options import DEFAULT_ADDRESS, pass_study
-from annotator.cli.common.summaries import moment, say
+from annotator.cli.common.console import moment, say, tell
+from annotator.cli.common.studies import DEFAULT_ADDRESS, pass_study
 from annotator.study import Study
 from annotator.study.raters import people
 from annotator.study.raters.roles import ROLES
@@ -28,7 +27,7 @@ def _base_address(context: click.Context, option: click.Parameter, text: str) ->
 @click.option(
     "--role",
     type=click.Choice(ROLES, case_sensitive=False),
-    help="[default: annotator, or the role that the person has]",
+    help="What they may do. [default: annotator, or the role that the person has]",
 )
 @click.option(
     "--annotates/--no-annotates",
@@ -47,6 +46,7 @@ def _base_address(context: click.Context, option: click.Parameter, text: str) ->
 @click.option(
     "--days",
     type=float,
+    metavar="N",
     default=people.LINK_DAYS,
     show_default=True,
     help="How long the link works.",

@@ -8,20 +8,21 @@ from pathlib import Path
 import click
 
 from annotator.cli.common.console import tell
-from annotator.cli.common.options import DEFAULT_PORT, pass_study
+from annotator.cli.common.options import Whole
+from annotator.cli.common.studies import DEFAULT_PORT, pass_study
 from annotator.errors import StudyError
 from annotator.study import Study
 from annotator.study.workers import Workers
-from annotator.web import create_app, server
+from annotator.web import create_app
+from annotator.web.serving import server
 
 LOOPBACK = "127.0.0.1"
 
 port_option = click.option(
     "--port",
-    type=click.IntRange(0, 65535),
+    type=Whole(0, 65535),
     default=DEFAULT_PORT,
     show_default=True,
-    metavar="N",
     help="The port to listen on; 0 takes a free one.",
 )
 
@@ -37,7 +38,7 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
     With no FOLDER, a new study gets the bundled examples. Run again, it resumes.
     """
     # Imported here so that `serve` does not wait for the checker to load.
-    from annotator.cli.common import mix_ups
+    from annotator.cli.study import mix_ups
     from annotator.study.sampling import first_round
 
     # First, so that a port in use is found before the long work.
@@ -72,7 +73,10 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
 )
 @pass_study()
 def serve_command(study: Study, host: str, port: int, url: str | None) -> None:
-    """Serve the study's pages. People sign in with a link from `invite`."""
+    """Serve the study's pages. People sign in with a link from `invite`.
+
+    WHICHRUN_DATABASE_URL puts the study's database on PostgreSQL, here as in every command.
+    """
     with server.listen(host, port) as listener, Workers(study, separate=True) as workers:
         app = create_app(study, url, workers)
         local = server.local_url(listener)

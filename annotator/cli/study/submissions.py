@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.common.console import tell
-from annotator.cli.common.mix_ups import refuse_collections, warn_if_mixed_with_examples
-from annotator.cli.common.options import pass_study
-from annotator.cli.common.summaries import say
+from annotator.cli.common.console import say, tell
+from annotator.cli.common.options import file_options
+from annotator.cli.common.studies import pass_study
+from annotator.cli.study.mix_ups import refuse_collections, warn_if_mixed_with_examples
 from annotator.errors import StudyError, Unavailable
 from annotator.study import Study
 from annotator.study.submissions.catalogue import list_submissions, record_metadata
@@ -32,9 +32,7 @@ scorers_option = click.option(
 @click.option(
     "--meta", type=Path, metavar="FILE", help="A table with the columns submission and agent."
 )
-@click.option("--paper", type=Path, metavar="FILE", help="The paper, if the likeliest is not it.")
-@click.option("--include", multiple=True, metavar="GLOB", help="Read these files as evidence.")
-@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these files out.")
+@file_options
 @scorers_option
 @pass_study(create=True)
 def add_command(

@@ -29,6 +29,7 @@ DISCREPANCIES = {
     ),
 }
 CAUTION = "Not certified does not mean false: most such claims can be traced by a person."
+NO_CLAIMS = "No claims: found no number with a point, percent sign or exponent and two digits."
 UNSUPPORTED = "not in the files, but perhaps worked out or cited"
 STRESS_FAULTS = {
     "row": "another row",
@@ -57,19 +58,14 @@ def title(checked: CheckedClaim) -> str:
     return DISCREPANCIES[kind][0] if kind else checked.verdict.capitalize()
 
 
-def discrepancies(count: int) -> str:
-    return f"{count:,} {'discrepancy' if count == 1 else 'discrepancies'}"
-
-
 def headline(claims: Sequence[CheckedClaim], point: OperatingPoint) -> str:
     accepted = sum(bool(claim.discrepancy and claim.accepted) for claim in claims)
     if count := sum(bool(claim.discrepancy) for claim in claims) - accepted:
         order = ", largest first" if count > 1 else ""
-        return f"{discrepancies(count)} to review{order}" + f"; {accepted} accepted" * bool(
-            accepted
-        )
+        also = f"; {accepted} accepted" if accepted else ""
+        return f"{counted(count, 'discrepancy')} to review{order}{also}"
     if accepted:
-        return f"{discrepancies(accepted)} accepted by the author, and no other"
+        return f"{counted(accepted, 'discrepancy')} accepted by the author, and no other"
     if point.scorer != "rival":
         return f"The scorer {point.scorer} does not look for discrepancies"
     return "No discrepancy found"
@@ -140,14 +136,14 @@ def _pattern(names: Sequence[str]) -> str:
 def summary_line(summary: Row, point: OperatingPoint) -> str:
     """The summary's row in words."""
     if not summary["claims"] + summary["whole_numbers"]:
-        return "No claims: found no number with a point, percent sign or exponent and two digits."
+        return NO_CLAIMS
     whole = summary["whole_numbers"]
     return (
         f"{counted(summary['claims'], 'claim')}: "
         f"{summary['certified']:,} certified ({percent(summary['certified_share'])}), "
         f"{summary['unattributed']:,} unattributed, {summary['untraced']:,} untraced"
         f"{f'; also {whole:,} whole numbers' if whole else ''}. "
-        f"{discrepancies(summary['discrepancies'])}. "
+        f"{counted(summary['discrepancies'], 'discrepancy')}. "
         f"Decoy acceptance {percent(summary['decoy_acceptance'])} "
         f"({point.scorer} at {point.name})."
     )
@@ -156,11 +152,11 @@ def summary_line(summary: Row, point: OperatingPoint) -> str:
 def counts_line(claims: Sequence[CheckedClaim]) -> str:
     """What became of the paper's results. Each claim is counted once."""
     if not claims:
-        return "No claims: found no number with a point, percent sign or exponent and two digits."
+        return NO_CLAIMS
     results = Counter(status(c) for c in claims if c.role == "result" or c.discrepancy)
     others = len(claims) - results.total()
     return (
-        f"{counted(results.total(), 'result')}: {discrepancies(results['discrepancy'])}, "
+        f"{counted(results.total(), 'result')}: {counted(results['discrepancy'], 'discrepancy')}, "
         f"{results['certified']:,} certified, {results['unattributed']:,} unattributed, "
         f"{results['untraced']:,} untraced."
         + (f" Also {counted(others, 'other number')}." if others else "")

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.study.backups import back_up
 from annotator.web.access import current_person, current_study
-from annotator.web.lead.feedback import done
+from annotator.web.lead.common.feedback import done
 
 blueprint = Blueprint("copies", __name__)
 

@@ -7,7 +7,7 @@ from annotator.study.assignment.recalls import open_schemes, recall_labels
 from annotator.study.rounds.guides import edit_guide, guide_schemes, guide_versions
 from annotator.web.access import current_person, current_study
 from annotator.web.desk.answers import typed
-from annotator.web.lead.feedback import done, refusal_shown
+from annotator.web.lead.common.feedback import done, refusal_shown
 from labels.schemes import CLAIMS
 
 blueprint = Blueprint("guide", __name__)

@@ -14,9 +14,9 @@ from annotator.errors import StudyError
 from annotator.study.blinding import seals
 from annotator.study.rounds.protocols import Protocol
 from annotator.web.access import area, current_person, current_study
-from annotator.web.lead.feedback import done, may_draw, refusal_shown, should_ask
-from annotator.web.lead.forms import share, whole
-from annotator.web.lead.staging import find_stage, stage, staged, without_folders
+from annotator.web.lead.common.feedback import drawn, may_draw, refusal_shown, should_ask
+from annotator.web.lead.common.fields import share, whole
+from annotator.web.lead.common.staging import find_stage, stage, staged, without_folders
 from labels import InputError
 from labels.plurals import counted
 
@@ -66,12 +66,11 @@ def overview() -> ResponseReturnValue:
             if drawing:
                 for warning in draw.warnings:
                     flash(warning, "warn")
-                name = form.name.data.strip()
-                return done("The round is drawn.", "lead.rounds.show", round_name=name)
+                return drawn(form.name.data)
     # The sizes of the strata are counts of verdicts.
     sealed = bool(draw and seals.sealed_rounds(current_study(), current_person()))
     page = render_template(
-        "judges/overview.html", judges=judges, form=form, draw=draw, sealed=sealed
+        "lead/judges/overview.html", judges=judges, form=form, draw=draw, sealed=sealed
     )
     return page, 400 if sent and not draw else 200
 
@@ -85,7 +84,7 @@ def upload() -> ResponseReturnValue:
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         if unknown := _import(staged(folder, "files"), staged(folder, "rubric")):
             cleanup.pop_all()
-            return render_template("judges/unknown.html", unknown=unknown, token=folder.name)
+            return render_template("lead/judges/unknown.html", unknown=unknown, token=folder.name)
     return redirect(url_for(".overview"), 303)
 
 

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from annotator.study.raters import people
 from annotator.study.raters.change_previews import leaving_effects, role_effects
 from annotator.web.access import current_person, current_study
-from annotator.web.lead.feedback import ask, done, refusal_shown, should_ask
+from annotator.web.lead.common.feedback import ask, done, refusal_shown, should_ask
 
 # A role with whether the person labels too, by the words that the page offers.
 PARTS = {

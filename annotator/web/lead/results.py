@@ -11,10 +11,10 @@ from annotator.study.reports.recent_results import RecentResults
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.submissions.points import freeze_point, list_points, plan_point
 from annotator.web.access import area, current_person, current_study
-from annotator.web.lead.draw import ask_to_freeze
-from annotator.web.lead.feedback import refusal_shown, should_ask
+from annotator.web.lead.common.feedback import refusal_shown, should_ask
+from annotator.web.lead.points import ask_to_freeze
 from annotator.web.seals import add_unseal_route
-from annotator.web.slow_pages import arrival_time
+from annotator.web.serving.slow_pages import arrival_time
 
 if TYPE_CHECKING:
     from annotator.study.reports.results import Results
@@ -41,7 +41,7 @@ def overview() -> str:
     asked = {name: request.args[name] for name in FILTERS if request.args.get(name)}
     context = page_context(results.report)
     return render_template(
-        "results/overview.html", results=results, asked=asked, percent=percent, **context
+        "lead/results/overview.html", results=results, asked=asked, percent=percent, **context
     )
 
 
@@ -68,7 +68,7 @@ def tuning() -> str:
     attempt = Attempt(request.args.get("scorer"), tau, rho, target, "search" in request.args)
     found = tune(study, attempt, person)
     return render_template(
-        "results/tuning.html",
+        "lead/results/tuning.html",
         tuning=found,
         picture=found and picture(found.plot),
         frozen=list_points(study),

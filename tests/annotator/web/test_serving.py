@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from annotator.cli import main
 from annotator.study.raters.people import invite
-from annotator.web import server
+from annotator.web.serving import server
 from tests.annotator.web.stored import stored_labels
 from tests.support.callers import Caller
 from tests.support.factories import A, make_round

@@ -8,7 +8,7 @@ from annotator.study import workers as worker_module
 from annotator.study.raters.people import invite
 from annotator.study.workers import Workers
 from annotator.web import create_app
-from annotator.web.lead import rounds
+from annotator.web.lead.rounds import dashboard
 from tests.support.factories import A, make_round
 from tests.support.pages import signed_in, visitor
 
@@ -17,7 +17,7 @@ def test_another_process_answers_with_the_visitors_session_and_address(
     sqlite_study, monkeypatch, capfd
 ):
     make_round(sqlite_study)
-    monkeypatch.setattr(rounds, "dashboard", lambda *_: pytest.fail("computed in the server"))
+    monkeypatch.setattr(dashboard, "dashboard", lambda *_: pytest.fail("computed in the server"))
     with Workers(sqlite_study, separate=True) as workers:
         app = create_app(sqlite_study, "http://localhost/lab", workers)
         lead = visitor(app)

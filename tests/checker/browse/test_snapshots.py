@@ -15,7 +15,7 @@ TABLE = "# T\n\n| Method | Digits | Wine |\n|---|---|---|\n| Logistic | 0.874 | 
 
 def screen(snapshot):
     source = (
-        '{% import "paper/macros.html" as p %}{% import "label/sources.html" as sources %}'
+        '{% import "paper/macros.html" as p %}{% import "desk/sources.html" as sources %}'
         "{{ p.claim(s) }}{{ sources.grid(s.grid) }}{{ sources.entries(s, link, false) }}"
     )
     environment = _environment().overlay()

@@ -70,3 +70,11 @@ def test_no_results_is_said_first_and_not_as_a_share(check, make):
     assert screen.splitlines()[2].startswith("Caveat, no-results") and "certified" not in screen
     page = check(folder, "--format", "html").stdout
     assert page.index("Caveat, no-results") < page.index('class="paper"')
+
+
+def test_a_gate_with_nothing_to_compare_says_so(check, make):
+    folder, advice = make(), "Add --fail-on caveat"
+    assert advice not in check(folder, "--fail-on=discrepancy").stderr
+    (folder / "results.json").unlink()
+    assert advice in check(folder, "--fail-on=discrepancy").stderr
+    assert advice not in check(folder, "--fail-on=discrepancy", "--fail-on=caveat", status=1).stderr

@@ -14,7 +14,7 @@ from annotator.study.submissions import batches
 from annotator.study.submissions.catalogue import list_submissions, uploads_folder
 from annotator.study.submissions.intake import add_submissions
 from annotator.study.submissions.removal import remove_submission
-from annotator.web.lead.batches import RUNNING
+from annotator.web.lead.submissions.batches import RUNNING
 from tests.annotator.web.lead.forms import marked, press, rows, soup, words, zipped
 from tests.support.examples import EXAMPLES
 from tests.support.factories import label_all, label_next, make_person

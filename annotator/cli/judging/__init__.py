@@ -1,0 +1,1 @@
+"""The commands that run agents, grade their runs and audit the judges."""

@@ -1,0 +1,1 @@
+"""The commands that draw a round and see it to its close."""
