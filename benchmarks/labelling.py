@@ -20,6 +20,7 @@ from playwright.sync_api import sync_playwright
 from sqlalchemy import make_url, select
 
 from annotator.resources import resource_folder
+from annotator.store.columns import encoded
 from annotator.store.models import Item
 from annotator.study import open_study
 from annotator.study.raters.people import invite
@@ -59,7 +60,7 @@ def example_snapshots(folder):
 
 
 def fill(study, snapshots, size, protocol):
-    shown = islice(cycle(snapshots), size)
+    shown = islice(cycle(map(encoded, snapshots)), size)
     items = [NewItem(snapshot, str(number)) for number, snapshot in enumerate(shown)]
     create_round(study, "timed", items, protocol, shuffle=False)
 

@@ -1,9 +1,10 @@
 """How much a lead's heavy actions slow the saves of 50 annotators, through a real server.
 
-python -m benchmarks.stalls [--postgres postgresql://user@host/postgres]
+python -m benchmarks.stalls [--postgres postgresql://user@host/postgres] [--only ACTION]...
 
 Each annotator labels on a fixed beat. A save is timed from when it was due, so one long stall
-counts against every save that it delayed.
+counts against every save that it delayed. The three imports make a round of labelled items,
+extend it, and then give its first items a submission and a score.
 """
 
 import json
@@ -38,21 +39,20 @@ from tests.support.servers import ServerProcess
 ANNOTATORS, BEAT_SECONDS, RELOADS = 50, 2.0, 8
 SHORTEST_SECONDS = 10
 PAPERS, CLAIMS_EACH, DRAWN_EACH = 10, 200, 100
+LABELLED = "The accuracy is 0.{}.,outside," + TRACEABLE
+
+
+def progress(what):
+    click.echo(f"{time.strftime('%X')} {what}", err=True)
 
 
 def write_papers(folder):
-    chance = random.Random(0)
+    chance = random.Random(folder.name)
     for paper in range(PAPERS):
         results = {f"model{n}": round(chance.random(), 4) for n in range(CLAIMS_EACH)}
         text = "\n\n".join(f"The accuracy of {name} is {value}." for name, value in results.items())
         files = {"paper.md": f"# Paper\n\n{text}", "accuracy.json": json.dumps(results)}
-        yield write_folder(folder / f"paper-{paper}", files)
-
-
-def write_table(path, size):
-    lines = (f"{n},earlier,The accuracy is 0.{n}.,outside,{TRACEABLE}\n" for n in range(size))
-    path.write_text("id,round,text,rater,label\n" + "".join(lines), "utf-8")
-    return path
+        yield write_folder(folder / f"{folder.name}-{paper}", files)
 
 
 def prepare(study, snapshots, papers, size):
@@ -67,8 +67,9 @@ def prepare(study, snapshots, papers, size):
 
 
 class Lead:
-    def __init__(self, server, token, table):
-        self.server, self.token, self.table, self.numbers = server, token, table, count()
+    def __init__(self, server, token, folder, rows):
+        self.server, self.token, self.folder, self.rows = server, token, folder, rows
+        self.numbers, self.imported = count(), "imported"
 
     def request(self, path, form=None):
         with closing(Caller(self.server.port, self.token, timeout=900)) as caller:
@@ -85,11 +86,27 @@ class Lead:
     def export(self):
         self.request("/lead/export?table=labels&format=csv")
 
-    def import_(self):
-        study = self.server.command[-2:]
-        arguments = ["import", self.table, "--round", f"import-{next(self.numbers)}", *study]
-        command = [sys.executable, "-m", "annotator", *arguments]
-        subprocess.run(command, env=self.server.environment, check=True, capture_output=True)
+    def command(self, *arguments):
+        command = [sys.executable, "-m", "annotator", *arguments, *self.server.command[-2:]]
+        subprocess.run(command, env=self.server.environment, check=True, stdout=subprocess.DEVNULL)
+
+    def add(self):
+        self.command("add", *write_papers(self.folder / f"added-{next(self.numbers)}"))
+
+    def import_rows(self, prefix, header, cells):
+        lines = (f"{prefix}-{n},{cells.format(n)}\n" for n in range(self.rows))
+        (table := self.folder / "table.csv").write_text(f"id,{header}\n" + "".join(lines), "utf-8")
+        self.command("import", table, "--round", self.imported)
+
+    def import_of_a_round(self):
+        self.imported = f"import-{next(self.numbers)}"
+        self.import_rows("first", "text,rater,label", LABELLED)
+
+    def import_that_extends_it(self):
+        self.import_rows(f"more-{next(self.numbers)}", "text,rater,label", LABELLED)
+
+    def import_that_changes_its_items(self):
+        self.import_rows("first", f"submission,scorer{next(self.numbers)}_score", "paper,0.{}")
 
     def draw(self):
         form = {"name": f"draw-{next(self.numbers)}", "kind": "development", "draw": "1"}
@@ -98,11 +115,22 @@ class Lead:
         self.request("/lead/draw", form | {"per_submission": DRAWN_EACH, "certified_share": 0.4})
 
 
-def annotate(port, token, first, stop):
+ACTIONS = {
+    "rest": Lead.rest,
+    "reports": Lead.reports,
+    "export": Lead.export,
+    "draw": Lead.draw,
+    "add": Lead.add,
+    "import": Lead.import_of_a_round,
+    "extend": Lead.import_that_extends_it,
+    "change": Lead.import_that_changes_its_items,
+}
+
+
+def annotate(caller, first, stop):
     """Each save's due time and its delay."""
     saves = []
-    with closing(Caller(port, token)) as caller:
-        caller.fetch_queue()
+    with closing(caller):
         for due in count(first, BEAT_SECONDS):
             if stop.wait(max(0, due - time.monotonic())):
                 break
@@ -111,26 +139,41 @@ def annotate(port, token, first, stop):
     return saves
 
 
-def measure(title, study, database_url, table):
+def settle(study):
+    """Finish the writing that the set-up left to the system and to the database."""
+    if study.database_url:
+        with study.engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM ANALYZE")
+    os.sync()
+
+
+def measure(title, study, actions, rows):
     tokens = [invite(study, f"rater-{number}").token for number in range(ANNOTATORS)]
     stop, spans = threading.Event(), {}
     with (
-        ServerProcess(study.folder, database_url=database_url) as server,
+        ServerProcess(study.folder, database_url=study.database_url) as server,
         ThreadPoolExecutor(ANNOTATORS) as pool,
     ):
-        lead = Lead(server, invite(study, "lead", "lead", annotates=False).token, table)
-        first = time.monotonic() + 3
+        token = invite(study, "lead", "lead", annotates=False).token
+        lead = Lead(server, token, study.folder.with_suffix(".files"), rows)
+        lead.folder.mkdir()
+        callers = [Caller(server.port, token) for token in tokens]
+        for caller in callers:
+            caller.fetch_queue()
+        settle(study)
+        first = time.monotonic()
         annotators = [
-            pool.submit(annotate, server.port, token, first + n * BEAT_SECONDS / ANNOTATORS, stop)
-            for n, token in enumerate(tokens)
+            pool.submit(annotate, caller, first + n * BEAT_SECONDS / ANNOTATORS, stop)
+            for n, caller in enumerate(callers)
         ]
         try:
-            time.sleep(3 + 2 * BEAT_SECONDS)
-            for action in (lead.rest, lead.reports, lead.export, lead.draw, lead.import_):
+            for name in ("rest", *actions):
+                time.sleep(2 * BEAT_SECONDS)
+                progress(f"{title}: {name}")
                 began = time.monotonic()
                 while time.monotonic() < began + SHORTEST_SECONDS:
-                    action()
-                spans[action.__name__.strip("_")] = began, time.monotonic(), os.getloadavg()[0]
+                    ACTIONS[name](lead)
+                spans[name] = began, time.monotonic(), os.getloadavg()[0]
             time.sleep(BEAT_SECONDS)
         finally:
             stop.set()
@@ -152,20 +195,24 @@ def measure(title, study, database_url, table):
     "--items", type=click.IntRange(2000), default=100_000, help="Half as many are imported."
 )
 @click.option("--postgres", envvar="WHICHRUN_TEST_POSTGRES", help="A server to make a database on.")
-def main(items, postgres):
+@click.option("--only", multiple=True, type=click.Choice(list(ACTIONS)[1:]))
+@click.option("--sqlite/--no-sqlite", default=True)
+def main(items, postgres, only, sqlite):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        snapshots, papers = example_snapshots(folder / "examples"), list(write_papers(folder))
-        table = write_table(folder / "labels.csv", items // 2)
+        snapshots = example_snapshots(folder / "examples")
+        papers = list(write_papers(folder / "paper"))
 
         def run(title, database_url):
+            progress(f"{title}: making a study of {items:,} items")
             with open_study(folder / title, database_url) as study:
                 prepare(study, snapshots, papers, items)
-                measure(title, study, database_url, table)
+                measure(title, study, only or list(ACTIONS)[1:], items // 2)
 
         row("Database", "During", "Lasted", "95th percentile", "Against rest", "Longest", "Load")
         row(*["---"] * 7)
-        run("SQLite", None)
+        if sqlite:
+            run("SQLite", None)
         if postgres:
             with scratch_database(postgres) as url:
                 run("PostgreSQL", url)

@@ -52,7 +52,8 @@ def opened_backup(path: Path) -> Iterator[Study]:
         shutil.copyfile(path, scratch / DATABASE_FILE)
         try:
             with open_study(scratch, create=False) as copy:
-                with copy.reading() as session:
+                # Writing first removes the pending rows of an import that was under way.
+                with copy.writing() as session:
                     run = session.connection().exec_driver_sql
                     if run("PRAGMA integrity_check(1)").scalar() != "ok":
                         raise damaged

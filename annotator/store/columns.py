@@ -19,6 +19,16 @@ def storable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text)
 
 
+class Encoded(str):
+    """A value as a JSON column stores it, made before the write lock is taken."""
+
+
+def encoded(value: Any) -> Encoded:
+    return (
+        value if isinstance(value, Encoded) else Encoded(json.dumps(value, separators=(",", ":")))
+    )
+
+
 class SafeText(TypeDecorator[str]):
     impl = Text
     cache_ok = True
@@ -34,7 +44,7 @@ class JsonText(TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else json.dumps(value, separators=(",", ":"))
+        return None if value is None else str(encoded(value))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else json.loads(value)

@@ -11,7 +11,7 @@ from sqlalchemy import Engine, Executable
 from sqlalchemy.orm import Session
 
 from annotator.errors import Missing, StudyError, Unavailable
-from annotator.store import engines, sqlite_files, upgrades
+from annotator.store import engines, pending_rows, sqlite_files, upgrades
 from annotator.store.faults import BUSY, explained
 from annotator.store.models import Setting
 from annotator.store.sqlite_files import DATABASE_FILE
@@ -54,7 +54,7 @@ class Study:
         return getattr(self._thread, "writer", None) is not None
 
     def first_row(self, query: Executable, values: Mapping[str, Any]) -> Any:
-        """One statement on what is committed, without the cost of a session or a transaction."""
+        """One statement without the cost of a transaction. It sees pending rows too."""
         self.require_file()
         with explained(), self.engine.connect() as connection:
             return connection.execute(query, values).first()
@@ -67,11 +67,26 @@ class Study:
             return
         with self._session("reader") as session:
             engines.begin_reading(session.connection())
+            pending_rows.hide(session.connection())
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """All or nothing, and on disk when the outermost block ends. Other writers wait."""
+        if self.is_writing:
+            yield self._thread.writer
+            return
+        while True:
+            with self.saving() as session:
+                if not pending_rows.listed(session.connection()):
+                    yield session
+                    return
+            with self.merging():
+                pass
+
+    @contextmanager
+    def saving(self) -> Iterator[Session]:
+        """As `writing`, for an annotator's work on their own items, which waits for no merge."""
         if outer := getattr(self._thread, "writer", None):
             yield outer
             return
@@ -85,6 +100,27 @@ class Study:
                 self.require_file()
         finally:
             self._turn.release()
+
+    @contextmanager
+    def merging(self) -> Iterator[None]:
+        """Only this block has pending rows. Any that it finds or leaves are removed."""
+        from filelock import FileLock, Timeout
+
+        try:
+            with FileLock(self.folder / sqlite_files.MERGE_LOCK_FILE, engines.LOCK_WAIT_SECONDS):
+                self._remove_pending_rows()
+                try:
+                    yield
+                finally:
+                    self._remove_pending_rows()
+        except Timeout:
+            raise Unavailable(BUSY) from None
+
+    def _remove_pending_rows(self) -> None:
+        while True:
+            with engines.giving_way(), self.saving() as session:
+                if not pending_rows.remove_slice(session.connection()):
+                    return
 
     def require_file(self) -> None:
         # An open connection would go on writing to a deleted file, and report success.

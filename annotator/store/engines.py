@@ -6,6 +6,8 @@ reads and then writes holds across threads and processes. Readers never wait, an
 
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +106,14 @@ def begin_writing(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         return
     take_postgres_lock(connection, BEGIN_POSTGRES_WRITE)
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Pause for as long as the block took. SQLite's waiting writers poll, and need such a gap."""
+    began = time.monotonic()
+    yield
+    time.sleep(time.monotonic() - began)
 
 
 def take_postgres_lock(connection: Connection, begin: str = "") -> None:

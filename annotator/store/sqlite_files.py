@@ -9,6 +9,7 @@ from checker.whole_files import whole_file
 
 DATABASE_FILE = "study.sqlite"
 LOG_FILE, LOG_INDEX_FILE = f"{DATABASE_FILE}-wal", f"{DATABASE_FILE}-shm"
+MERGE_LOCK_FILE = "merge.lock"
 
 
 def refuse_emptied(folder: Path) -> None:

@@ -7,7 +7,7 @@ import sqlite3
 from itertools import count
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, MetaData, insert, inspect, select, text
+from sqlalchemy import Connection, Engine, MetaData, insert, inspect, literal, select, text
 from sqlalchemy.exc import OperationalError
 
 from annotator.errors import StudyError
@@ -112,7 +112,7 @@ def copy_study(engine: Engine, path: Path, revision: str) -> None:
                 source.execute(text("VACUUM INTO :path"), {"path": str(path)})
             else:
                 begin_reading(source)
-                _copy_to_sqlite(source, path, revision)
+                copy_rows(source, path, revision)
     except OperationalError as error:
         # The study is only read, so a write that failed was to the copy's disk.
         if code := WRITE_FAULTS.get(getattr(error.orig, "sqlite_errorcode", 0)):
@@ -120,7 +120,8 @@ def copy_study(engine: Engine, path: Path, revision: str) -> None:
         raise
 
 
-def _copy_to_sqlite(source: Connection, path: Path, revision: str) -> None:
+def copy_rows(source: Connection, path: Path, revision: str = "head", *, blank: str = "") -> None:
+    """Into a new SQLite file. A JSON column called `blank` gets no values."""
     target = sqlite_engine(path)
     try:
         with target.begin() as connection:
@@ -130,8 +131,11 @@ def _copy_to_sqlite(source: Connection, path: Path, revision: str) -> None:
             tables = MetaData()
             tables.reflect(connection, only=lambda name, _: name != "alembic_version")
             for table in tables.sorted_tables:
-                rows = source.execute(select(table), execution_options={"yield_per": 1000})
-                for batch in rows.mappings().partitions(1000):
-                    connection.execute(insert(table), [dict(row) for row in batch])
+                names = table.c.keys()
+                query = select(*(literal("null") if c.name == blank else c for c in table.c))
+                for rows in source.execute(query.execution_options(yield_per=1000)).partitions():
+                    connection.execute(
+                        insert(table), [dict(zip(names, r, strict=True)) for r in rows]
+                    )
     finally:
         target.dispose()

@@ -125,7 +125,7 @@ def next_items(
 
     The lease covers every item returned, so a page may prefetch them.
     """
-    with study.writing() as session:
+    with study.saving() as session:
         rater = annotating(session, person)
         for round_, workload in session.execute(OPEN_ROUNDS, {"rater": rater.id}).all():
             if round_name not in (None, round_.name) or not takes_part(round_, rater):

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from annotator.errors import StudyError
 from annotator.store.database import Study
+from annotator.store.large_changes import leads_changes, writing_if
 from annotator.store.models import Submission
 from annotator.study.judges.criterion_screens import CriterionScreens
 from annotator.study.judges.verdicts import ImportedJudge, list_judges, stored_verdicts
@@ -71,9 +72,10 @@ def draw_criterion_round(
 ) -> CriterionDraw:
     """Draw and store a round, or with `preview` only say what it would hold."""
     protocol = protocol or Protocol()
-    with study.reading() if preview else study.writing() as session:
+    with study.reading() as session:
         plan_round(session, name, protocol, sampling.seed)
-        judges, scheme_name = _choose(list_judges(study), sampling)
+        known, changes = list_judges(study), leads_changes(session)
+        judges, scheme_name = _choose(known, sampling)
         verdicts = stored_verdicts(session, scheme_name)
         submissions = {found.name: found for found in session.scalars(select(Submission))}
         everything = population(
@@ -87,6 +89,9 @@ def draw_criterion_round(
         if not preview:
             screens = CriterionScreens(verdicts, submissions)
             items = [_item(row, screens) for row in drawn.to_dict("records")]
+    if not preview:
+        design = _design(sampling, judges, criteria) | {"last_verdict": verdicts["number"].max()}
+        with writing_if(study, changes, lambda: list_judges(study) == known):
             create_round(
                 study,
                 name,
@@ -95,8 +100,7 @@ def draw_criterion_round(
                 scheme=scheme,
                 subject="criterion",
                 guide=guide,
-                design=_design(sampling, judges, criteria)
-                | {"last_verdict": verdicts["number"].max()},
+                design=design,
                 seed=sampling.seed,
                 by=by,
             )

@@ -66,9 +66,9 @@ class LabelConflict(Conflict):
 def save_label(study: Study, person: Person, item_id: str, answer: Answer) -> Saved:
     """Store a first label or a revision. Sending it twice stores it once.
 
-    It is on disk when this returns or, inside `study.writing()`, when that block ends.
+    It is on disk when this returns or, inside `study.saving()`, when that block ends.
     """
-    with study.writing() as session:
+    with study.saving() as session:
         rater = annotating(session, person)
         assignment, item, round_, workload = own_assignment(session, rater, item_id)
         _validate(round_, answer)
@@ -166,7 +166,7 @@ def _append(
 
 def defer_item(study: Study, person: Person, item_id: str) -> None:
     """Set an unlabelled item aside. It waits in the person's list of labels."""
-    with study.writing() as session:
+    with study.saving() as session:
         assignment, _, round_, _ = own_assignment(session, annotating(session, person), item_id)
         require_open(round_)
         if assignment.state == "open":
@@ -180,7 +180,7 @@ def keep_draft(study: Study, person: Person, item_id: str, remarks: Remarks) -> 
     draft = asdict(remarks)
     require_short(**{name: text for name, text in draft.items() if isinstance(text, str)})
     draft["tags"] = [tag for tag in TAGS if tag in remarks.tags]
-    with study.writing() as session:
+    with study.saving() as session:
         assignment, _, round_, _ = own_assignment(session, annotating(session, person), item_id)
         require_open(round_)
         if not assignment.revision:
@@ -194,7 +194,7 @@ def flag_item(
 ) -> None:
     """Ask an adjudicator to look at an item, with or without a label, or withdraw the request."""
     require_short(note=note)
-    with study.writing() as session:
+    with study.saving() as session:
         assignment, item, round_, _ = own_assignment(session, annotating(session, person), item_id)
         note = storable(note) if flagged else ""
         if (assignment.flagged_at is not None, assignment.flag_note) == (flagged, note):

@@ -47,4 +47,5 @@ class RecentResults(Generic[T]):
         news = (Event.action != "report") | Event.rater_id.is_distinct_from(by.id)
         marks = [select(func.max(model.id)) for model in (Label, Ruling)]
         marks.append(select(func.count()).where(news))
-        return tuple(self._study.first_row(select(*(mark.scalar_subquery() for mark in marks)), {}))
+        with self._study.reading() as session:
+            return tuple(session.scalar(mark) for mark in marks)

@@ -11,7 +11,7 @@ from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
-from annotator.store.columns import now
+from annotator.store.columns import Encoded, now
 from annotator.store.database import Study
 from annotator.store.models import Draw, Item, Round
 from annotator.study.events import record
@@ -34,7 +34,7 @@ CHECKED = "checked"
 class NewItem:
     """`snapshot` is what the screen shows, so it must be blind. `name` is its id in exports."""
 
-    snapshot: Mapping[str, Any]
+    snapshot: Mapping[str, Any] | Encoded
     name: str | None = None
     submission_id: int | None = None
     claim_id: int | None = None
@@ -178,7 +178,7 @@ def _insert_items(
             "practice": item.practice,
             "answer": item.answer,
             "explanation": item.explanation,
-            "snapshot": dict(item.snapshot),
+            "snapshot": item.snapshot,
         }
         for place, item in enumerate(items)
     ]

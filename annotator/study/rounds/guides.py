@@ -144,7 +144,7 @@ def read_guide(study: Study, person: Person, round_name: str | None = None) -> G
 
 
 def mark_guide_seen(study: Study, person: Person, round_name: str, version: int) -> None:
-    with study.writing() as session:
+    with study.saving() as session:
         round_, rater = find_round(session, round_name), acting(session, person)
         workload = workloads.open_workload(session, round_, rater)
         newest = current_version(session, round_.scheme["name"])

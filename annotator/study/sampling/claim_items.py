@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
+from annotator.store.columns import encoded
 from annotator.store.database import Study
 from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study.blinding.materials import folder_of
@@ -33,7 +34,7 @@ def claim_items(
     ids = {n: claim_id for n, claim_id in session.execute(own) if n is not None and n in wanted}
     snapshots = take_snapshots(submission.paper, folder, _best_entries(session, submission, wanted))
     return {
-        number: NewItem(snapshots[number], submission_id=submission.id, claim_id=claim_id)
+        number: NewItem(encoded(snapshots[number]), submission_id=submission.id, claim_id=claim_id)
         for number, claim_id in ids.items()
     }
 

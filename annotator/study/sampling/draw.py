@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from annotator.errors import Conflict, StudyError, concerning
+from annotator.errors import StudyError, concerning
 from annotator.store.database import Study
-from annotator.store.models import Event, Rater, Round, StoredPoint
+from annotator.store.large_changes import change_study, leads_changes, writing_if
+from annotator.store.models import Rater, Round, StoredPoint
 from annotator.study.lookups import MAX_INTEGER, named
 from annotator.study.raters.roles import Person, participants, takes_part
 from annotator.study.rounds.given_items import NewItem, create_round
@@ -31,9 +32,8 @@ from annotator.study.submissions.verdicts import outdated_warning, stored_verdic
 from checker.scoring import DEFAULT_SCORER, OperatingPoint, find_scorer
 from labels.stats import DISCREPANCY, SPLITS, Stratum, draw_practice, draw_strata, split_halves
 
-LEADS_CHANGES = select(func.count()).where(
-    Event.action.not_in(("revision", "flag", "unflag", "ruling", "look", "report"))
-)
+# So many finished items are stored in the time that one row of an import takes.
+ITEMS_TO_A_ROW = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,17 +150,18 @@ def draw_round(
         plan_round(session, name, protocol, plan.seed)
         # Snapshots can take a while, so they are made before the write lock is taken.
         items = _items(study, session, plan)
-        changes = session.scalar(LEADS_CHANGES)
+        changes = leads_changes(session)
     design = {**asdict(sampling), "seed": plan.seed, "split": plan.split, "point": plan.point.name}
     design |= {"scorer": plan.point.scorer, "tau": plan.point.tau, "rho": plan.point.rho}
-    with study.writing() as session:
-        # Drawing again would keep annotators waiting, so it is done only if it could differ.
-        changed = session.scalar(LEADS_CHANGES) != changes
-        if changed and preview_round(study, replace(sampling, seed=plan.seed), protocol) != plan:
-            raise Conflict("The study changed during the draw, so nothing was drawn. Try again.")
-        create_round(
-            study, name, items, protocol, design=design, seed=plan.seed, shuffle=False, by=by
-        )
+    again = replace(sampling, seed=plan.seed)
+
+    def store(own: Study) -> None:
+        with writing_if(own, changes, lambda: preview_round(own, again, protocol) == plan):
+            create_round(
+                own, name, items, protocol, design=design, seed=plan.seed, shuffle=False, by=by
+            )
+
+    change_study(study, store, len(items) // ITEMS_TO_A_ROW)
     return plan
 
 

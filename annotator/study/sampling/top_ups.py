@@ -4,18 +4,19 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from annotator.errors import Conflict, StudyError
+from annotator.errors import StudyError
 from annotator.store.database import Study
+from annotator.store.large_changes import leads_changes, writing_if
 from annotator.store.models import Draw, Item, Round, StoredClaim, StoredPoint, Submission
 from annotator.study.events import record
 from annotator.study.lookups import find_round, named
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import add_items
-from annotator.study.sampling.draw import LEADS_CHANGES
 from annotator.study.sampling.eligibility import (
     HOW_TO_ADD,
     require_no_open_triage,
@@ -103,18 +104,14 @@ def top_up_round(
     by: Person | None = None,
 ) -> TopUp:
     """Store what `preview_top_up` gives. Each stratum's items then all weigh its size over them."""
+    preview = partial(preview_top_up, study, round_name, labels, submissions)
     with study.reading() as session:
-        plan = preview_top_up(study, round_name, labels, submissions)
-        round_, changes = find_round(session, round_name), session.scalar(LEADS_CHANGES)
+        plan = preview()
+        round_, changes = find_round(session, round_name), leads_changes(session)
         drawn = [*plan.own, *plan.new]
         random.Random(f"order {round_.seed} {round_.size}").shuffle(drawn)
         # Snapshots can take a while, so they are made before the write lock is taken.
         items = drawn_items(study, session, [d[:2] for d in drawn], [d[2] for d in drawn])
-    with study.writing() as session:
-        changed = session.scalar(LEADS_CHANGES) != changes
-        if changed and preview_top_up(study, round_name, labels, submissions) != plan:
-            raise Conflict("The study changed meanwhile, so nothing was added. Try again.")
-        round_ = find_round(session, round_name)
         weights = {(item.submission_id, item.stratum): item.weight for item in items}
         earlier = select(Item.id, Item.submission_id, Draw.stratum).join(Draw)
         corrected = [
@@ -124,6 +121,8 @@ def top_up_round(
             )
             if (submission, stratum) in weights
         ]
+    with writing_if(study, changes, lambda: preview() == plan) as session:
+        round_ = find_round(session, round_name)
         if corrected:
             session.execute(update(Draw), corrected)
         add_items(session, round_, items)

@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from annotator.errors import Conflict, StudyError
+from annotator.errors import StudyError
 from annotator.store.database import Study
+from annotator.store.large_changes import leads_changes, writing_if
 from annotator.store.models import (
     CURRENT_LABEL,
     Assignment,
@@ -104,11 +105,11 @@ def draw_triage(
     with study.reading() as session:
         plan_round(session, name, protocol, 0)
         plan = preview_triage(study, scope)
-        items = _items(study, session, plan.claims)
+        items, changes = _items(study, session, plan.claims), leads_changes(session)
     design = {**asdict(scope), "candidates": plan.candidates}
-    with study.writing() as session:
-        if _taken_claims(session) & {item.claim_id for item in items}:
-            raise Conflict("Another round took some of these claims meanwhile. Try again.")
+    with writing_if(
+        study, changes, lambda: {*preview_triage(study, scope).claims} == {*plan.claims}
+    ):
         create_round(study, name, items, protocol, design=design, shuffle=False, by=by)
     return plan
 

@@ -53,7 +53,7 @@ def answer(item_id: str) -> ResponseReturnValue:
     study, person = current_study(), current_person()
     if question := _ask_before_dropping(item_id):
         return question
-    with study.writing():
+    with study.saving():
         saved = _store(item_id)
         queue = next_items(study, person, QUEUE_LENGTH if wants_json() else 1)
     feedback = saved is not None and saved.feedback is not None

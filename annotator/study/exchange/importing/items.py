@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from annotator.errors import StudyError
 from annotator.store.database import Study
 from annotator.store.models import Draw, Item, Round
+from annotator.study.events import record
 from annotator.study.exchange.columns import DRAWN
 from annotator.study.exchange.importing.item_files import SHOWN, GivenItem
 from annotator.study.exchange.importing.owners import Owners
@@ -19,7 +20,7 @@ from annotator.study.exchange.importing.screens import imported_snapshot
 from annotator.study.exchange.importing.target_rounds import kind_of
 from annotator.study.lookups import find_round, require_open
 from annotator.study.raters.roles import Person
-from annotator.study.rounds.given_items import CHECKED, NewItem, create_round
+from annotator.study.rounds.given_items import CHECKED, NewItem, add_items, create_round
 from annotator.study.rounds.protocols import Protocol
 from labels.io import FINDINGS
 
@@ -54,6 +55,7 @@ def _store_round(
     round_ = session.scalar(select(Round).filter_by(name=name))
     known = set(session.scalars(select(Item.name).join(Round).where(Round.name == name)))
     new = [item for item in items if item.id not in known]
+    is_new = round_ is None
     if round_ is None:
         blanks = [NewItem({}, item.id, practice=bool(item.facts.get("practice"))) for item in new]
         create_round(study, name, blanks, Protocol(kind_of(name, new)), imported=True, by=by)
@@ -66,27 +68,17 @@ def _store_round(
             )
         return 0
     elif new:
-        _extend(session, require_open(round_), new)
-    _describe(session, round_, items, warnings)
+        shuffled = random.Random(f"order {round_.seed} {round_.size}").sample(new, len(new))
+        add_items(session, require_open(round_), [NewItem({}, item.id) for item in shuffled])
+    if (described := _describe(session, round_, items, warnings)) and not is_new:
+        record(session, "import", by, round_, items=len(new), described=described - len(new))
     return len(new)
-
-
-def _extend(session: Session, round_: Round, new: Sequence[GivenItem]) -> None:
-    chance = random.Random(f"round {round_.seed} after {round_.size}")
-    rows = [
-        Item(round_id=round_.id, name=item.id, position=position, snapshot={})
-        for position, item in enumerate(chance.sample(new, len(new)), round_.size + 1)
-    ]
-    session.add_all(rows)
-    session.flush()
-    session.add_all(Draw(item_id=row.id, lot=chance.random(), facts={}) for row in rows)
-    round_.size += len(rows)
 
 
 def _describe(
     session: Session, round_: Round, items: Sequence[GivenItem], warnings: list[str]
-) -> None:
-    """Give each item the facts that it lacks."""
+) -> int:
+    """Give each item the facts that it lacks, and return how many did lack some."""
     drawn = (getattr(Draw, name) for name in DRAWN)
     query = select(Item.name, Item.id, Item.practice, Draw.facts, *drawn).join(Draw)
     stored = {name: row for name, *row in session.execute(query.where(Item.round_id == round_.id))}
@@ -106,12 +98,14 @@ def _describe(
         _store_facts(session, changed, owners.attach(changed))
     shown = any(name in facts for facts in changed.values() for name in SHOWN)
     readable = shown or any(facts.get("given") for _, _, facts, *_ in stored.values())
-    round_.team = None if readable else []  # Nobody is asked about items that have no text.
+    # Nobody is asked about items that have no text.
+    round_.team = round_.team or (None if readable else [])
     if late:
         warnings.append(
             f"{late} practice items came after round {round_.name!r} was made, so they are "
             "ordinary items. To keep them as practice, import all files together into a new study."
         )
+    return len(changed)
 
 
 def _only(facts: Json, names: Iterable[str]) -> Json:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.store.models import Item, Round, StoredClaim, StoredScore, Submission
@@ -20,6 +20,7 @@ class Owners:
         self.session = session
         self.submissions = {found.name: found for found in session.scalars(select(Submission))}
         self.claims: dict[int, int | None] = {}
+        self.scores: dict[tuple[int, str], int] = {}
         self.facts: dict[int, Json] = defaultdict(dict)
         in_round = Item.round_id == round_.id
         query = select(Item.id, Item.claim_id, Submission.name, Submission.agent).join(Submission)
@@ -28,10 +29,11 @@ class Owners:
             if name != NO_SUBMISSION:
                 self.facts[item] = {"submission": name, "agent": agent}
         fields = (getattr(StoredScore, name) for name in SCORE_FIELDS)
-        scores = select(Item.id, StoredScore.scorer, *fields).join(
+        scores = select(Item.id, StoredScore.id, StoredScore.scorer, *fields).join(
             StoredScore, StoredScore.claim_id == Item.claim_id
         )
-        for item, scorer, *values in session.execute(scores.where(in_round)):
+        for item, key, scorer, *values in session.execute(scores.where(in_round)):
+            self.scores[item, scorer] = key
             self.facts[item].update(zip(((scorer, n) for n in SCORE_FIELDS), values, strict=True))
 
     def attach(self, items: Mapping[int, Json]) -> dict[int, Json]:
@@ -47,29 +49,19 @@ class Owners:
             for item, owner in owners.items()
         }
         self._store_claims(claims)
-        scores = [
-            {"claim_id": self.claims[item], "scorer": scorer, "version": SCORE_VERSION}
-            | {name: items[item].get((scorer, name)) for name in SCORE_FIELDS}
-            for item in claims
-            for scorer in _scorers(items[item])
-        ]
-        if scores:
-            self.session.connection().execute(insert(StoredScore), scores)
+        self._store_scores({item: items[item] for item in claims})
         return {
             item: {"submission_id": claim["submission_id"], "claim_id": self.claims[item]}
             for item, claim in claims.items()
         }
 
     def _store_claims(self, claims: Mapping[int, Json]) -> None:
-        """A claim that is stored already loses its scores: the item's facts hold them all."""
         known = [
             {"id": self.claims[item], **claims[item]} for item in claims if item in self.claims
         ]
         new = [item for item in claims if item not in self.claims]
         if known:
             self.session.execute(update(StoredClaim), known)
-            scores = delete(StoredScore).where(StoredScore.claim_id == bindparam("id"))
-            self.session.connection().execute(scores, known)
         if new:
             # RETURNING in the order of the rows would take a statement for each on SQLite.
             last = self.session.scalar(select(func.max(StoredClaim.id))) or 0
@@ -78,6 +70,22 @@ class Owners:
                 select(StoredClaim.id).where(StoredClaim.id > last).order_by(StoredClaim.id)
             )
             self.claims.update(zip(new, ids, strict=True))
+
+    def _store_scores(self, items: Mapping[int, Json]) -> None:
+        known, new = [], []
+        for item, facts in items.items():
+            for scorer in _scorers(facts):
+                row = {name: facts.get((scorer, name)) for name in SCORE_FIELDS}
+                if key := self.scores.get((item, scorer)):
+                    known.append(row | {"id": key})
+                else:
+                    new.append(row | {"claim_id": self.claims[item], "scorer": scorer})
+        if known:
+            self.session.execute(update(StoredScore), known)
+        if new:
+            self.session.connection().execute(
+                insert(StoredScore).values(version=SCORE_VERSION), new
+            )
 
     def _submission(self, facts: Json) -> Submission:
         name = facts.get("submission", NO_SUBMISSION)
