@@ -1,10 +1,11 @@
-"""Processor time and memory of whichrun, beside its first release and beside parsing alone.
+"""Time and memory of whichrun, beside its first release and beside parsing alone.
 
     python -m benchmarks.speed [--only WORD]... [--shared FOLDER] [--keep FOLDER] [--mb 100]
 
 Prints a Markdown table. Each figure is of whole processes, with start-up and workers. The first
-release comes from git. The rows are real, wide, input, study, floor, memory and single; the last,
-one file of each format, runs only on request.
+release comes from git. Times are processor time, but beside `floor.py`, which uses one core, they
+are wall time, and need idle cores. The rows are real, wide, input, study, floor, logs, memory and
+single; the last, one file of each format, runs only on request.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,12 +31,13 @@ from checker.scoring.engine import usable_cores
 PROJECT = Path(__file__).resolve().parents[1]
 FIRST_RELEASE = "63f2825"
 SINGLE_FILES = {"JSONL": "predictions.jsonl", "CSV": "curve.csv", "log": "train.log"}
-ROWS = ("real", "wide", "input", "study", "floor", "memory")
+ROWS = ("real", "wide", "input", "study", "floor", "logs", "memory")
 
 
 @dataclass(frozen=True)
 class Measured:
     seconds: float
+    wall_seconds: float
     mib: float
 
 
@@ -44,8 +47,8 @@ def _children_seconds() -> float:
 
 
 def measure(tree: Path, *arguments: str | Path, memory: bool = False) -> Measured:
-    """Processor time and, on request, the peak resident memory of a process and its children."""
-    start, peak = _children_seconds(), 0
+    """The times and, on request, the peak resident memory of a process and its children."""
+    start, wall_start, peak = _children_seconds(), time.perf_counter(), 0
     with tempfile.TemporaryFile() as errors:
         process = psutil.Popen(
             [sys.executable, *arguments], cwd=tree, stdout=subprocess.DEVNULL, stderr=errors
@@ -59,7 +62,7 @@ def measure(tree: Path, *arguments: str | Path, memory: bool = False) -> Measure
         if process.wait():
             errors.seek(0)
             sys.exit(f"{arguments} failed:\n{errors.read().decode()}")
-    return Measured(_children_seconds() - start, peak / 2**20)
+    return Measured(_children_seconds() - start, time.perf_counter() - wall_start, peak / 2**20)
 
 
 def check(tree: Path, folder: Path, *options: str, memory: bool = False) -> Measured:
@@ -126,15 +129,19 @@ class Benchmark:
             yield row(f"Of that, `{step}`", now, before)
 
     def _over_floor(self, name: str, folder: Path) -> Iterator[str]:
-        floor = measure(PROJECT, "benchmarks/floor.py", folder).seconds
+        floor = measure(PROJECT, "benchmarks/floor.py", folder).wall_seconds
         for scorer in ("rival", "published"):
-            now = check(self.trees[0], folder, "--scorer", scorer).seconds
-            yield row(f"`{scorer}` on {name}", now, floor, "`floor.py`")
+            now, before = (check(tree, folder, "--scorer", scorer) for tree in self.trees)
+            yield row(f"`{scorer}` on {name}, wall time", now.wall_seconds, floor, "`floor.py`")
+            yield row("The same in the first release", before.wall_seconds, floor, "`floor.py`")
+            yield row(f"`{scorer}` on {name}, processor time", now.seconds, before.seconds)
 
     def floor(self) -> Iterator[str]:
         yield from self._over_floor(
             f"{self.mb} MB, generated", inputs.generated(self.work, self.mb)
         )
+
+    def logs(self) -> Iterator[str]:
         logs = inputs.real_logs(self.work, self.submissions("corpus"), self.mb)
         yield from self._over_floor(f"{self.mb} MB of real logs", logs)
 
