@@ -1,5 +1,6 @@
 """The labels that an item can get."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,11 @@ class Scheme:
 
     name: str
     choices: tuple[Choice, ...]
+
+    @classmethod
+    def of(cls, labels: Iterable[str]) -> "Scheme":
+        """Labels that are known only by their names."""
+        return cls("given", tuple(Choice(label, label, "") for label in labels))
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -21,20 +22,26 @@ from labels.io.headers import (
 )
 
 MAX_BYTES = 500_000_000
+JSON_ROWS = "Write one object on each line, or one list of objects."
 SEPARATORS = ",;\t|"
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx", ".json"}
 
 
-def files_in(path: Path) -> list[Path]:
-    """A file itself, or the tables in a folder without hidden files and Excel's lock files."""
-    if not path.is_dir():
-        return [path]
+def listing(folder: Path) -> list[Path]:
+    """What a folder holds, without hidden files and Excel's lock files."""
     try:
-        paths = sorted(path.iterdir())
+        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    shown = (path for path in paths if not path.name.startswith((".", "~$")))
-    return [path for path in shown if path.is_file() and path.suffix.lower() in TABLE_SUFFIXES]
+        raise InputError(f"{folder} cannot be read: {error.strerror}.") from None
+
+
+def is_table(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() in TABLE_SUFFIXES
+
+
+def files_in(path: Path) -> list[Path]:
+    """A file itself, or the tables in a folder."""
+    return list(filter(is_table, listing(path))) if path.is_dir() else [path]
 
 
 def read_rows(
@@ -113,6 +120,8 @@ def _csv_records(name: str, text: str, separator: str) -> Iterator[Record]:
 def _json_records(name: str, text: str) -> list[Record]:
     if text.lstrip().startswith("["):
         objects = list(enumerate(_json(name, text, 1), start=1))
+    elif re.match(r"\s*\{\s*\n", text):
+        raise InputError(f"{name} holds one JSON object, and no table. {JSON_ROWS}")
     else:
         lines = enumerate(io.StringIO(text, newline=None), start=1)
         objects = [(number, _json(name, line, number)) for number, line in lines if line.strip()]
@@ -132,8 +141,7 @@ def _json(name: str, text: str, line: int) -> Any:
         return json.loads(text.rstrip(), parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name}, line {line + error.lineno - 1}: this is not JSON ({error.msg}). "
-            "Write one object on each line, or one list of objects."
+            f"{name}, line {line + error.lineno - 1}: this is not JSON ({error.msg}). {JSON_ROWS}"
         ) from None
     except RecursionError:
         raise InputError(f"{name}, line {line}: nested too deeply for a row of a table.") from None

@@ -47,6 +47,11 @@ def with_failure(verdicts: pd.DataFrame, undetermined: Undetermined) -> pd.DataF
     return verdicts.assign(counted=counted.astype(int), failed=failed.astype(int))
 
 
+def criterion_verdicts(judgments: Judgments, undetermined: Undetermined) -> pd.DataFrame:
+    """One verdict for each judge, submission and criterion, with `counted` and `failed`."""
+    return with_failure(majority(judgments.verdicts, CRITERION), undetermined)
+
+
 def gate_sums(verdicts: pd.DataFrame, gates: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Counts, score and outcome for each key. An outcome that the judge stored is kept."""
     sums = verdicts.groupby(keys, sort=False)[["counted", "failed"]].sum().reset_index()
@@ -55,13 +60,14 @@ def gate_sums(verdicts: pd.DataFrame, gates: pd.DataFrame, keys: list[str]) -> p
     return sums.assign(status=sums["status"].where(sums["status"].notna(), derived))
 
 
-def submission_sums(judgments: Judgments, undetermined: Undetermined) -> pd.DataFrame:
+def submission_sums(
+    judgments: Judgments, verdicts: pd.DataFrame, undetermined: Undetermined
+) -> pd.DataFrame:
     """One row for each judge, submission and gate, with what is known of the submission.
 
-    Single verdicts come before a table of sums, and sums by the chosen convention before others.
+    The `verdicts` come before a table of sums, and sums by the chosen convention before others.
     `score` is the percentage of counted criteria that did not fail.
     """
-    verdicts = with_failure(majority(judgments.verdicts, CRITERION), undetermined)
     own = gate_sums(verdicts, majority(judgments.gates, GATE), GATE)
     own = own.assign(undetermined=undetermined, paired=False, score=float("nan"))
     given = judgments.totals.sort_values(

@@ -21,9 +21,9 @@ from labels.stats.shares.intervals import DEFAULT_SEED
 
 
 def agree(
-    ratings: Source, *, labels: Sequence[str] | None = None, seed: int = DEFAULT_SEED
+    ratings: Source | list[Source], *, labels: Sequence[str] | None = None, seed: int = DEFAULT_SEED
 ) -> pd.DataFrame:
-    """What `whichrun agree` prints, one statistic a row, from a data frame or a file.
+    """What `whichrun agree` prints, one statistic a row, from data frames or files.
 
     `labels` names the labels. Without it they are the four for claims, or else the table's own.
 
@@ -32,7 +32,8 @@ def agree(
     >>> rows.query("table == 'agreement' and metric == 'kappa'")["value"].tolist()
     [0.5]
     """
-    return ratings_report([ratings], labels, seed).frame()
+    sources = ratings if isinstance(ratings, list) else [ratings]
+    return ratings_report(sources, labels, seed).frame()
 
 
 def validate(

@@ -13,20 +13,16 @@ def percent(share: float) -> str:
     return f"{shown * 100:.1f}".removesuffix(".0") + "%"
 
 
-def with_limits(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
-    if estimate.value is None:
+def with_limits(estimate: Estimate, form: str | None = None, unit: str = "") -> str:
+    """In the format `form`, or else as percentages.
+
+    >>> with_limits(Estimate(0.5, 0.25, 0.9)), with_limits(Estimate(2), "+.1f", " points")
+    ('50% (95% interval 25% to 90%)', '+2.0 points')
+    """
+    value, low, high = (
+        None if number is None else format(number, form) if form else percent(number)
+        for number in (estimate.value, estimate.low, estimate.high)
+    )
+    if value is None:
         return "undefined"
-    if estimate.low is None:
-        return f"{estimate.value:{form}}{unit}"
-    limits = f"{estimate.low:{form}} to {estimate.high:{form}}"
-    return f"{estimate.value:{form}}{unit} (95% interval {limits})"
-
-
-def in_percent(share: Estimate) -> str:
-    """
-    >>> in_percent(Estimate(0.5, 0.25, 0.9))
-    '50% (95% interval 25% to 90%)'
-    """
-    if share.value is None or share.low is None or share.high is None:
-        return "undefined" if share.value is None else percent(share.value)
-    return f"{percent(share.value)} (95% interval {percent(share.low)} to {percent(share.high)})"
+    return f"{value}{unit} (95% interval {low} to {high})" if low else f"{value}{unit}"

@@ -1,12 +1,13 @@
 """Single statistics on arrays, with the arguments of their namesakes in scikit-learn.
 
 Each takes lists, arrays or series, matched by position, and leaves out items that lack a label
-(None or NaN). `sample_weight` says how many items each stands for. `clusters` names each item's
+(None, NaN or ""). `sample_weight` says how many items each stands for. `clusters` names each item's
 submission, and makes the interval speak for new submissions. An undefined estimate has the value
 None, and a note that says why.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -50,6 +51,8 @@ def cohen_kappa(
         )
     given, design = _items({"y1": y1, "y2": y2}, sample_weight, clusters, needed=2)
     levels = _levels(given, labels)
+    if weights and labels is None and len(levels) > 2 and isinstance(levels[0], str):
+        raise InputError(f"weights needs ordered levels. Give {levels} as labels, lowest first.")
     if design.columns.empty:
         pair = given["y1"], given["y2"]
         return coefficients.cohen_kappa(*pair, labels=levels, weighting=weights, seed=seed)
@@ -74,14 +77,8 @@ def krippendorff_alpha(
     0.5333
     """
     if len(raters) == 1:
-        table = raters[0]
-        if isinstance(table, pd.DataFrame) and not {"id", "rater"}.isdisjoint(table.columns):
-            raise InputError(
-                "Every column would count as a rater. Make id the index, as in "
-                "frame.pivot(index='id', columns='rater', values='label')."
-            )
-        raters = tuple(table.T.to_numpy() if isinstance(table, pd.DataFrame) else table)
-    if len(raters) < 2 or not all(isinstance(rater, Iterable) for rater in raters):
+        raters = _raters_in(raters[0])
+    if len(raters) < 2:
         raise InputError("It takes the labels of two raters or more.")
     named = {f"rater {place}": rater for place, rater in enumerate(raters, 1)}
     given, design = _items(named, sample_weight, clusters, needed=2)
@@ -139,18 +136,54 @@ def recall(
     return _share(predicted, true, design, interval, seed, "No item is positive.")
 
 
+def _raters_in(table: Values) -> tuple[Values, ...]:
+    if isinstance(table, pd.DataFrame):
+        if not {"id", "rater"}.isdisjoint(table.columns):
+            raise InputError(
+                "Every column would count as a rater. Make id the index, as in "
+                "frame.pivot(index='id', columns='rater', values='label')."
+            )
+        return tuple(table.T.to_numpy())
+    rows = tuple(table)
+    if not rows or not all(map(pd.api.types.is_list_like, rows)):
+        return (rows,)
+    if len(rows) > len(rows[0]):
+        raise InputError(
+            f"Each of the {len(rows):,} rows would count as a rater. If they are items, give a "
+            "data frame. If they are raters, unpack them: krippendorff_alpha(*table)."
+        )
+    return rows
+
+
+def _columns(given: Mapping[str, Values]) -> dict[str, list[Any]]:
+    """Refuses what would be read as its keys, or be paired with the wrong items."""
+    series = {name: each.index for name, each in given.items() if isinstance(each, pd.Series)}
+    for (name, index), (other, second) in pairwise(series.items()):
+        if not index.equals(second) and set(index) == set(second):
+            raise InputError(
+                f"{name} and {other} have the same index in different orders, and values are "
+                "paired by position. Sort them by index, or take them from one data frame."
+            )
+    columns = {}
+    for name, values in given.items():
+        listed = isinstance(values, Iterable) and not isinstance(values, pd.DataFrame | Mapping)
+        columns[name] = list(values) if listed else []
+        if not listed or any(map(np.ndim, columns[name][:1])):
+            raise InputError(f"{name} takes one value for each item, in a list or a series.")
+    if len({len(values) for values in columns.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(values):,}" for name, values in columns.items())
+        raise InputError(f"Give one value for each item, with None where it has none: {lengths}.")
+    return columns
+
+
 def _items(
     answers: Mapping[str, Values], weights: Values | None, clusters: Values | None, needed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The items that have `needed` answers and some weight: their answers, and their design."""
     every = {**answers, "sample_weight": weights, "clusters": clusters}
-    columns = {name: list(values) for name, values in every.items() if values is not None}
-    if len({len(values) for values in columns.values()}) > 1:
-        lengths = ", ".join(f"{name} has {len(values):,}" for name, values in columns.items())
-        raise InputError(f"Give one value for each item: {lengths}.")
-    table = pd.DataFrame(columns, dtype=object)
-    if any(np.ndim(value) for value in table.head(1).to_numpy().ravel()):
-        raise InputError("Give one value for each item, not a table of them.")
+    given = {name: values for name, values in every.items() if values is not None}
+    table = pd.DataFrame(_columns(given), dtype=object)
+    table = table.mask(table.isin([""]))
     table = table[table[list(answers)].notna().sum(axis="columns") >= needed]
     if clusters is not None and table["clusters"].isna().any():
         raise InputError("An item has no cluster. Name one for each.")

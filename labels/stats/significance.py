@@ -57,6 +57,7 @@ def permutation_p(values: ArrayLike, member: ArrayLike, *, seed: int) -> Estimat
     """Two-sided p of the gap between a group's mean and the others', over seeded shuffles.
 
     The observed order counts as one more shuffle, so p is never 0 (Phipson and Smyth, 2010).
+    SciPy's `permutation_test` refuses a group of one.
     """
     numbers, inside = _tied(values), np.asarray(member, bool)
     size = int(inside.sum())
@@ -90,7 +91,7 @@ def spearman(first: "pd.Series[Any]", second: "pd.Series[Any]") -> tuple[Estimat
     return Estimate(rho, low, high, "fisher-z"), Estimate(p), count
 
 
-def mean_with_interval(values: ArrayLike, level: float = 0.95) -> Estimate:
+def mean_with_interval(values: ArrayLike) -> Estimate:
     """The mean with Student's t interval.
 
     >>> round(mean_with_interval([0, 2]).high, 2)  # 1 + 12.71 × 1
@@ -102,7 +103,7 @@ def mean_with_interval(values: ArrayLike, level: float = 0.95) -> Estimate:
     mean = float(np.mean(np.asarray(values, float)))
     if np.ptp(numbers) == 0:
         return Estimate(mean, note="No interval: it takes two values that differ.")
-    low, high = stats.t.interval(level, len(numbers) - 1, mean, stats.sem(numbers))
+    low, high = stats.t.interval(0.95, len(numbers) - 1, mean, stats.sem(numbers))
     return Estimate(mean, float(low), float(high), "student-t")
 
 

@@ -9,7 +9,7 @@ from labels.io.headers import plain_name, tidy_text
 from labels.io.ratings.columns import NOT_RATERS, label_columns
 from labels.io.ratings.layouts import has_raters_in_rows
 from labels.io.table import MISSING, Table, label_key, spellings_of
-from labels.schemes import Choice, Scheme
+from labels.schemes import Scheme
 
 MAX_LABELS = 20
 MAX_LABEL_LENGTH = 60
@@ -19,7 +19,7 @@ def scheme_named(labels: Sequence[str]) -> Scheme:
     names = [label.strip() for label in labels]
     if len(set(map(label_key, names)) - {""}) < max(len(names), 2):
         raise InputError("Name two or more labels that differ from each other, such as pass,fail.")
-    return Scheme("given", tuple(Choice(name, name, "") for name in names))
+    return Scheme.of(names)
 
 
 def labels_found(table: Table) -> dict[str, dict[str | float, str]]:
@@ -63,8 +63,7 @@ def decoded(table: Table, codes: Mapping[str, str], scheme: Scheme) -> Table:
     if unknown := [label for label in codes.values() if label_key(label) not in known]:
         raise InputError(f"{unknown[0]!r} is no label. Use one of: {', '.join(scheme.labels)}.")
     meanings = {code: known[label_key(label)] for code, label in codes.items()}
-    coded = Scheme("codes", tuple(Choice(code, code, "") for code in codes))
-    columns = ["label"] if "label" in table else label_columns(table, coded)
+    columns = ["label"] if "label" in table else label_columns(table, Scheme.of(codes))
     columns += [name for name in ("first_pass", "ruling") if name in table]
     spellings = spellings_of(scheme) | meanings
     labels = {name: table.choices(name, spellings, shown=codes).fillna("") for name in columns}

@@ -15,7 +15,7 @@ from labels.io.ratings.layouts import arranged
 from labels.io.ratings.passes import in_passes, is_export
 from labels.io.ratings.tool_exports import read_label_table
 from labels.io.table import Source, Table
-from labels.schemes import CLAIMS, Choice, Scheme
+from labels.schemes import CLAIMS, Scheme
 
 KEY = ["id", "rater", "pass", "round"]
 
@@ -86,7 +86,7 @@ def _with_own_labels(tables: list[Table], notes: list[str]) -> tuple[list[Table]
         return tables, CLAIMS
     labels = [names[key] for key in sorted(names, key=lambda key: (isinstance(key, str), key))]
     notes.append(f"The labels were taken to be: {', '.join(labels)}.")
-    scheme = Scheme("given", tuple(Choice(label, label, "") for label in labels))
+    scheme = Scheme.of(labels)
     kept = []
     for table, columns in zip(tables, found, strict=True):
         refuse_unclear_cells(table, columns, labels)

@@ -10,11 +10,9 @@ from labels.judges import sentences
 from labels.judges.audit.repeats import repeat_sections
 from labels.judges.audit.run_hours import run_length_effect
 from labels.judges.consensus import (
-    CRITERION,
+    criterion_verdicts,
     integrity_rows,
-    majority,
     submission_sums,
-    with_failure,
 )
 from labels.judges.records import Judgments, Undetermined
 from labels.judges.schemes import FAIL, PASS, UNDETERMINED
@@ -37,7 +35,8 @@ METHODS = (
 
 def audit_report(judgments: Judgments, *, undetermined: Undetermined = "failed") -> Report:
     """Every figure of the audit that the files allow, for each judge in them."""
-    sums = submission_sums(judgments, undetermined)
+    verdicts = criterion_verdicts(judgments, undetermined)
+    sums = submission_sums(judgments, verdicts, undetermined)
     if not sums["paired"].all():  # A side-by-side table repeats a part of a judge's own.
         sums = sums[~sums["paired"].astype(bool)]
     if sums.empty and judgments.families.empty:
@@ -45,7 +44,6 @@ def audit_report(judgments: Judgments, *, undetermined: Undetermined = "failed")
             "These files hold no verdicts of pass or fail. For rubric levels, "
             "use `whichrun judges score`."
         )
-    verdicts = with_failure(majority(judgments.verdicts, CRITERION), undetermined)
     scores = _scores(sums, verdicts)
     gates, agents = list(_gate_rows(sums)), list(_agent_rows(scores))
     families = list(_family_rows(verdicts, judgments.families, undetermined))
@@ -132,15 +130,12 @@ def _gate_rows(sums: pd.DataFrame) -> Iterator[Row]:
 def _family_rows(verdicts: pd.DataFrame, summed: pd.DataFrame, chosen: str) -> Iterator[Row]:
     keys = ["judge", "gate", "family"]
     sums = verdicts.groupby([*keys, "submission"])[["failed", "counted"]].sum().reset_index()
-    families = [(about, own) for about, own in groups(sums, *keys)]
-    families.sort(
-        key=lambda f: (
-            f[0]["judge"],
-            f[0]["gate"],
-            -f[1]["failed"].sum() / max(f[1]["counted"].sum(), 1),
-        )
-    )
-    for about, own in families:
+
+    def worst_first(family: tuple[Row, pd.DataFrame]) -> tuple[str, str, float]:
+        about, own = family
+        return about["judge"], about["gate"], -own["failed"].sum() / max(own["counted"].sum(), 1)
+
+    for about, own in sorted(groups(sums, *keys), key=worst_first):
         yield from _failure_rows(own, {**about, "undetermined": chosen})
     for line in summed[~summed["judge"].isin(verdicts["judge"])].to_dict("records"):
         about = {key: line.get(key) for key in (*keys, "undetermined")}

@@ -186,7 +186,7 @@ def _closer(first: str, second: str, gap: Estimate) -> str:
 
 
 def _corrections(rows: Sequence[Row], scale: Scale) -> Iterator[str]:
-    form = ".1f" if scale.ordered else ".1%"
+    form = ".1f" if scale.ordered else None
     for metric, noun in CORRECTED.items():
         own = _overall(rows, metric)
         for judge, estimate in _overall(rows, f"corrected_{metric}").items():

@@ -15,6 +15,12 @@ from labels.stats.shares.means import clustered_rate
 DISPUTED_SHOWN = 10
 
 
+def side_by_side(rows: pd.DataFrame, first: str, second: str, keys: list[str]) -> pd.DataFrame:
+    """The rows that both judges have. The second judge's columns end in `_other`."""
+    own, other = (rows[rows["judge"].eq(judge)] for judge in (first, second))
+    return own.merge(other, on=keys, suffixes=("", "_other"))
+
+
 def agreement_sections(
     criteria: pd.DataFrame,
     gates: pd.DataFrame,

@@ -29,10 +29,8 @@ def judge_by_group_effect(pairs: pd.DataFrame, **about: Any) -> list[Row]:
     terms += [f"judge, in {groups[0]}", *(f"judge × {name}" for name in groups[1:])]
     rows = []
     for term, value, limits, p in zip(terms, fit.params, fit.conf_int(), fit.pvalues, strict=True):
-        rows += [
-            row("log_odds", Estimate(value, limits[0], limits[1], "robust"), **about, term=term)
-        ]
-        rows += [row("p_value", p, **about, term=term)]
+        odds = Estimate(value, limits[0], limits[1], "robust")
+        rows += [row("log_odds", odds, **about, term=term), row("p_value", p, **about, term=term)]
     joint = fit.wald_test(np.eye(len(terms))[len(groups) + 1 :], scalar=True)
     few = f"With under {FEW_CLUSTERS} submissions, robust errors tend to make p too small."
     p_value = Estimate(float(joint.pvalue), note=few if len(pairs) < FEW_CLUSTERS else None)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from labels.errors import InputError
 from labels.judges import sentences
+from labels.judges.comparison.agreement import side_by_side
 from labels.judges.comparison.rankings import agent_scores, ranking_sections, ranking_sentences
 from labels.judges.records import Judgments
 from labels.judges.rubrics.report import task_scores
@@ -21,7 +22,6 @@ from labels.stats.shares.intervals import Sample
 from labels.stats.significance import mean_with_interval, wilcoxon
 
 ITEM = ["stage", "submission", "finding", "criterion"]
-SUFFIXES = ("", "_other")
 METHODS = (
     "Only items that both judges answered at the same stage are compared. κ has linear weights, "
     "and its interval resamples submissions. Differences are taken within each submission, with "
@@ -33,16 +33,16 @@ def level_comparison(
     judgments: Judgments, first: str, second: str, rubric: Rubric, seed: int
 ) -> Report:
     answers = rubric.rate(judgments.levels[judgments.levels["judge"].isin([first, second])])
-    items = _paired(answers, first, second, ITEM)
+    items = side_by_side(answers, first, second, ITEM)
     if items.empty:
         raise InputError(
             f"{first} and {second} have no item in common at the same stage. "
             "Give a submission and its findings the same names for both."
         )
-    # A later stage replaces an earlier one, and is no further evidence.
+    # "final", which sorts before "first", replaces it and is no further evidence.
     stage = min(items["stage"].unique())
     items = items[items["stage"] == stage]
-    runs = _paired(task_scores(judgments, answers), first, second, ITEM[:2])
+    runs = side_by_side(task_scores(judgments, answers), first, second, ITEM[:2])
     runs = runs[runs["stage"] == stage]
     about = {"judge": first, "other_judge": second, "stage": stage}
     agents, gap = agent_scores(runs), runs["score_other"] - runs["score"]
@@ -75,12 +75,7 @@ def level_comparison(
     plots = scatter_plot("Each run under both judges", runs, *axes, series="agent", diagonal=True)
     methods = [METHODS, describe_run(seed, "statsmodels")]
     title = f"Judges compared: {first} and {second}"
-    return sentences.model_labelled(Report(title, sections, summary, methods, list(plots)))
-
-
-def _paired(rows: pd.DataFrame, first: str, second: str, keys: list[str]) -> pd.DataFrame:
-    own, other = (rows[rows["judge"].eq(judge)] for judge in (first, second))
-    return own.merge(other, on=keys, suffixes=SUFFIXES)
+    return sentences.model_labelled(Report(title, sections, summary, methods, plots))
 
 
 def _agreement_rows(

@@ -7,16 +7,14 @@ import pandas as pd
 
 from labels.errors import InputError
 from labels.judges import sentences
-from labels.judges.comparison.agreement import agreement_sections
+from labels.judges.comparison.agreement import agreement_sections, side_by_side
 from labels.judges.comparison.interaction import judge_by_group_effect
 from labels.judges.comparison.levels import level_comparison
 from labels.judges.comparison.rankings import agent_scores, ranking_sections, ranking_sentences
 from labels.judges.consensus import (
-    CRITERION,
+    criterion_verdicts,
     integrity_rows,
-    majority,
     submission_sums,
-    with_failure,
 )
 from labels.judges.records import Judgments, Undetermined
 from labels.judges.rubrics.rubric import Rubric, read_rubric
@@ -28,7 +26,6 @@ from labels.reports.sentences import with_limits
 from labels.stats.shares.intervals import DEFAULT_SEED
 from labels.stats.significance import kruskal_wallis, mean_with_interval, permutation_p, wilcoxon
 
-SUFFIXES = ("", "_other")
 METHODS = (
     "Each judge has one verdict a criterion: its stored consensus, or else its commonest status, "
     "where a tie fails. Only criteria that both judged are compared. The Wilcoxon test is "
@@ -54,18 +51,20 @@ def comparison_report(
     if len(judgments.levels) and len(of_verdicts & set(judges or of_verdicts)) < 2:
         first, second = _two_judges(judgments.levels, judges)
         return level_comparison(judgments, first, second, rubric or read_rubric(), seed)
-    sums = submission_sums(judgments, undetermined)
+    verdicts = criterion_verdicts(judgments, undetermined)
+    sums = submission_sums(judgments, verdicts, undetermined)
     paired = sums[sums["paired"].astype(bool)]
     first, second = _two_judges(sums if judges or paired.empty else paired, judges)
-    verdicts = with_failure(majority(judgments.verdicts, CRITERION), undetermined)
-    criteria = _side_by_side(verdicts, first, second, ["submission", "criterion"])
-    gates = _side_by_side(sums, first, second, ["submission", "gate"])
+    criteria = side_by_side(verdicts, first, second, ["submission", "criterion"])
+    gates = side_by_side(sums, first, second, ["submission", "gate"])
     if gates.empty:
         raise InputError(
             f"{first} and {second} have no submission in common. "
             "Give a submission the same name, or the same agent and task, for both."
         )
-    pairs, grouping = _grouped(_pairs(criteria, gates))
+    pairs = _pairs(criteria, gates)
+    grouping = "vendor" if pairs["vendor"].notna().any() else "agent"
+    pairs["group"] = pairs[grouping]
     about = {"judge": first, "other_judge": second}
     counting = {**about, "undetermined": ", ".join(pairs["undetermined"].unique())}
     by_group = list(_group_rows(pairs, seed, counting))
@@ -124,12 +123,6 @@ def _two_judges(rows: pd.DataFrame, named: Sequence[str]) -> tuple[str, str]:
     return chosen[0], chosen[1]
 
 
-def _side_by_side(rows: pd.DataFrame, first: str, second: str, keys: list[str]) -> pd.DataFrame:
-    """The rows that both judges have. The second judge's columns end in `_other`."""
-    own, other = (rows[rows["judge"].eq(judge)] for judge in (first, second))
-    return own.merge(other, on=keys, suffixes=SUFFIXES)
-
-
 def _pairs(criteria: pd.DataFrame, gates: pd.DataFrame) -> pd.DataFrame:
     """Each submission's failures under both judges, among the same integrity criteria."""
     pairs = integrity_rows(gates).set_index("submission")
@@ -152,11 +145,6 @@ def _pairs(criteria: pd.DataFrame, gates: pd.DataFrame) -> pd.DataFrame:
         score=100 - 100 * pairs["failed"] / pairs["counted"],
         score_other=100 - 100 * pairs["failed_other"] / pairs["counted"],
     )
-
-
-def _grouped(pairs: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    grouping = "vendor" if pairs["vendor"].notna().any() else "agent"
-    return pairs.assign(group=pairs[grouping]), grouping
 
 
 def _leniency_rows(pairs: pd.DataFrame, about: dict[str, Any]) -> Iterator[Row]:

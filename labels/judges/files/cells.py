@@ -1,7 +1,6 @@
 """A table's columns as the values of judgments. An optional column that is absent gives None."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -19,7 +18,7 @@ STATUSES = {
 def with_plain_columns(table: Table) -> Table:
     names = [re.sub(r"[\s-]+", "_", name.casefold()) for name in table.frame.columns]
     frame = table.frame.set_axis(names, axis="columns")
-    return replace(table, frame=frame.loc[:, ~frame.columns.duplicated()])
+    return table.with_frame(frame.loc[:, ~frame.columns.duplicated()])
 
 
 def has(table: Table, *columns: str) -> bool:
@@ -56,7 +55,7 @@ def read_numbers(table: Table, column: str, high: float = float("inf")) -> Any:
 
 def read_percentages(table: Table, column: str) -> Any:
     bare = table.frame[[column]].map(lambda cell: cell.strip().removesuffix("%"))
-    return read_numbers(replace(table, frame=bare), column, 100)
+    return read_numbers(table.with_frame(bare), column, 100)
 
 
 def read_counts(table: Table, column: str, of: Any = None) -> "pd.Series[int]":

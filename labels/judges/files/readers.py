@@ -8,6 +8,7 @@ import pandas as pd
 
 from labels.errors import InputError
 from labels.io.documents import read_json
+from labels.io.files import is_table, listing
 from labels.io.table import Source
 from labels.judges.files.grades import REASON_FILES, read_grade, read_index
 from labels.judges.files.names import GRADES, RECEIPT, REPLIES
@@ -15,7 +16,6 @@ from labels.judges.files.scoring_results import STAGES, read_scoring_result
 from labels.judges.files.tables import read_judge_table
 from labels.judges.records import JudgmentCollector, Judgments
 
-SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx"}
 # They lie beside the grades, and are read with them or not needed.
 COMPANIONS = {"files.json", RECEIPT, *(Path(name).name for name in REASON_FILES)}
 NAMES_SHOWN = 5
@@ -59,18 +59,14 @@ def _read_folder(folder: Path, into: JudgmentCollector) -> None:
 
 
 def _candidates(folder: Path) -> Iterator[Path]:
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise InputError(f"{folder} cannot be read: {error.strerror}.") from None
-    for path in paths:
-        # A frozen run's workspace holds the agent's own files; "~$" marks Excel's lock files.
+    for path in listing(folder):
+        # A frozen run's workspace holds the agent's own files.
         agents_own = path.name == "workspace" and (folder / RECEIPT).exists()
-        if path.name.startswith((".", "~$")) or path.name in COMPANIONS or agents_own:
+        if path.name in COMPANIONS or agents_own:
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _candidates(path)
-        elif path.is_file() and (path.suffix.lower() in SUFFIXES or path.name == REPLIES):
+        elif is_table(path) or path.name == REPLIES:
             yield path
 
 

@@ -1,6 +1,5 @@
 """Plain tables of verdicts, rubric levels or sums. The columns say which a table is."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -130,18 +129,19 @@ def _repeats(table: Table) -> Any:
     cells = table.names("repeat")
     stored = cells.map(plain_name).eq("consensus")
     numbered = cells[~stored].str.replace(r"(?i)^(repeat|rep|run|r)[ _-]?", "", regex=True)
-    numbers = read_counts(replace(table, frame=numbered.to_frame("repeat")), "repeat")
+    numbers = read_counts(table.with_frame(numbered.to_frame("repeat")), "repeat")
     return (numbers + int(numbers.eq(0).any())).reindex(cells.index, fill_value=CONSENSUS)
+
+
+def _run(table: Table, names: Any) -> dict[str, Any]:
+    stage = read_texts(table, "stage", "given")
+    return {"judge": read_judges(table), "stage": stage, "submission": names}
 
 
 def _levels(table: Table, names: Any, into: JudgmentCollector) -> bool:
     if not has(table, "criterion", "level"):
         return False
-    whose = {
-        "judge": read_judges(table),
-        "stage": read_texts(table, "stage", "given"),
-        "submission": names,
-    }
+    whose = _run(table, names)
     target, left_out = read_numbers(table, "target", 10), read_texts(table, "left_out")
     add_rows(table, into, "runs", **whose, target=target, left_out=left_out)
     marks = read_texts(table, "refutations")
@@ -188,9 +188,4 @@ def _scores(table: Table, names: Any, into: JudgmentCollector) -> bool:
         scores = table.numbers("score", required=True)
     else:
         return False
-    whose = {
-        "judge": read_judges(table),
-        "stage": read_texts(table, "stage", "given"),
-        "submission": names,
-    }
-    return add_rows(table, into, "runs", **whose, stored_score=scores)
+    return add_rows(table, into, "runs", **_run(table, names), stored_score=scores)

@@ -48,12 +48,12 @@ def score_report(
     runs = task_scores(judgments, answers)
     points = answers.groupby([*FINDING, "dimension"], sort=False, as_index=False)["points"].sum()
     points = points.merge(runs[[*RUN, "agent", "task"]], on=RUN)
-    systems, pairs, summary = [], [], []
+    systems, pairs, summary = list[Row](), list[Row](), list[str]()
     for about, own in groups(runs, "judge", "stage"):
         scores = _complete_tasks(own)
-        systems += list(_system_rows(scores, about))
-        pairs += list(_pair_rows(scores, margin, about))
-        summary += list(_headlines(scores, own, about))
+        systems += _system_rows(scores, about)
+        pairs += _pair_rows(scores, margin, about)
+        summary += _headlines(scores, own, about)
     dimensions = list(_dimension_rows(points, rubric))
     sections = [
         Section("systems", "Mean task score", systems),

@@ -8,10 +8,10 @@ import pandas as pd
 
 from labels.plurals import counted
 from labels.reports.rows import Report, Section, row
-from labels.reports.sentences import in_percent
+from labels.reports.sentences import with_limits
 from labels.reports.validation.accuracy import DETAIL, SCOPES
-from labels.reports.validation.comparison import agents_of
 from labels.reports.validation.errors import ErrorShares
+from labels.reports.validation.subsets import agents_of
 from labels.stats.estimates import Estimate
 from labels.stats.rules import Point, column, flagged, point_rule, set_aside
 from labels.stats.shares.assisted import ASSISTED, ClassSums
@@ -44,7 +44,7 @@ def assisted_report(shares: ErrorShares, unlabelled: pd.DataFrame, point: Point)
         "Shown only where it is narrower than the estimate from the labels alone.",
         hidden=DETAIL,
     )
-    said = " and ".join(f"the {SHARES[metric]} is {in_percent(e)}" for metric, e in found.items())
+    said = " and ".join(f"the {SHARES[metric]} is {with_limits(e)}" for metric, e in found.items())
     summary = f"Assisted by the scores of {counted(len(unlabelled), 'unlabelled claim')}, {said}."
     return Report(sections=[section], summary=[summary], methods=[METHODS])
 

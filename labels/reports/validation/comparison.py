@@ -1,21 +1,19 @@
 """Methods against each other, agents against each other, and what was missed."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from labels.reports.agreement.tables import Pair
 from labels.reports.rows import Row, row
 from labels.reports.validation.accuracy import NOTHING_AMONG, SCOPES, WEIGHTINGS, Outcomes
-from labels.reports.validation.subsets import EXPLORATORY, Subset
+from labels.reports.validation.subsets import EXPLORATORY, Subset, agent_samples
 from labels.schemes import CLAIMS
 from labels.stats.coefficients import confusion
 from labels.stats.estimates import Estimate, undefined
 from labels.stats.rules import MODEL_MARK, Point, Rule, column
 from labels.stats.shares.differences import paired_difference
-from labels.stats.shares.intervals import DEFAULT, WITHIN, Sample, clopper_pearson
+from labels.stats.shares.intervals import DEFAULT, WITHIN, clopper_pearson
 
 
 def difference_rows(subset: Subset, rule: Rule, baseline: Rule) -> Iterator[Row]:
@@ -44,34 +42,19 @@ def model_pair(subset: Subset, rater: str) -> Pair:
     return Pair("reference", f"{rater} {MODEL_MARK}", "final", CLAIMS, matrix)
 
 
-def agents_of(claims: pd.DataFrame) -> "pd.Series[Any] | None":
-    """The agent column; where that is empty, what stands before `__` in the submission's name."""
-    names = claims["submission"].unique()
-    prefixes = {name: name.partition("__")[0] if "__" in name else "" for name in names}
-    agents = claims["submission"].map(prefixes).astype(object)
-    if "agent" in claims:
-        agents = claims["agent"].where(claims["agent"].fillna("") != "", agents)
-    return agents.replace("", "(unknown)") if (agents != "").any() else None
-
-
 def agent_rows(outcomes: Outcomes) -> Iterator[Row]:
     """Each agent's traceable share, and its recall against that of all other agents."""
     from scipy.stats import fisher_exact
 
-    real = outcomes.subset.claims[outcomes.subset.real]
-    agents = agents_of(real)
-    if agents is None:
-        return
     found, traceable = outcomes.accepted & outcomes.traceable, outcomes.traceable
     is_traceable = outcomes.subset.traceable[outcomes.subset.real]
-    submissions, weights = real["submission"].array, real["weight"].to_numpy()
-    for agent, own in sorted(agents.groupby(agents).indices.items()):
+    for agent, own, sample in agent_samples(outcomes.subset):
         about = outcomes.about | {"agent": agent, "status": EXPLORATORY, "weighting": "unweighted"}
         hits, total = int(found[own].sum()), int(traceable[own].sum())
         other_hits, others = int(found.sum()) - hits, int(traceable.sum()) - total
         table = [[hits, total - hits], [other_hits, others - other_hits]]
         p = undefined("The test needs traceable claims by this agent and by others.")
-        share = Sample(submissions[own], weights[own]).share(is_traceable[own], interval=WITHIN)
+        share = sample.share(is_traceable[own], interval=WITHIN)
         yield row("traceable_share", share, **about | {"weighting": "weighted"})
         yield row("traceable", total, **about)
         yield row("recall", clopper_pearson(hits, total, empty=NOTHING_AMONG["recall"]), **about)

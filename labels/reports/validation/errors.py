@@ -10,16 +10,16 @@ import numpy as np
 from labels.plurals import counted
 from labels.reports.plots import interval_plot
 from labels.reports.rows import Report, Row, Section, having, row
-from labels.reports.sentences import in_percent
+from labels.reports.sentences import with_limits
 from labels.reports.validation.accuracy import DETAIL, SCOPES
-from labels.reports.validation.comparison import agents_of
-from labels.reports.validation.subsets import Subset
+from labels.reports.validation.subsets import Subset, agent_samples
 from labels.schemes import NOT_FOUND, is_error
 from labels.stats.estimates import Estimate
 from labels.stats.rules import column, flagged, set_aside
 from labels.stats.shares.designs import Flags
 from labels.stats.shares.differences import Share
-from labels.stats.shares.intervals import CAPPED, WITHIN, Sample
+from labels.stats.shares.intervals import CAPPED
+from labels.stats.shares.means import rate_of
 
 NOTHING_AMONG = {
     "error_rate": "No real claim has a label.",
@@ -172,20 +172,12 @@ def error_report(subsets: Sequence[Subset], assisted: Report) -> Report:
 
 
 def _agent_rows(shares: ErrorShares) -> Iterator[Row]:
-    subset = shares.subset
-    real = subset.claims[subset.real]
-    if (agents := agents_of(real)) is None:
-        return
-    errors = shares.errors[subset.real]
-    submissions, weights = real["submission"].array, real["weight"].to_numpy()
-    for agent, own in sorted(agents.groupby(agents).indices.items()):
-        sample = Sample(submissions[own], weights[own])
-        interval = CAPPED if sample.clusters > 1 else WITHIN
-        rate = sample.share(errors[own], interval=interval)
-        if interval == WITHIN:
-            rate = rate.noting("From one submission, so the interval speaks for it alone.")
-        about = {"subset": subset.name, "agent": agent}
-        yield row("error_rate", rate, **about, weighting="weighted", scope=SCOPES[interval])
+    errors = shares.errors[shares.subset.real]
+    for agent, own, sample in agent_samples(shares.subset):
+        rate = rate_of(sample.tally(errors[own], np.ones(len(own))), CAPPED)
+        about = {"subset": shares.subset.name, "agent": agent}
+        scope = SCOPES[rate.interval or CAPPED]
+        yield row("error_rate", rate, **about, weighting="weighted", scope=scope)
         yield row("errors", errors[own].sum(), **about)
         yield row("real_claims", len(own), **about)
         yield row("submissions", sample.clusters, **about)
@@ -200,7 +192,7 @@ def _sentences(shares: ErrorShares) -> Iterator[str]:
     nouns = ("real claim", "discrepancy", "error")
     for (metric, sentence), noun in zip(sentences.items(), nouns, strict=True):
         if (found := shares.counts(metric))[1]:
-            share = in_percent(shares.estimate(metric))
+            share = with_limits(shares.estimate(metric))
             yield sentence.format(hits=found[0], total=counted(found[1], noun), share=share)
     if shares.subset.has(NOT_FOUND).any() and np.isnan(shares.wanted).all():
         yield "No label gives a value that should stand, so only wrong-source counts as an error."

@@ -30,7 +30,7 @@ from labels.stats.rules import (
     usual_points,
 )
 
-Points = Sequence[Point] | str | PathLike[str] | None
+Points = Point | Sequence[Point] | str | PathLike[str] | None
 
 
 def scored_report(
@@ -43,7 +43,7 @@ def scored_report(
 ) -> Report:
     require_target(target, discrepancy_target)
     scored = _without_certified_discrepancies(read_scored(source))
-    chosen = (read_points(points) if isinstance(points, str | PathLike) else points) or []
+    chosen = _listed(points)
     # Discrepancies can be measured with no score at all.
     if not chosen and (point or scorers_in(scored) or "discrepancy" not in scored):
         chosen = usual_points(scorers_in(scored))
@@ -79,6 +79,17 @@ def scored_report(
         methods.repeating(seed),
     ]
     return merge_reports("Operating points against labels", parts)
+
+
+def _listed(points: Points) -> list[Point]:
+    if isinstance(points, str | PathLike):
+        return read_points(points)
+    listed = [points] if isinstance(points, Point) else list(points or ())
+    if not all(isinstance(point, Point) for point in listed):
+        raise InputError("points takes labels.Point objects, or the path of a file of points.")
+    if len({point.name for point in listed}) < len(set(listed)):
+        raise InputError("Two of the points have the same name. Give each its own.")
+    return listed
 
 
 def _without_certified_discrepancies(scored: pd.DataFrame) -> pd.DataFrame:

@@ -160,3 +160,22 @@ def shared_with_tuning(claims: pd.DataFrame) -> str | None:
         f"The test half shares {len(tune & test):,} of its {len(test):,} submissions with the tune "
         "half, so it does not show how a tuned point does on new submissions."
     )
+
+
+def agents_of(claims: pd.DataFrame) -> "pd.Series[Any] | None":
+    """The agent column; where that is empty, what stands before `__` in the submission's name."""
+    names = claims["submission"].unique()
+    prefixes = {name: name.partition("__")[0] if "__" in name else "" for name in names}
+    agents = claims["submission"].map(prefixes).astype(object)
+    if "agent" in claims:
+        agents = claims["agent"].where(claims["agent"].fillna("") != "", agents)
+    return agents.replace("", "(unknown)") if (agents != "").any() else None
+
+
+def agent_samples(subset: Subset) -> Iterator[tuple[str, Any, Sample]]:
+    """Each agent, the places of its claims among the real ones, and those as a sample."""
+    real = subset.claims[subset.real]
+    if (agents := agents_of(real)) is not None:
+        submissions, weights = real["submission"].array, real["weight"].to_numpy()
+        for agent, own in sorted(agents.groupby(agents).indices.items()):
+            yield str(agent), own, Sample(submissions[own], weights[own])

@@ -7,39 +7,26 @@ from labels.reports.rows import Row, Section
 from labels.reports.validation import accuracy, comparison, distribution
 from labels.reports.validation.accuracy import DETAIL, RATES, WEIGHTINGS, Outcomes
 from labels.reports.validation.labelled_claims import Validation
-from labels.reports.validation.subsets import Subset
 from labels.stats import rules
 from labels.stats.rules import Point
 from labels.stats.shares.intervals import DEFAULT, EXACT
 
 ALL_RATES = (*RATES, "decoy_acceptance")
-TWO_RATES = ("precision", "recall")
+COMPARED_RATES = ("precision", "recall", "decoy_acceptance")
 
 
 def validation_sections(validation: Validation) -> list[Section]:
-    found = [*_label_sections(validation), *_point_sections(validation)]
+    value_match = next(iter(validation.value_match), None)
+    found = [
+        *distribution.label_sections(validation.subsets, value_match),
+        *_point_sections(validation),
+    ]
     if validation.primary:
         found += [
             *_comparison_sections(validation, validation.primary),
             *_diagnosis(validation, validation.primary),
         ]
     return [*found, *_model_sections(validation)]
-
-
-def _label_sections(validation: Validation) -> list[Section]:
-    value_match = next(iter(validation.value_match), None)
-    return [
-        *label_sections(validation.subsets),
-        Section(
-            "wrong_source",
-            "Unsupported claims whose value is recorded for something else",
-            [r for s in validation.subsets for r in distribution.wrong_source_rows(s, value_match)],
-            "The wrong-source share is wrong-source over wrong-source plus not-found. A match "
-            "can be chance: the decoy match share says how often a nearby, made-up value also "
-            "matches some entry. Not found does not mean fabricated.",
-            hidden=DETAIL,
-        ),
-    ]
 
 
 def _point_sections(validation: Validation) -> list[Section]:
@@ -203,30 +190,10 @@ def _model_sections(validation: Validation) -> list[Section]:
     ]
 
 
-def label_sections(subsets: Sequence[Subset]) -> list[Section]:
-    return [
-        Section(
-            "labels",
-            "Reference labels",
-            [line for subset in subsets for line in distribution.count_rows(subset)],
-            across=("label",),
-            hidden=("metric",),
-        ),
-        Section(
-            "label_shares",
-            "Share of each label",
-            [line for subset in subsets for line in distribution.share_rows(subset)],
-            "Weighted shares stand for all the claims that the sample was drawn from.",
-            across=("label",),
-            hidden=("metric", "scope"),
-        ),
-    ]
-
-
 def _side_by_side(name: str, title: str, found: Sequence[Outcomes], explanation: str) -> Section:
     rows: list[Row] = []
     for each in found:
         rows += each.counts("accepted", "accepted_traceable")
-        rows += each.rates((*TWO_RATES, "decoy_acceptance"), EXACT)
-        rows += each.rates((*TWO_RATES, "decoy_acceptance"), DEFAULT)
+        rows += each.rates(COMPARED_RATES, EXACT)
+        rows += each.rates(COMPARED_RATES, DEFAULT)
     return Section(name, title, rows, explanation, hidden=DETAIL)

@@ -15,6 +15,8 @@ RESAMPLES = 2000
 # Resamples take 8 kB for each submission.
 MOST_RESAMPLED = 25_000
 DEFAULT_SEED = 0
+# Percentiles over fewer submissions miss the truth clearly more often than one time in twenty.
+FEW_RESAMPLED = 20
 
 EXACT = "clopper-pearson"
 DEFAULT = "korn-graubard-blended"
@@ -25,6 +27,7 @@ PUBLISHED = "cluster-bootstrap"
 ASSUMED_CORRELATION = {DEFAULT: 0.0, CAPPED: ERROR_CORRELATION}
 ONE_SUBMISSION = "No interval: it takes at least two submissions."
 TOO_MANY = f"No bootstrap for more than {MOST_RESAMPLED:,} submissions."
+TOO_FEW = f"With under {FEW_RESAMPLED} submissions, this interval tends to be too narrow."
 NOTHING_TO_COUNT = "There is no item to take a share of."
 
 
@@ -59,6 +62,19 @@ def percentile_interval(value: float, draws: Floats, method: str) -> Estimate:
         faults.append("it has zero width")
     note = f"Degenerate interval: {'; '.join(faults)}." if faults else None
     return Estimate(value, float(low), float(high), method, note)
+
+
+def estimate_of(tally: SubmissionSums, interval: str) -> Estimate:
+    value = float(tally.share())
+    if interval == WITHIN:
+        low, high = beta_limits(value, tally.kish_size())
+    elif tally.submissions() < 2:
+        return Estimate(value, note=ONE_SUBMISSION)
+    elif interval == KORN_GRAUBARD:
+        low, high = tally.korn_graubard_limits()
+    else:
+        low, high = tally.default_limits(assumed=ASSUMED_CORRELATION[interval])
+    return Estimate(value, float(low), float(high), interval)
 
 
 class Sample:
@@ -112,7 +128,14 @@ class Sample:
         if interval == EXACT or not counted.any():
             hits = np.count_nonzero(np.asarray(hit, bool) & counted)
             return clopper_pearson(int(hits), int(np.count_nonzero(counted)), empty=empty)
-        return self.estimate(self.tally(hit, counted), interval)
+        tally = self.tally(hit, counted)
+        if interval != PUBLISHED or tally.submissions() < 2:
+            return estimate_of(tally, interval)
+        if self.clusters > MOST_RESAMPLED:
+            return Estimate(float(tally.share()), note=TOO_MANY)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            draws = self._resampled_total(tally.hit_weight) / self._resampled_total(tally.weight)
+        return percentile_interval(float(tally.share()), draws, PUBLISHED)
 
     def tally(self, hit: ArrayLike, among: ArrayLike) -> SubmissionSums:
         """Remembered, since each share is given with several intervals."""
@@ -130,27 +153,6 @@ class Sample:
             for values in (weights, weights**2, None)
         )
         return SubmissionSums(weight[1], weight.sum(0), squares.sum(0), items[1], items.sum(0))
-
-    def estimate(self, tally: SubmissionSums, interval: str = DEFAULT) -> Estimate:
-        value = float(tally.share())
-        if interval == WITHIN:
-            low, high = beta_limits(value, tally.kish_size())
-        elif tally.submissions() < 2:
-            return Estimate(value, note=ONE_SUBMISSION)
-        elif interval == PUBLISHED and self.clusters > MOST_RESAMPLED:
-            return Estimate(value, note=TOO_MANY)
-        elif interval == PUBLISHED:
-            draws = self.resampled_ratio(tally.hit_weight, tally.weight)
-            return percentile_interval(value, draws, PUBLISHED)
-        elif interval == KORN_GRAUBARD:
-            low, high = tally.korn_graubard_limits()
-        else:
-            low, high = tally.default_limits(assumed=ASSUMED_CORRELATION[interval])
-        return Estimate(value, float(low), float(high), interval)
-
-    def resampled_ratio(self, hits: Floats, totals: Floats) -> Floats:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return self._resampled_total(hits) / self._resampled_total(totals)
 
     def _resampled_total(self, sums: Floats) -> Floats:
         """Remembered, since rates and methods share numerators and denominators."""
@@ -174,4 +176,5 @@ class Sample:
                 return undefined("It divides by zero on these items.")
             if not 2 <= self.clusters <= MOST_RESAMPLED:
                 return Estimate(value, note=ONE_SUBMISSION if self.clusters < 2 else TOO_MANY)
-            return percentile_interval(value, statistic(self.resamples @ totals), PUBLISHED)
+            found = percentile_interval(value, statistic(self.resamples @ totals), PUBLISHED)
+        return found.noting(TOO_FEW if found.interval and self.clusters < FEW_RESAMPLED else None)

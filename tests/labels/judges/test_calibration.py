@@ -5,7 +5,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.judges import RUBRIC, calibrated, lenient_judges
 from labels.errors import InputError
-from labels.judges.calibration.correction import ALL
+from labels.judges.calibration.correction import ALL, Scale, corrected_rows
 from labels.judges.calibration.draw import KEY, draw_criteria, population
 from labels.judges.calibration.report import calibrate_judges
 from labels.judges.schemes import INTEGRITY
@@ -38,9 +38,15 @@ def test_judges_that_are_alike_are_not_told_apart():
 def test_the_corrected_rate_is_unbiased_and_its_interval_holds():
     truth, verdicts = lenient_judges(0, {"lenient": 0.4})
     true_rate = truth["label"].eq("pass").mean()
-    rows = [
-        one(calibrated(truth, verdicts, 80, seed=n)[0], "corrected_pass_rate") for n in range(20)
-    ]
+    criteria = population(verdicts, ["lenient"], disputed=False)
+    judged = criteria.merge(verdicts[["judge", *KEY, "label"]])
+
+    def corrected(seed):
+        people = draw_criteria(criteria, 80, seed)[KEY].merge(truth)
+        answered = judged.merge(people.rename(columns={"label": "people"}), how="left")
+        return one(list(corrected_rows(answered, Scale.of(INTEGRITY))), "corrected_pass_rate")
+
+    rows = [corrected(seed) for seed in range(20)]
     assert np.mean([row["value"] for row in rows]) == pytest.approx(true_rate, abs=0.035)
     assert sum(row["low"] <= true_rate <= row["high"] for row in rows) >= 18
     assert np.mean([row["high"] - row["low"] for row in rows]) < 0.22

@@ -94,16 +94,10 @@ def test_sums_as_a_spreadsheet_formats_them(tmp_path):
 def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
     judged = ("classifiers", "clusters", "regressors", "schedules")
     folders = [EXAMPLES / "submissions" / name for name in judged]
-    claims = rows_of("check", *folders)
     (tmp_path / "claims.csv").write_text(output("check", *folders, "--format", "csv"), "utf-8")
+    claims = pd.read_csv(tmp_path / "claims.csv")
     rows = rows_of("judges", "audit", EXAMPLES / "judges" / "verdicts.csv", tmp_path / "claims.csv")
-    shares = [
-        sum(own) / len(own)
-        for own in (
-            [c["verdict"] == "certified" for c in claims if c["submission"] == f.name]
-            for f in folders
-        )
-    ]
+    shares = claims["verdict"].eq("certified").groupby(claims["submission"]).mean()
     assert value(rows, "certified_share") == pytest.approx(sum(shares) / 4)
     assert value(rows, "submissions", judge="judge-a", against="traceability failure rate") == 4
 

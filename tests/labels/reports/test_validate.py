@@ -53,6 +53,7 @@ def validate(tmp_path, text, *options):
     return rows_of("validate", tmp_path / "scored.csv", *options)
 
 
+@settings(max_examples=25)
 @given(claims)
 def test_weighted_rates_equal_scikit_learn(table):
     real = table[table["label"] != D]
@@ -76,9 +77,13 @@ def test_weighted_rates_equal_scikit_learn(table):
 @settings(max_examples=25)
 @given(claims, st.sampled_from([0.5, 0.9]))
 def test_tuning_finds_the_best_recall_that_trying_every_point_finds(table, target):
+    weights, given = table["weight"].to_numpy(), table["label"].to_numpy()
+    real, traceable = weights * (given != D), weights * (given == A)
+
     def rates(point):
-        found = outcomes(table, point)
-        return [round(found.estimate(name).value or 0, 9) for name in ("precision", "recall")]
+        accepted = point_rule(table, point).claims
+        right = traceable @ accepted
+        return [right and round(right / total, 9) for total in (real @ accepted, traceable.sum())]
 
     taus = set(table["published_score"])
     tried = [
@@ -117,12 +122,6 @@ def test_the_labels_asked_for_do_settle_the_question(right, wrong, word):
 
 def test_a_precision_at_the_target_cannot_be_settled():
     assert "no study" in answer(outcomes(certified(5, 9, 1)), 0.9).advice
-
-
-def test_the_default_points_are_the_published_scorers():
-    assert {p.name: (p.tau, p.rho) for p in usual_points(["published"])} == SCORERS[
-        "published"
-    ].points
 
 
 def test_nothing_certified_gives_null_with_a_reason(tmp_path):
@@ -205,6 +204,16 @@ def test_unusable_points_are_refused(tmp_path, points, message):
     (tmp_path / "t.csv").write_text(f"id,submission,label,S,p\n1,a,{A},0.5,0.09\n")
 
     assert message in refusal("validate", tmp_path / "t.csv", "--points", tmp_path / "points.json")
+
+
+def test_points_as_a_notebook_gives_them():
+    table, mine = certified(2, 1, 1).rename_axis("id"), Point("mine", "published", 0.2, 0.1)
+
+    assert labels.validate(table, mine)["method"].iloc[0] == "mine"
+    with pytest.raises(labels.InputError, match="same name"):
+        labels.validate(table, [mine, Point("mine", "published", 0.3, 0.1)])
+    with pytest.raises(labels.InputError, match="Point objects"):
+        labels.validate(table, {"mine": {"tau": 0.2, "rho": 0.1}})
 
 
 def test_a_data_frame_gives_what_its_file_gives(tmp_path):

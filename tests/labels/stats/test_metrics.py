@@ -73,6 +73,11 @@ def test_repeating_items_within_their_clusters_adds_no_certainty(statistic):
     assert together.high - together.low > 1.5 * (alone.high - alone.low)
 
 
+def test_a_coefficient_from_few_clusters_warns_of_its_interval():
+    assert "too narrow" in whichrun.cohen_kappa(FIRST, SECOND, clusters=CLUSTERS).note
+    assert whichrun.cohen_kappa(FIRST, SECOND, clusters=np.arange(60) // 3).note is None
+
+
 def test_the_seed_fixes_a_bootstrap():
     def low(seed):
         return whichrun.recall(
@@ -83,7 +88,7 @@ def test_the_seed_fixes_a_bootstrap():
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)
-@pytest.mark.parametrize("given", [[], [0, 0], [None, float("nan")]])
+@pytest.mark.parametrize("given", [[], [0, 0], [None, float("nan"), ""]])
 @pytest.mark.parametrize("weighted", [False, True])
 def test_an_undefined_value_says_why(statistic, given, weighted):
     found = statistic(given, given, sample_weight=[1] * len(given) if weighted else None)
@@ -99,7 +104,10 @@ def test_an_undefined_value_says_why(statistic, given, weighted):
         (whichrun.cohen_kappa, ["1", "0"], {}, "mix text and numbers"),
         (whichrun.cohen_kappa, [1, 0], {"weights": [2, 1]}, "sample_weight"),
         (whichrun.cohen_kappa, [1, 2], {"labels": [0, 1]}, "2 is not among"),
-        (whichrun.cohen_kappa, [[1], [0]], {}, "not a table"),
+        (whichrun.cohen_kappa, [[1], [0]], {}, "y2 takes one value for each item"),
+        (whichrun.cohen_kappa, pd.DataFrame({1: [1], 0: [1]}), {}, "y2 takes one value"),
+        (whichrun.cohen_kappa, {1: 0, 0: 0}, {}, "y2 takes one value"),
+        (whichrun.cohen_kappa, [1, 0], {"sample_weight": 2}, "sample_weight takes one value"),
         (whichrun.krippendorff_alpha, [1, 0], {"clusters": ["a", None]}, "no cluster"),
         (whichrun.recall, [1, 0], {"sample_weight": [1, -1]}, "0 or above"),
         (whichrun.recall, [0.9, 0.2], {}, "scores, not labels"),
@@ -118,3 +126,26 @@ def test_a_long_table_is_not_taken_for_three_raters():
         whichrun.krippendorff_alpha(long)
     wide = long.pivot(index="id", columns="rater", values="label")
     assert whichrun.krippendorff_alpha(wide).value == 1
+
+
+def test_an_array_with_a_row_for_each_item_is_not_taken_for_sixty_raters():
+    with pytest.raises(ValueError, match="60 rows would count as a rater"):
+        whichrun.krippendorff_alpha(np.column_stack([FIRST, SECOND]))
+
+
+def test_series_in_different_orders_are_not_paired_by_position():
+    first = pd.Series(FIRST)
+
+    with pytest.raises(ValueError, match="different orders"):
+        whichrun.cohen_kappa(first, first.sort_values())
+    assert whichrun.cohen_kappa(first, first.set_axis(range(60, 120))).value == 1
+
+
+def test_words_are_not_weighted_in_the_order_of_the_alphabet():
+    levels = np.array(["low", "medium", "high"])
+    pair = levels[FIRST], levels[SECOND]
+
+    with pytest.raises(ValueError, match="lowest first"):
+        whichrun.cohen_kappa(*pair, weights="linear")
+    found = whichrun.cohen_kappa(*pair, weights="linear", labels=levels)
+    assert found.value == pytest.approx(cohen_kappa_score(FIRST, SECOND, weights="linear"))
