@@ -17,7 +17,7 @@ from annotator.cli.common.options import (
 from annotator.render.cells import one_line, one_line_cells
 from annotator.render.check import terminal
 from annotator.render.check.acceptances import as_toml
-from annotator.render.check.phrases import summary_line
+from annotator.render.check.phrases import counts_line, decoys_line
 from annotator.render.rows import csv_text, json_text
 from checker import CheckError
 from checker.batch import Job, Outcome, run_job
@@ -181,7 +181,8 @@ def _print(reports: Sequence[SubmissionReport], form: str, show: str | None) -> 
         for report in reports:
             for kind, message in dict.fromkeys((c.kind, c.message) for c in report.outcome.caveats):
                 tell(f"{report.label}: caveat, {kind}: {message}")
-        tell(summary_line(summary_rows(reports)[-1], reports[0].job.point))
+        counts = counts_line([claim for report in reports for claim in report.claims])
+        tell(f"{counts} {decoys_line(summary_rows(reports)[-1], reports[0].job.point)}")
 
 
 def _formatted(reports: Sequence[SubmissionReport], form: str, show: str | None) -> str:

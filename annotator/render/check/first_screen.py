@@ -25,11 +25,12 @@ MOST_CELLS = 3
 MOST_PLACES = 6
 MOST_VALUES = 6
 INDENT = 4
+GAP = 2
 
 Parts = Iterator[RenderableType]
 
 
-def first_screen(report: SubmissionReport, whole: bool = False) -> Parts:
+def first_screen(report: SubmissionReport, width: int, whole: bool) -> Parts:
     """With `whole`, no list is cut short and every discrepancy has its id."""
     if not (paper := report.outcome.paper):
         return
@@ -42,7 +43,7 @@ def first_screen(report: SubmissionReport, whole: bool = False) -> Parts:
         yield from ("", _line((headline, "bold red" if groups else "bold")))
     shown = groups if whole else groups[:MOST_ITEMS]
     for group in shown:
-        yield from _item(group, whole)
+        yield from _item(group, whole, width)
     if left := sum(len(group.claims) for group in groups[len(shown) :]):
         yield _line((f"and {left:,} more: --show discrepancies lists them all", "dim"))
     if not report.has_no_results:
@@ -52,6 +53,8 @@ def first_screen(report: SubmissionReport, whole: bool = False) -> Parts:
         yield _line(f"{counted(len(report.claims), 'claim')}, and no results to trace them to.")
     else:
         yield _line((phrases.counts_line(report.claims), "bold"))
+        if any(c.role == "result" and phrases.status(c) == "unattributed" for c in report.claims):
+            yield _line(("--show claims lists the unattributed, as does --format html.", "dim"))
 
 
 def caveat_lines(caveats: Sequence[Caveat]) -> Parts:
@@ -65,7 +68,7 @@ def caveat_lines(caveats: Sequence[Caveat]) -> Parts:
             yield _under((caveat.place, "cyan"), "  ", (caveat.quote, "italic"))
 
 
-def _item(group: ClaimGroup, whole: bool) -> Parts:
+def _item(group: ClaimGroup, whole: bool, width: int) -> Parts:
     first, *others = group.claims
     kinds = " or ".join(dict.fromkeys(claim.discrepancy for claim in group.claims))
     many = f", {len(group.claims)} numbers" if others else ""
@@ -73,39 +76,51 @@ def _item(group: ClaimGroup, whole: bool) -> Parts:
     if others and group.cause:
         yield _under(group.cause)
     shown = group.claims if whole else group.claims[:MOST_CELLS]
-    yield Padding(_corrections(shown, whole), (0, 0, 0, INDENT), expand=False)
+    yield from _corrections(shown, whole, width - INDENT)
     if rest := group.claims[len(shown) :]:
-        pairs = [f"{printed(claim.claim)} → {claim.expected}" for claim in rest]
+        pairs = [f"{printed(claim.claim)} → {phrases.expected(claim)}" for claim in rest]
         yield _under((f"and {len(rest)} more: {_some(pairs, MOST_VALUES)}", "dim"))
     if moved := next((c for c in shown if c.discrepancy == "misattributed" and c.source), None):
         assert moved.source
         yield _under(
-            (f"The printed {printed(moved.claim)} matches: {whereabouts(moved.source)}", "dim")
+            (f"The printed {printed(moved.claim)} matches {whereabouts(moved.source)}", "dim")
         )
     for reason in dict.fromkeys(claim.accepted for claim in group.claims if claim.accepted):
         yield _under(("Accepted by the author: ", "yellow"), reason)
 
 
-def _corrections(claims: Sequence[CheckedClaim], whole: bool) -> Table:
+def _corrections(claims: Sequence[CheckedClaim], whole: bool, room: int) -> Parts:
     """For each claim: what is printed, what should stand, what it is, and where it is recorded."""
-    columns = (Column(no_wrap=True), Column(overflow="fold"), Column(overflow="fold"))
-    table = Table.grid(*columns, padding=(0, 2, 0, 0))
-    head = claims[0]
-    for checked in claims:
-        assert checked.rival
-        before, number, after = claim_subject(checked.claim, 30)
-        subject = f"“{before}{number}{after}”" if number else before
-        place = claim_place(checked.claim)
-        if place != claim_place(head.claim):
-            near = checked.file == head.file and not (whole or checked.claim.position.page)
-            subject += f" ({f'line {checked.line}' if near else place})"
-        recorded = whereabouts(checked.rival, with_keys=whole or len(claims) == 1)
-        table.add_row(
-            _line((printed(checked.claim), "bold red"), " should be ", (checked.expected, "bold")),
-            _line(subject),
-            _line((recorded + f", id {checked.id}" * whole, "dim")),
-        )
-    return table
+    rows = [_correction(checked, claims[0], whole, len(claims) == 1) for checked in claims]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+    # A path that is broken across a narrow column can be neither read nor copied.
+    beside = sum(widths) + 2 * GAP <= room
+    for values, subject, recorded in rows:
+        line = Table.grid(Column(width=widths[0], no_wrap=True), padding=(0, GAP, 0, 0))
+        line.add_column(width=widths[1] if beside else None, overflow="fold")
+        line.add_row(values, subject, *[recorded] * beside)
+        yield Padding.indent(line, INDENT)
+        if not beside:
+            yield Padding.indent(recorded, INDENT + GAP)
+
+
+def _correction(
+    checked: CheckedClaim, head: CheckedClaim, whole: bool, alone: bool
+) -> tuple[Text, Text, Text]:
+    assert checked.rival
+    before, number, after = claim_subject(checked.claim, 30)
+    subject = f"“{before}{number}{after}”" if number else before
+    place = claim_place(checked.claim)
+    if place != claim_place(head.claim):
+        near = checked.file == head.file and not (whole or checked.claim.position.page)
+        subject += f" ({f'line {checked.line}' if near else place})"
+    recorded = whereabouts(checked.rival, with_keys=whole or alone)
+    wrong, right = (printed(checked.claim), "bold red"), (phrases.expected(checked), "bold")
+    return (
+        _line(wrong, " should be ", right),
+        _line(subject),
+        _line((recorded + f", id {checked.id}" * whole, "dim")),
+    )
 
 
 def _unsupported(groups: Sequence[ClaimGroup], whole: bool) -> Parts:
@@ -138,4 +153,4 @@ def _line(*parts: str | tuple[str, str]) -> Text:
 
 
 def _under(*parts: str | tuple[str, str]) -> Padding:
-    return Padding(_line(*parts), (0, 0, 0, INDENT), expand=False)
+    return Padding.indent(_line(*parts), INDENT)

@@ -30,6 +30,7 @@ DISCREPANCIES = {
 }
 CAUTION = "Not certified does not mean false: most such claims can be traced by a person."
 NO_CLAIMS = "No claims: found no number with a point, percent sign or exponent and two digits."
+SUMMARY_KEY = "Shares count settings and cited numbers too, and no whole numbers."
 UNSUPPORTED = "not in the files, but perhaps worked out or cited"
 STRESS_FAULTS = {
     "row": "another row",
@@ -73,6 +74,11 @@ def headline(claims: Sequence[CheckedClaim], point: OperatingPoint) -> str:
 
 def printed(claim: Claim) -> str:
     return claim.sentence[claim.start : claim.end]
+
+
+def expected(checked: CheckedClaim) -> str:
+    """The value that should stand, with the percent sign that the printed one has."""
+    return checked.expected + ("%" if printed(checked.claim).endswith("%") else "")
 
 
 def claim_place(claim: Claim) -> str:
@@ -133,20 +139,17 @@ def _pattern(names: Sequence[str]) -> str:
     return f"{start}*{end}"
 
 
-def summary_line(summary: Row, point: OperatingPoint) -> str:
-    """The summary's row in words."""
-    if not summary["claims"] + summary["whole_numbers"]:
-        return NO_CLAIMS
-    whole = summary["whole_numbers"]
+def summary_line(summary: Row) -> str:
     return (
         f"{counted(summary['claims'], 'claim')}: "
         f"{summary['certified']:,} certified ({percent(summary['certified_share'])}), "
-        f"{summary['unattributed']:,} unattributed, {summary['untraced']:,} untraced"
-        f"{f'; also {whole:,} whole numbers' if whole else ''}. "
-        f"{counted(summary['discrepancies'], 'discrepancy')}. "
-        f"Decoy acceptance {percent(summary['decoy_acceptance'])} "
-        f"({point.scorer} at {point.name})."
+        f"{summary['unattributed']:,} unattributed, {summary['untraced']:,} untraced."
     )
+
+
+def decoys_line(summary: Row, point: OperatingPoint) -> str:
+    share = percent(summary["decoy_acceptance"])
+    return f"Decoy acceptance {share} ({point.scorer} at {point.name})."
 
 
 def counts_line(claims: Sequence[CheckedClaim]) -> str:

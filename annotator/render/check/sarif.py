@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from annotator.render.check.phrases import DISCREPANCIES, printed, whereabouts
+from annotator.render.check.phrases import DISCREPANCIES, expected, printed, whereabouts
 from checker.report import CheckedClaim, SubmissionReport
 
 Json = dict[str, Any]
@@ -39,10 +39,11 @@ def _result(report: SubmissionReport, checked: CheckedClaim) -> Json:
     assert checked.rival
     rival, page = checked.rival, checked.claim.position.page
     said = f"{f'Page {page}: p' if page else 'P'}rinted {printed(checked.claim)}"
+    said += f", should be {expected(checked)}."
     result: Json = {
         "ruleId": checked.discrepancy,
         "level": "warning",
-        "message": _message(f"{said}, should be {checked.expected}. {checked.explanation}"),
+        "message": _message(f"{said} {checked.explanation}"),
         "locations": [_location(report, checked.file, checked.line)],
         "relatedLocations": [
             {

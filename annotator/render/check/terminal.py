@@ -1,7 +1,6 @@
 """The results of `check` for a terminal. Users' text is always `Text`, which rich never parses."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from rich import box, filesize
 from rich.console import Console
@@ -30,20 +29,21 @@ def render(console: Console, reports: Sequence[SubmissionReport], show: str | No
     elif show == "summary" or (len(reports) > 1 and not show):
         parts = _summaries(reports)
     else:
-        parts = _submissions(reports, show)
+        parts = _submissions(reports, show, console.width)
     with console.capture() as captured:
         for part in parts:
             console.print(part)
     return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
 
 
-def _submissions(reports: Sequence[SubmissionReport], show: str | None) -> Parts:
+def _submissions(reports: Sequence[SubmissionReport], show: str | None, width: int) -> Parts:
     summarised = len(reports) > 1 or bool(reports[0].groups)
     for report in reports:
-        parts = (
-            _claim_tables(report) if show == "claims" else first_screen(report, whole=bool(show))
-        )
-        yield from chain(parts, [""] * summarised)
+        if show == "claims":
+            yield from _claim_tables(report)
+        else:
+            yield from first_screen(report, width, whole=bool(show))
+        yield from [""] * summarised
     if summarised:
         yield from _summaries(reports)
 
@@ -59,9 +59,11 @@ def _claim_tables(report: SubmissionReport) -> Parts:
             yield Text(f"\n{name.capitalize()} ({len(claims)})", f"bold {COLOURS[name]}")
             yield _text(meaning, "dim")
             yield _claim_table(claims, name, paper.file)
-    yield from ("", _text(phrases.summary_line(summarise(report), report.job.point), "bold"))
+    yield from ("", _text(phrases.counts_line(report.claims), "bold"))
     if report.claims:
-        yield _text(CAUTION, "dim")
+        summary = summarise(report)
+        yield _text(f"{phrases.SUMMARY_KEY} {phrases.summary_line(summary)}", "dim")
+        yield _text(f"{phrases.decoys_line(summary, report.job.point)} {CAUTION}", "dim")
 
 
 def _summaries(reports: Sequence[SubmissionReport]) -> Parts:
@@ -71,8 +73,9 @@ def _summaries(reports: Sequence[SubmissionReport]) -> Parts:
         yield _text(f"Without results, and counted apart: {lacking} of {len(reports)}.", "bold")
     point = reports[0].job.point
     yield _text(
-        f"Scorer {point.scorer} at {point.name}. Decoys: the share of made-up values that would be "
-        f"certified. {CAUTION} {phrases.INTERVAL_KEY if reports[0].groups else ''}",
+        f"Scorer {point.scorer} at {point.name}. {phrases.SUMMARY_KEY} Decoys: the share of "
+        f"made-up values that would be certified. {CAUTION} "
+        f"{phrases.INTERVAL_KEY if reports[0].groups else ''}",
         "dim",
     )
 
@@ -123,7 +126,7 @@ def _claim_table(claims: Sequence[CheckedClaim], name: str, main_file: str) -> T
         cells = [_text(place, "dim"), _text(phrases.printed(claim), COLOURS[name])]
         cells += [_text(claim.role, "dim"), Text.assemble(before, (number, "bold"), after)]
         if name == "discrepancy":
-            cells += [_text(checked.expected, "bold"), _text(checked.explanation)]
+            cells += [_text(phrases.expected(checked), "bold"), _text(checked.explanation)]
         elif name != "untraced" and (source := checked.source):
             how = "worked out from " if phrases.is_worked_out(claim, source) else ""
             cells.append(_text(how + phrases.whereabouts(source)))

@@ -116,6 +116,7 @@ def _card(checked: CheckedClaim, evidence: IndexedFolder | None) -> Json:
         "explanation": checked.explanation or STATUSES[status(checked)],
         "accepted": checked.accepted,
         "given": given and checked.as_printed(given.value),
+        "expected": rival and phrases.expected(checked),
         "given_at": given and phrases.whereabouts(given),
         "is_computed": bool(given and given.computed),
         "rival": rival and _excerpt(rival, claim, evidence),

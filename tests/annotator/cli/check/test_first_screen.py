@@ -3,6 +3,7 @@ import json
 import re
 import shlex
 from pathlib import Path
+from statistics import mean
 
 from tests.annotator.cli.check.conftest import ENSEMBLES
 from tests.support.folders import write_folder
@@ -21,14 +22,47 @@ def test_the_readme_shows_what_the_command_prints(check, monkeypatch):
     assert check(*shlex.split(shown[1])).stdout == shown[2]
 
 
-def test_it_names_the_planted_numbers_and_no_others(check):
+def test_the_examples_show_a_wrong_row_an_invented_number_and_means_over_seeds(check):
     with (ENSEMBLES.parents[1] / "planted.csv").open(encoding="utf-8") as file:
-        planted = {row["text"] for row in csv.DictReader(file) if row["submission"] == "ensembles"}
+        planted = {r["text"]: r for r in csv.DictReader(file) if r["submission"] == "ensembles"}
     screen = check(ENSEMBLES).stdout
     rows = json.loads(check(ENSEMBLES, "--format", "json").stdout)
-    doubted = [r for r in rows if r["role"] == "result" and r["verdict"] != "certified"]
-    assert {row["text"] for row in doubted} == planted and all(text in screen for text in planted)
+    results = {row["text"]: row for row in rows if row["role"] == "result"}
+    assert {text for text, row in results.items() if row["verdict"] != "certified"} == {*planted}
+    assert all(text in screen for text in planted)
+
+    moved = [results[text] for text, row in planted.items() if row["label"] == "wrong-source"]
+    assert [(row["line"], row["discrepancy"]) for row in moved] == [(27, "misattributed")] * 3
     assert screen.count("Table 1, 3 numbers: misattributed") == 1
+
+    [invented] = (results[t] for t, row in planted.items() if row["truth"].startswith("invented"))
+    assert (invented["verdict"], invented["discrepancy"]) == ("untraced", "contradicted")
+
+    seeds = [json.loads(p.read_text())["accuracy"] for p in ENSEMBLES.glob("runs/random_forest/*")]
+    assert mean(seeds) not in seeds
+    assert results[f"{100 * mean(seeds):.2f}"]["verdict"] == "certified"
+
+
+def test_a_narrow_window_breaks_no_path(check, monkeypatch):
+    monkeypatch.setattr("annotator.cli.check.command.FILE_WIDTH", 70)
+    screen = check(ENSEMBLES).stdout
+    assert "\n      computed mean over 3 seeds: runs/adaboost/seed_*.json accuracy\n" in screen
+
+
+def test_every_format_ends_on_the_same_counts(check):
+    counts = check(ENSEMBLES).stdout.splitlines()[-1]
+    assert counts.startswith("14 results")
+    assert counts in check(ENSEMBLES, "--format", "csv").stderr
+    assert counts in check(ENSEMBLES, "--show", "claims").stdout
+
+
+def test_a_percentage_is_corrected_by_a_percentage(check, make):
+    rows = "| Alpha | 91.2% |\n| Beta | 64.3% |\n| Gamma | 55.8% |\n"
+    results = {n: {"accuracy": v} for n, v in (("alpha", 0.912), ("beta", 0.731), ("gamma", 0.558))}
+    paper = f"# Results\n\n| Method | Accuracy |\n|-|-|\n{rows}"
+    folder = make(**{"paper.md": paper, "results.json": results})
+    for form in ("table", "sarif", "html"):
+        assert re.search(r"should be (<b>)?73\.1%", check(folder, "--format", form).stdout), form
 
 
 def test_a_sound_paper_takes_a_few_lines_and_passes_the_gates(check):
