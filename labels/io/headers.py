@@ -81,7 +81,8 @@ class Columns:
 def rows_below_header(
     name: str, records: list[Record], columns: Columns, *, decimal_comma: bool = False
 ) -> Rows:
-    records = [record for record in records if "".join(record[1]).strip()]
+    # A table that was copied from a chat ends in the backticks of its code block.
+    records = [record for record in records if "".join(record[1]).strip().strip("`")]
     if not records:
         raise InputError(f"{name} is empty. It needs a header row and at least one row below it.")
     fits = [columns.fit(cells) for _, cells in islice(records, HEADER_WITHIN)]

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from labels.errors import InputError
 from labels.io.headers import plain_name
 from labels.io.table import Source, Table, read_table
 from labels.judges.files.cells import (
@@ -42,6 +43,8 @@ def read_judge_table(source: Source, into: JudgmentCollector) -> bool:
     if names is None:
         return read_families(table, into) or _vendors(table, into)
     read = [_facts(table, names, into), _checker(table, names, into)]
+    if "criterion" not in table and has(table, "finding", "level"):
+        raise InputError(f"{table.name} has levels, and no column called criterion. Add it.")
     main = (_verdicts, _levels, read_pairs, read_sums, _scores)
     return any(reader(table, names, into) for reader in main) or any(read)
 

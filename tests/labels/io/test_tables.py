@@ -172,6 +172,10 @@ def test_unusable_scores_are_refused_with_the_row(saved, row, message):
         read_scored(saved(f"id,submission,label,S,p,weight\n1,a,traceable,0.5,0.1,1\n{row}\n"))
 
 
+def test_the_end_of_a_code_block_is_no_row(saved):
+    assert read_table(saved("```csv\nid,n\n1,2\n```\n"), ["id"]).names("id").tolist() == ["1"]
+
+
 def test_a_json_file_that_is_no_table_is_not_called_damaged(saved):
     assert "one JSON object" in refusal("agree", saved(json.dumps({"a": 1}, indent=1), "a.json"))
 

@@ -117,6 +117,7 @@ def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
             "row 3: this looks like a row of totals",
         ),
         ("a.csv", "colour,size\nred,1\n", "holds no judgments"),
+        ("a.csv", "agent,task,finding,level\na,t,f,1\n", "no column called criterion"),
         ("a.json", "{", "is not JSON"),
         ("a.json", "[" * 100_000, "is not JSON"),
         (
@@ -127,7 +128,7 @@ def test_the_checkers_own_output_gives_the_certified_share(tmp_path):
         ("a.json", json.dumps(grade({"integrity:b": node("fine")})), "has the status 'fine'"),
         ("a.json", json.dumps(grade([1])), "is damaged"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_bad_files_are_refused_with_the_cause(tmp_path, name, content, message):
     assert message in refusal("judges", "audit", write_folder(tmp_path, {name: content}) / name)
