@@ -43,15 +43,23 @@ def command_lines():
 def python_lines():
     for package in (checker, labels, whichrun):
         for name in package.__all__:
-            thing, title = getattr(package, name), f"python {package.__name__}.{name}"
-            yield title
-            if dataclasses.is_dataclass(thing):
-                yield from (f"{title}.{field.name}" for field in dataclasses.fields(thing))
-            elif inspect.isfunction(thing):
-                for place, given in enumerate(inspect.signature(thing).parameters.values(), 1):
-                    yield f"{title}({given.name})"
-                    if given.kind is given.POSITIONAL_OR_KEYWORD:
-                        yield f"{title}({given.name}) at {place}"
+            yield from member_lines(f"python {package.__name__}.{name}", getattr(package, name))
+
+
+def member_lines(title, thing):
+    yield title
+    if dataclasses.is_dataclass(thing):
+        yield from (f"{title}.{field.name}" for field in dataclasses.fields(thing))
+    elif inspect.isclass(thing):
+        for name, member in vars(thing).items():
+            if not name.startswith("_"):
+                yield from member_lines(f"{title}.{name}", member)
+    elif inspect.isfunction(thing):
+        parameters = [p for p in inspect.signature(thing).parameters.values() if p.name != "self"]
+        for place, given in enumerate(parameters, 1):
+            yield f"{title}({given.name})"
+            if given.kind is given.POSITIONAL_OR_KEYWORD:
+                yield f"{title}({given.name}) at {place}"
 
 
 def route_lines():
