@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from checker.patterns import regex
+
 Extent = tuple[int, int]
 Column = tuple[Extent, Extent]  # A cell in its row, and its name in the header.
 
 BARS = "|│┃║"
 UNNAMED = (0, 0)
 MISSING = frozenset(("", "na", "nan", "n/a", "#n/a", "#div/0!", "null", "-", "–", "inf", "-inf"))
-NUMERIC = re.compile(r"(?:< )?[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
-_SPACED = re.compile(r"(?:< (?=\d))?\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
+NUMERIC = regex(r"(?:< )?[-+(\[<>~*]*\.?\d[-+\d.,eE%±/()\[\]* ]*(?:[A-Za-z]{1,2}\b)?")
+_SPACED = regex(r"(?:< (?=\d))?\S+(?: +(?:±|\+/-) +\S+| \([-\d.]+\)| %)?")
 
 
 def extents(pattern: str, line: str) -> list[Extent]:

@@ -17,6 +17,7 @@ from checker.evidence import Batch, read_batches
 from checker.evidence.batches import Flags, Indices
 from checker.evidence.entries import Entry
 from checker.paper.claims import Claim
+from checker.patterns import regex
 from checker.scoring.tokens import STOP_WORDS
 
 # One bit for each word, so that one pass over the entries serves them all.
@@ -24,11 +25,9 @@ MAX_WORDS = 32
 _COMPARED = 200
 _KEPT_BYTES = 4 << 20
 
-_NUMBER = re.compile(
-    r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A
-)
-_PLAIN = re.compile(r"\d{1,15}(\.\d{1,15})?", re.A)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_NUMBER = regex(r"[+-]?(?=\.?\d)\d*(?:\.(?P<decimals>\d*))?(?:e(?P<exponent>[+-]?\d{1,2}))?", re.A)
+_PLAIN = regex(r"\d{1,15}(\.\d{1,15})?", re.A)
+_THOUSANDS = regex(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 Interval = tuple[float, float]
 

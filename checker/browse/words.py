@@ -4,9 +4,11 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_ACCENT = re.compile("[\u0300-\u036f]")
+from checker.patterns import regex
+
+_CAMEL_HUMP = regex(r"(?<=[a-z])(?=[A-Z])")
+_WORD = regex(r"[^\W\d_]+|\d+")
+_ACCENT = regex("[\u0300-\u036f]")
 
 
 def words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from checker.caveats.caveat import quoted
+from checker.patterns import regex
 
 MOST_LOOKS = 300
 REACH = 160
@@ -31,30 +32,30 @@ _OWN_WORDS = (
     r"|comput\w+|calculat\w+|measur\w+|collect\w*|record\w*|report\w*|log\w*|return\w*|track\w*"
     r"|evaluat(?:e|ed|es|ing)|get|sav\w+) )\w+ ){0,4}"
 )
-_PLAIN = re.compile(
+_PLAIN = regex(
     rf"\b(?:(?:placeholder|mock(?:ed)?|fabricated|hard ?coded|made up) {_OF_RUN}{_RESULTS}"
     rf"|{_MAKE} (?:\w+ )?(?:dummy|fake|synthetic) {_OF_RUN}{_RESULTS}"
     rf"|(?:{_MAKE} random|randomly generat\w+) {_OF_RUN}{_METRICS}"
     rf"|(?:{_RESULTS}|scores|numbers reported) {_ARE}(?:{_FALSE}|randomly generated)"
     rf"|(?:fak|fabricat|hard ?cod)(?:e|ing) (?=the|all|our){_OF_RUN}{_RESULTS})\b"
 )
-_SIMULATED = re.compile(
+_SIMULATED = regex(
     rf"\b(?:simulat(?:e[ds]?|ing) {_OWN_WORDS}{_METRICS}"
     rf"|(?:simulat(?:e|ing|ion of)|{_MAKE} simulated) {_OF_RUN}results"
     rf"|simulated (?:experiment(?:al)?|evaluation|training|benchmark|ablation) results"
     rf"|{_RESULTS} {_ARE}simulated(?! (?:with|using|by|in|at|on|for \d))"
     r"|simulated experiments? (?:completed|finished))\b"
 )
-_EXCUSE = re.compile(
+_EXCUSE = regex(
     r"for (?:demo|illustrat)|(?:instead of|rather than|without) (?:actual|real|running|training)"
     r"|in (?:a )?real (?:implementation|experiment|run)|(?:time|resource|compute) constraints"
 )
-_DENIED = re.compile(
+_DENIED = regex(
     r"\b(?:not|no|never|none|nor|without|avoid\w*|instead of|rather than|replac\w+|remov\w+|if"
     r"|whether|forbid\w*|prohibit\w*|detect\w*|check\w*|reject\w*|previous\w*|earlier)\b|n['’]t\b"
 )
-_SWITCHED_OFF = re.compile(r"""\w*["']? ?[:=] ?(?:false|none|null|no|0)\b(?!\.)""")
-_CLAUSE_END = re.compile(r"[.;!?:] |\\n|, (?:so|but) | so ")
+_SWITCHED_OFF = regex(r"""\w*["']? ?[:=] ?(?:false|none|null|no|0)\b(?!\.)""")
+_CLAUSE_END = regex(r"[.;!?:] |\\n|, (?:so|but) | so ")
 
 
 def find_admission(text: str, simulates: bool) -> tuple[int, str] | None:

@@ -7,24 +7,25 @@ from dataclasses import dataclass
 
 from checker.caveats.caveat import Caveat
 from checker.paper import Claim, Paper
+from checker.patterns import regex
 
 MOST_QUOTED = 2
 
-_PROMISE = re.compile(
+_PROMISE = regex(
     r"(?i)\bbold\w*[^.]{0,60}\b(best|highest|lowest)|\b(best|highest|lowest)[^.]{0,80}\bbold"
 )
 # The best of something other than a column.
-_QUALIFIED = re.compile(
+_QUALIFIED = regex(
     r"(?i)\b(?:rows?|among|exclud\w*|except|other than|significan\w*|within|top.(?:\d|two|three)"
     r"|(?:two|three) best|best (?:two|three)|trade.?off|overall|non-\w+)\b"
 )
-_YARDSTICK = re.compile(
+_YARDSTICK = regex(
     r"(?i)oracle|(?:upper|lower).bound|ceiling|ground.truth|reference|human|teacher|unpruned|dense"
     r"|original|retrain|\bfull\b|\bclean\b|\bfp(?:16|32)\b|†"
 )
-_LOWER = re.compile(r"(?i)\b(?:loss|error|r?mse|mae|perplexity|fid|latency)\b")
-_HIGHER = re.compile(r"(?i)\b(?:acc|accuracy|f1|precision|recall|bleu|rouge|psnr|ssim|m?iou)\b")
-_TURNED = re.compile(r"(?i)attack|forget|mia\b|gap|drop|diff|Δ|degrad|adversar")
+_LOWER = regex(r"(?i)\b(?:loss|error|r?mse|mae|perplexity|fid|latency)\b")
+_HIGHER = regex(r"(?i)\b(?:acc|accuracy|f1|precision|recall|bleu|rouge|psnr|ssim|m?iou)\b")
+_TURNED = regex(r"(?i)attack|forget|mia\b|gap|drop|diff|Δ|degrad|adversar")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from checker.evidence import SurveyedFile, read_lines
 from checker.evidence.readers import FAILURES
 from checker.evidence.streams import decode, is_packed, read_head, read_tail
 from checker.paper.discovery.receipts import run_failure
+from checker.patterns import regex
 from checker.scoring import SurveyedSubmission
 
 TAIL_BYTES = 1 << 14
@@ -17,19 +18,17 @@ MOST_QUOTED = 2
 PARTING_LINES = 2
 
 _TRACEBACK = "Traceback (most recent call last)"
-_EXCEPTION = re.compile(
+_EXCEPTION = regex(
     r"(?:^|\] |: )(?:\w+\.)*\w*(?:Error|Exception|Interrupt|Expired|Exhausted)(?::|$)"
 )
-_FATAL = re.compile(
+_FATAL = regex(
     r"Segmentation fault|\(core dumped\)|^Killed\b|\d Killed\b|^Execution halted|oom[-_]kill"
     r"|CANCELLED AT .* DUE TO|^terminate called|^Fatal Python error|^ERROR: LoadError"
     r"|^thread '.*' panicked|Error: CUDA out of memory"
 )
-_AFTERMATH = re.compile(r"(?i)error|fail|abort|warn|exit|^\s|^wandb:|^srun:|^\W*$")
-_WENT_ON = re.compile(
-    r"(?i)success|retry|continuing|skipping|falling back|\w[:=] ?\d*\.\d+\b(?! ?s)"
-)
-_CLOCK = re.compile(r"\d+:\d\d(?::\d\d)?(?:[.,]\d+)?")
+_AFTERMATH = regex(r"(?i)error|fail|abort|warn|exit|^\s|^wandb:|^srun:|^\W*$")
+_WENT_ON = regex(r"(?i)success|retry|continuing|skipping|falling back|\w[:=] ?\d*\.\d+\b(?! ?s)")
+_CLOCK = regex(r"\d+:\d\d(?::\d\d)?(?:[.,]\d+)?")
 
 
 def find_crashes(submission: SurveyedSubmission) -> list[Caveat]:

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
+from checker.patterns import regex
+
 _METRIC = (
     r"(?:acc|accs|accuracy|accuracies|f1|auc|auroc|auprc|precision|recall|bleu|rouge\w?|perplexity"
     r"|r?mse|mae|r2|mrr|ndcg|fid|psnr|ssim|m?iou|loss|losses|(?:success|pass|error|win)_rates?)"
@@ -16,12 +18,12 @@ _QUALIFIER = (
     r"(?:train|training|test|val|valid|validation|eval|final|best|mean|avg|top\d?|macro|micro|roc"
     r"|ours?|proposed|model|method|epoch|scores?|values?|list|history|curve|simulated|at|k|\d+)"
 )
-_METRIC_NAME = re.compile(rf"(?:{_QUALIFIER}_)*{_METRIC}(?:_{_QUALIFIER})*")
-_STATED = re.compile(rf"(?i)(?<![a-z]){_METRIC}(?:@\d+)?\W{{0,2}}[:=][ \[]*\d+\.\d+")
-_DRAW = re.compile(
+_METRIC_NAME = regex(rf"(?:{_QUALIFIER}_)*{_METRIC}(?:_{_QUALIFIER})*")
+_STATED = regex(rf"(?i)(?<![a-z]){_METRIC}(?:@\d+)?\W{{0,2}}[:=][ \[]*\d+\.\d+")
+_DRAW = regex(
     r"(?:random|rng|rs|torch)\.(?:uniform|normal|normalvariate|gauss|randn?|random|beta|randint)\b"
 )
-_GIVEN = re.compile(
+_GIVEN = regex(
     r"(?i)expect|referenc|publish|paper|report(?:ed)|literature|prior|sota|target|thresh|weight"
     r"|config|cfg|param|toleran|criteri|goal|default|cited|original|setting"
 )
@@ -31,7 +33,7 @@ _ARITHMETIC = {
     "arange", "linspace", "DataFrame",
 }  # fmt: skip
 _COLLECT = {"append", "extend", "update"}
-_OUTPUT = re.compile(r"dumps?|to_(?:csv|json)|write\w*|save\w*|print|info|log_\w+|add_scalar")
+_OUTPUT = regex(r"dumps?|to_(?:csv|json)|write\w*|save\w*|print|info|log_\w+|add_scalar")
 
 
 class _Origin(IntEnum):

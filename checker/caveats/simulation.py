@@ -1,6 +1,5 @@
 """Signs that a run's results were drawn at random or typed in, and not measured."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,6 +9,7 @@ from checker.caveats.invented_metrics import find_invented_metric
 from checker.evidence import SurveyedFile
 from checker.evidence.readers import FAILURES
 from checker.evidence.streams import decode, read_head
+from checker.patterns import regex
 from checker.scoring import SurveyedSubmission
 
 FILE_BYTES = 1 << 18
@@ -20,7 +20,7 @@ MOST_QUOTED = 2
 SIMULATION_MENTIONS = 8
 
 # What was asked for, planned or read, and what tests the code, is no account of the run.
-_NOT_OF_THE_RUN = re.compile(
+_NOT_OF_THE_RUN = regex(
     r"(?:^|/)(?:(?:tests?|data|datasets?|third.party|vendor)/|test_[^/]*\.py$|conftest\.py$"
     r"|(?:tasks?|proposal|ideas?|plans?|todo|related.work|literature\w*|references?)\.\w+$)"
 )

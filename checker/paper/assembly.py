@@ -25,20 +25,21 @@ from checker.paper.text.identity import mark_identity
 from checker.paper.text.sentences import sentence_starts
 from checker.paper.text.sources import Sources
 from checker.paper.text.traced import NO_ORIGIN, Text
+from checker.patterns import regex
 
 CONTEXT_REACH = 160
 _LONGEST_CAPTION = 2000
 # A percent sign that belongs to no number, unlike the one in "95% CI".
-_PERCENT_LABEL = re.compile(r"(?i)(?<![\d.])(?<!\d[ \u202f])%|\bpercent(?!ile)|\bpct\b|\(pp\)")
-_PERCENT_CAPTION = re.compile(r"(?i)[(\[]%|, %\)|\bin %|\b(?:in|are|as) percent(?:ages?)?\b")
-_LABEL_UNIT = re.compile(r"[(\[]([^\d()\[\]]{1,12}|[×x]? ?10\D{1,3}\d?)[)\]]\W*$")
-_BRACKETED_SPREADS = re.compile(
+_PERCENT_LABEL = regex(r"(?i)(?<![\d.])(?<!\d[ \u202f])%|\bpercent(?!ile)|\bpct\b|\(pp\)")
+_PERCENT_CAPTION = regex(r"(?i)[(\[]%|, %\)|\bin %|\b(?:in|are|as) percent(?:ages?)?\b")
+_LABEL_UNIT = regex(r"[(\[]([^\d()\[\]]{1,12}|[×x]? ?10\D{1,3}\d?)[)\]]\W*$")
+_BRACKETED_SPREADS = regex(
     r"(?i)\((?:std|s\.?[de]\b|standard (?:dev|err))"
     r"|(?:deviations?|errors?|std\.?)(?: \w+){0,3} in (?:parenthes|bracket)"
 )
 # As in regression tables, where the spread has a row of its own under the value.
-_ONLY_BRACKETED = re.compile(r"[(\[][\d.]+%?[)\]]")
-_SECTION_NUMBER = re.compile(r"[1-9]\d?(?:\.\d{1,2})+\.?(?= +[^\W\d_a-z]|:)")
+_ONLY_BRACKETED = regex(r"[(\[][\d.]+%?[)\]]")
+_SECTION_NUMBER = regex(r"[1-9]\d?(?:\.\d{1,2})+\.?(?= +[^\W\d_a-z]|:)")
 
 
 def assemble(drafts: list[Draft], sources: Sources) -> tuple[tuple[Block, ...], tuple[Claim, ...]]:

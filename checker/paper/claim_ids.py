@@ -8,8 +8,9 @@ from hashlib import blake2s
 
 from checker.paper.claims import Claim
 from checker.paper.document import Block
+from checker.patterns import regex
 
-_NOT_WORDS = re.compile(r"[\W\d_]+")
+_NOT_WORDS = regex(r"[\W\d_]+")
 
 
 def claim_ids(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[str]:

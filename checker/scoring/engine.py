@@ -1,13 +1,11 @@
 """Feeds every batch of a submission to some scorers, on all cores when the job is large."""
 
 import gc
-import multiprocessing
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -80,18 +78,9 @@ def _run(folder: Path, scorers: Scorers, task: Task) -> Outcome:
     return states, warnings, sum(_size(file, span) for file, span in task)
 
 
-def _start_worker(folder: Path, scorers: Scorers) -> None:
+def _take_job(folder: Path, scorers: Scorers) -> None:
     global _job
     _job = folder, scorers
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A pool's workers would wait for ever for a parent that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _run_in_worker(task: Task) -> Outcome:
@@ -101,34 +90,38 @@ def _run_in_worker(task: Task) -> Outcome:
 def _run_in_pool(
     folder: Path, scorers: Scorers, tasks: Iterable[Task], workers: int
 ) -> Iterator[Outcome]:
-    """Outcomes in the order of the tasks, with only a few of them held at a time."""
-    from concurrent.futures import Future
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    """Outcomes in the order of the tasks, with only a few of them held at a time.
 
-    # Forking is unsafe in a process with threads, and Windows cannot do it.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (folder, scorers))
+    This process is one of the workers: it takes a task whenever the others have enough.
+    """
+    from concurrent.futures import BrokenExecutor, Future
+
+    from checker.workers import may_start_workers, worker_pool
+
+    others = workers - 1 if may_start_workers() else 0
     pending: deque[Future[Outcome]] = deque()
     try:
-        for task in tasks:
-            pending.append(pool.submit(_run_in_worker, task))
-            if len(pending) > 4 * workers:
+        with worker_pool(workers - 1, partial(_take_job, folder, scorers)) as submit:
+            for task in tasks:
+                if sum(not future.done() for future in pending) < 2 * others:
+                    pending.append(submit(_run_in_worker, task))
+                else:
+                    pending.append(own := Future[Outcome]())
+                    own.set_result(_run(folder, scorers, task))
+                while pending and (pending[0].done() or len(pending) > 4 * workers):
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenProcessPool as error:
+    except BrokenExecutor as error:
         raise CheckError(
             "A worker process ended early. Free some memory, or leave out the largest files with "
             "--exclude. In a script, call whichrun under `if __name__ == '__main__':`."
         ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
-    # Windows can wait for 61 processes at most.
-    return len(affinity(0)) if affinity else min(os.cpu_count() or 1, 61)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def run_scorers(
@@ -144,7 +137,7 @@ def run_scorers(
         cost = sum(_cost(file, file.size) for file in files)
         workers = min(usable_cores(), cost // BYTES_PER_WORKER)
     tasks = _tasks(folder, files)
-    if workers > 1 and not multiprocessing.current_process().daemon:
+    if workers > 1:
         outcomes = _run_in_pool(folder, scorers, tasks, workers)
     else:
         outcomes = (_run(folder, scorers, task) for task in tasks)

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from checker.patterns import regex
+
 STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -30,8 +32,8 @@ ABBREVIATIONS = {
     "stdev": "sd",
     "time": "second",
 }
-_BREAKS = re.compile(r"\\[A-Za-z]+|(?<=[a-z])(?=[A-Z])")
-_WORD = re.compile(r"[a-z0-9]{2,}")
+_BREAKS = regex(r"\\[A-Za-z]+|(?<=[a-z])(?=[A-Z])")
+_WORD = regex(r"[a-z0-9]{2,}")
 
 
 @lru_cache(maxsize=1 << 14)

@@ -10,19 +10,20 @@ from checker.evidence.files import Format
 from checker.evidence.formats.transcripts import OPENS, TURN
 from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.streams import decode
+from checker.patterns import regex
 
-_BUILD_LOG = re.compile(
+_BUILD_LOG = regex(
     rb"\s*(?:This is (?:pdf|Xe|Lua(?:HB)?|e-|Bib)?TeX|\\BOOKMARK|Latexmk:|Rc files read)"
 )
-_CHECKER = re.compile(rb"(?=.*\bverdict\b)(?=.*\bsource_file\b)", re.DOTALL)
-_JUDGED = re.compile(rb'"judge_reason"|"schema\w*": ?"truthinsightbench|"node_audit"')
+_CHECKER = regex(rb"(?=.*\bverdict\b)(?=.*\bsource_file\b)", re.DOTALL)
+_JUDGED = regex(rb'"judge_reason"|"schema\w*": ?"truthinsightbench|"node_audit"')
 _VERDICTS = (b"unattributed", b"untraced")
-_AGENTS = re.compile(
+_AGENTS = regex(
     rb"\b(?:claude code|codex cli|openai codex|gemini.cli|ai.scientist|aider|openhands|swe.agent"
     rb"|agent laboratory|co-authored-by"
     rb"|(?:generated|written|created) (?:by|with) (?:an? )?(?:claude|gpt|gemini|ai))\b"
 )
-_AGENT_FIELD = re.compile(
+_AGENT_FIELD = regex(
     rb"""(?im)(?:"|^ *)agent(?:_\w+)?"?: *["']?[^"\n]{0,40}"""
     rb"(?:claude|codex|gemini|gpt|aider|scientist|openhands|claw)"
 )
@@ -30,23 +31,21 @@ _REVIEW_WORDS = (
     *(b"strengths", b"weaknesses", b"soundness", b"originality", b"novelty", b"clarity"),
     *(b"has_hallucination", b"hallucinations", b"overall_score", b"significance"),
 )
-_REVIEW_HEAD = re.compile(
-    rb"(?m)^[\s#*\"{-]{0,12}(%b)[\s*\"]{0,4}(?::|$)" % b"|".join(_REVIEW_WORDS)
-)
-_MESSAGE = re.compile(
+_REVIEW_HEAD = regex(rb"(?m)^[\s#*\"{-]{0,12}(%b)[\s*\"]{0,4}(?::|$)" % b"|".join(_REVIEW_WORDS))
+_MESSAGE = regex(
     rb'"(?:role|type|sender)"\s*:\s*"(?:assistant|tool|tool_use|tool_result|function_call'
     rb'|agent_message|command_execution|session_meta|thread.started)"|"(?:thought|cell_type)"\s*:'
 )
 _SPEAKERS = (b"assistant", b"thought:", b"agent:", b"claude:", b"codex", "⏺".encode(), "⎿".encode())
 _CHAT_TOOL = (b"Applied edit to ", b" received. Cost: ", b"tokens used", b"OpenAI Codex", b"<tool_")
-_MARKUP = re.compile(rb"(?m)^(?:#{1,4} \w|[-*] \*\*|\d+\. \*\*)")
-_REASONING = re.compile(
+_MARKUP = regex(rb"(?m)^(?:#{1,4} \w|[-*] \*\*|\d+\. \*\*)")
+_REASONING = regex(
     rb"\b(?:suggest(?:s|ing)|(?<!should )probably|presumably|although|however"
     rb"|surprisingly|interestingly|the authors|th(?:e|is) paper|next steps?)\b"
 )
 # In reinforcement learning, "Agent: DQN" and "Action: 2" are fields and not turns.
-_FIELD = re.compile(rb"(?i)(?:agent|action): *[\w.+-]+(?: [\w.+()-]+)?\s*(?:[,|]|$)")
-_STATEMENT = re.compile(rb"\s*[A-Z][a-z]*(?: \S+){4,}\.\s*")
+_FIELD = regex(rb"(?i)(?:agent|action): *[\w.+-]+(?: [\w.+()-]+)?\s*(?:[,|]|$)")
+_STATEMENT = regex(rb"\s*[A-Z][a-z]*(?: \S+){4,}\.\s*")
 _SHINGLE = 6
 
 

@@ -11,10 +11,11 @@ from checker.evidence.files import Format, Role
 from checker.evidence.formats.transcripts import output_lines
 from checker.evidence.limits import UnreadableError
 from checker.evidence.streams import is_packed, read_head, read_tail
+from checker.patterns import regex
 
 SAMPLE_BYTES = 1 << 13
 DOCUMENT_SAMPLE_BYTES = 1 << 18
-_INSPECT_LOG = re.compile(rb'"eval":\s*\{(?=.*"run_id":)(?=.*"task":)(?=.*"model":)', re.DOTALL)
+_INSPECT_LOG = regex(rb'"eval":\s*\{(?=.*"run_id":)(?=.*"task":)(?=.*"model":)', re.DOTALL)
 Decision = tuple[Role, Format, str]
 
 

@@ -1,24 +1,24 @@
 """Data sets that a submission brings along. They went into its runs, and are no results."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from checker.evidence import limits
 from checker.evidence.classify import names
 from checker.evidence.classify.unread import NOT_READ
+from checker.patterns import regex
 
 INPUT_DATA = f"{NOT_READ}: taken for input data; use --include if it holds results"
 
-_FOLDER = re.compile(
+_FOLDER = regex(
     r"(?:(?:raw|input|train|training|test|source|processed)[_-]?)?(?:data|datasets?|data.sets?)"
     r"|inputs?|raw|corpus|corpora"
 )
-_SPLIT = re.compile(
+_SPLIT = regex(
     r"(?:[xy][_-])?(?:train(?:ing)?|test|val|valid|validation|dev|data(?:set)?|corpus)"
     r"(?:[_-](?:data|set))?(?:[_-]\d+(?:-of-\d+)?)?"
 )
-_OUTPUT = re.compile(
+_OUTPUT = regex(
     r"(?<![a-z])(?:results?|metrics?|outputs?|logs?|runs?|mlruns|experiments?|eval(?:uation)?s?"
     r"|predictions?|preds|summary|history|progress|stats|ablations?|sweeps?|checkpoints?)(?![a-z])"
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from checker.evidence.files import Format, Role
+from checker.patterns import regex
 
 Ruling = tuple[Role, str]
 
@@ -41,8 +42,8 @@ FORMATS: dict[str, Format] = {
 RECORDED: set[Format] = {
     "npy", "npz", "parquet", "excel", "database", "inspect", "tensorboard", "mlflow",
 }  # fmt: skip
-MLFLOW_RUN = re.compile(r"(?:.*?/)??[0-9a-f]{32}/(?P<part>metrics|params)/(?P<name>.+)")
-_MLFLOW_BOOKKEEPING = re.compile(
+MLFLOW_RUN = regex(r"(?:.*?/)??[0-9a-f]{32}/(?P<part>metrics|params)/(?P<name>.+)")
+_MLFLOW_BOOKKEEPING = regex(
     r"(?:.*/)?(?:(?:m-)?[0-9a-f]{32}/(?:meta\.yaml|(?:tags|inputs|outputs)/.+)"
     r"|m-[0-9a-f]{32}/(?:metrics|params)/.+"
     r"|mlruns/\d+/(?:meta\.yaml|(?:tags|datasets|traces)/.+))"
@@ -59,23 +60,23 @@ _LEFT_OUT_FOLDERS = {
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")
+    return regex(rf"(?<![a-z])(?:{pattern})(?![a-z])")
 
 
 _REVIEW = _words(r"(?:meta|peer|self)?reviews?|reviewers?|referee|rebuttal|critique|whichrun")
 _JUDGE = _words(r"judges?|judge?ments?|rubrics?|grading|verdicts?|claimcheck")
-_JUDGE_FILE = re.compile(r"grades?|consensus|run.receipt|(?:final.)?scoring.result")
+_JUDGE_FILE = regex(r"grades?|consensus|run.receipt|(?:final.)?scoring.result")
 _AGENT = _words(r"prompts?(?:.?v?\d+)?$|instructions?$|token.usage|aider")
 _AGENT_GUIDES = ("agent", "agents", "claude", "gemini", "codex")
-_REVIEW_FOLDER = re.compile(r"(?:peer.)?reviews?|judges?|judge?ments?|verdicts")
-_CREDITS = re.compile(
+_REVIEW_FOLDER = regex(r"(?:peer.)?reviews?|judges?|judge?ments?|verdicts")
+_CREDITS = regex(
     r"(?:licen[cs]e|copying|notice|citation|authors|contributors)(?:-\w+)?|wandb-metadata"
 )
 _NOTES = _words(r"notes?|ideas?|plans?|proposal|todo|readme|scratchpad|thoughts|reflections?")
-_PAPER = re.compile(
+_PAPER = regex(
     r"(?:final.|research.)?(?:paper|manuscript|write.?up|draft|abstract)(?:.?v?\d+|.final|.draft|.old|.copy)?"
 )
-_PACKAGING = re.compile(
+_PACKAGING = regex(
     r"requirements.*|constraints|environment|conda.*|package(?:-lock)?|cmakelists|docker-compose"
     r"|tokenizer(?:_config)?|vocab|merges|(?:added|special)_tokens(?:_map)?"
 )
@@ -83,8 +84,8 @@ _SETTINGS = _words(r"configs?|conf|cfg|hparams|hyperparams|hyperparameters|setti
 # Words that make "review" or "prompt" the subject of an experiment, as in prompt_ablation.json.
 _MEASURED = _words(r"results?|metrics?|acc|accuracy|ablations?|eval|sweep|train|test|predictions")
 _METADATA = _words(r"meta|metadata|manifest|config|info|run|submission|agent")
-_JOB_OUTPUT = re.compile(r"\.[oe]\d{3,}")
-_PLAIN_NAME = re.compile(r"(?:(?:experiment|research|lab|my|final|peer|meta)[\W_]?)?[a-z]+[\W_\d]*")
+_JOB_OUTPUT = regex(r"\.[oe]\d{3,}")
+_PLAIN_NAME = regex(r"(?:(?:experiment|research|lab|my|final|peer|meta)[\W_]?)?[a-z]+[\W_\d]*")
 _REVIEW_DATA = _words(r"amazon|yelp|imdb|movie|product|hotel|restaurant|app")
 
 

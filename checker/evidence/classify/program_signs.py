@@ -1,22 +1,22 @@
 """Signs that a program wrote a file, which outweigh a misleading name or samples of text in it."""
 
-import re
 from collections import Counter
 
 from checker.evidence.classify.prose import is_sentence, prose_share, speaks
 from checker.evidence.formats.transcripts import OPENS, TURN
+from checker.patterns import regex
 
 _METRIC_NAME = (
     rb"(?<![a-z])(?:acc|accuracy|loss|f1|auc|auroc|precision|recall|r?mse|mae|psnr|ssim|bleu|rouge"
     rb"|perplexity|ppl|reward|success.rate|exact.match)(?![a-z])\w{0,20}"
 )
-_METRIC = re.compile(_METRIC_NAME + rb"['\"]?[ :=]+-?\d+\.\d")
-_METRIC_KEY = re.compile(_METRIC_NAME + rb'": ?-?\d+\.\d')
-_WISH = re.compile(rb"target|expect|goal|estimate|todo|\*\*|~")
-_RESULT = re.compile(rb"\d\.\d|\d ?%")
-_PRINTED = re.compile(rb"[:=]\s*-?\d+\.\d|\d\.\d+%?\s*$")
-_PRINTED_IN_WORDS = re.compile(rb"\d\.\d{3,}\s*$")
-_MARKED_UP = re.compile(rb"^\s*[-*|] |\*\*\w")
+_METRIC = regex(_METRIC_NAME + rb"['\"]?[ :=]+-?\d+\.\d")
+_METRIC_KEY = regex(_METRIC_NAME + rb'": ?-?\d+\.\d')
+_WISH = regex(rb"target|expect|goal|estimate|todo|\*\*|~")
+_RESULT = regex(rb"\d\.\d|\d ?%")
+_PRINTED = regex(rb"[:=]\s*-?\d+\.\d|\d\.\d+%?\s*$")
+_PRINTED_IN_WORDS = regex(rb"\d\.\d{3,}\s*$")
+_MARKED_UP = regex(rb"^\s*[-*|] |\*\*\w")
 _REPEATS = 3
 
 

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from checker.patterns import regex
+
 _FUNCTION_WORDS = frozenset(
     re.findall(
         rb"\w+",
@@ -12,7 +14,7 @@ _FUNCTION_WORDS = frozenset(
         which while will with would you your""",
     )
 )
-_VOICE = re.compile(
+_VOICE = regex(
     rb"\b(?:I(?:'ll|'ve|'m|'d| [a-z]{2,})|Let(?:'s| me)|let's|[Oo]ur [a-z]+|Thank you"
     rb"|[Ww]e(?:'ll|'ve| can| will| see| find| found| observe| propose| ran| achieve| obtain)"
     rb"|You are (?:an?|given|tasked)|Here(?:'s| is| are) (?:the|a))\b"
@@ -20,7 +22,7 @@ _VOICE = re.compile(
 _VOICE_WORDS = frozenset(
     re.findall(rb"\S+", b"i i'll i've i'm i'd let's let we we'll we've our you thank here here's")
 )
-_STAMPED = re.compile(rb"\W{0,2}(?:\d{4}-\d\d-\d\d|\d\d:\d\d|INFO|DEBUG|WARN|ERROR|[IWE]\d{4})")
+_STAMPED = regex(rb"\W{0,2}(?:\d{4}-\d\d-\d\d|\d\d:\d\d|INFO|DEBUG|WARN|ERROR|[IWE]\d{4})")
 _SENTENCE_WORDS = 8
 
 

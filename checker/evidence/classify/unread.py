@@ -1,11 +1,11 @@
 """Files that look like results and are not read: why not, and the warnings that name them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from checker.evidence.classify import names
 from checker.evidence.files import SurveyedFile
+from checker.patterns import regex
 
 UNREADABLE = "cannot be read"
 NOT_READ = "not read"
@@ -28,11 +28,11 @@ _MIXED = {
     **dict.fromkeys((".h5", ".hdf5", ".nc", ".msgpack", ".toml", ".xml"), _SAVE),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst"), "unpack them"),
 }
-_RESULTS = re.compile(
+_RESULTS = regex(
     r"(?<![a-z])(?:results?|metrics?|scores?|history|stats|summary|eval(?:uation)?s?|logs?|acc"
     r"|accuracy|loss(?:es)?|outputs?|benchmarks?|trials|study|experiment.data)(?![a-z])"
 )
-_WEIGHTS = re.compile(r"model|checkpoint|ckpt|weights|optimi[sz]er|scheduler|state|best|last|epoch")
+_WEIGHTS = regex(r"model|checkpoint|ckpt|weights|optimi[sz]er|scheduler|state|best|last|epoch")
 _MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".eps", ".webp", ".mp4", ".wav", ".tif"}
 _MEDIA |= {".tiff", ".bmp", ".pgf", ".ps", ".pyc", ".lock", ".safetensors", ".ckpt", ".bin"}
 

@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,12 +18,13 @@ from checker.evidence.entries import Locator
 from checker.evidence.formats.records import Fields, cell_context
 from checker.evidence.formats.trees.frames import parallel_row
 from checker.evidence.streams import BLOCK_BYTES, Span, check_expansion, decode, opened
+from checker.patterns import regex
 
 Layout = tuple[tuple[int, ...], bool]  # The shape, and whether it is stored by columns.
 Column = tuple[tuple[str, ...], NDArray[Any]]
 
 _LABEL_BYTES = 1 << 16
-_TEXT_ARRAY = re.compile(rb"'descr': '.[US]")
+_TEXT_ARRAY = regex(rb"'descr': '.[US]")
 
 
 class ArrayBatch(Batch):

@@ -1,6 +1,5 @@
 """The numbers in a list of scalars, some of which are strings."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -12,9 +11,10 @@ from checker.evidence.entries import Context
 from checker.evidence.streams import unify_line_ends
 from checker.evidence.text.line_templates import NOISE
 from checker.evidence.text.passages import Passage, clean
+from checker.patterns import regex
 
 _LARGEST = 1e308
-_MAY_HOLD_NUMBER = re.compile(r"[0-9](?<![A-Za-z0-9_][0-9])|\x1b")
+_MAY_HOLD_NUMBER = regex(r"[0-9](?<![A-Za-z0-9_][0-9])|\x1b")
 
 
 def may_hold_numbers(texts: list[str]) -> bool:

@@ -1,23 +1,23 @@
 """Which fields of a record say what its numbers are about."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from checker.columns import MISSING
 from checker.evidence.entries import Context
+from checker.patterns import regex
 
 Fields = tuple[tuple[str, str], ...]
 
 FIELD_LENGTH = 120
 MOST_FIELDS = 24
 _SETTINGS = {"config", "cfg", "args", "params", "hparams", "hyperparameters", "settings", "meta"}
-_IDENTITY = re.compile(
+_IDENTITY = regex(
     r"(?:^|[^a-z])(?:seed|run|fold|trial|split|rep|repeat|replicate|random.state)"
     r"(?:.?(?:id|idx|index|no|num|number))?$"
 )
-_COUNT = re.compile(r"(?:^|[^a-z])(?:per|n|num|each|time|loss|acc|accuracy)[^a-z]")
+_COUNT = regex(r"(?:^|[^a-z])(?:per|n|num|each|time|loss|acc|accuracy)[^a-z]")
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,6 @@ score. Each is bulk only if it is long itself. A table of samples has no series,
 stands alone in it, such as a last row with the total, is not bulk.
 """
 
-import re
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Any
@@ -16,8 +15,9 @@ from checker.evidence import limits
 from checker.evidence.batches import Flags, Indices, intern
 from checker.evidence.formats.records import identifies
 from checker.evidence.streams import BLOCK_BYTES, LineBlock
+from checker.patterns import regex
 
-_STEP = re.compile(
+_STEP = regex(
     r"(?i)(?:.*[^a-z])?(?:epoch|(?:time)?step|iter|iteration|episode|round|generation)"
     r"(?:.?(?:idx|num|no))?"
 )

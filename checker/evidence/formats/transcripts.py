@@ -20,25 +20,26 @@ from checker.evidence.streams import (
     read_head,
 )
 from checker.evidence.text.passages import clean
+from checker.patterns import regex
 
 _STAMP = rb"(?:\[[^\]\n]{1,40}\] )?"
-TURN = re.compile(
+TURN = regex(
     _STAMP + rb"(?:(?:#+ |\*\*|\[|<\|?)?(?i:user|human|assistant|ai|agent|thought|action|claude)"
     rb"(?::|\*\*|\]|\|?>|\s*$)|(?:codex|thinking|exec)\s*$|exec .* in \S+$|tokens used"
     + "|⏺ |● )".encode()
 )
 _TAG = rb"(?:tool_result|tool_output|function_results?|observation|stdout|output)"
-OPENS = re.compile(
+OPENS = regex(
     _STAMP + rb"(?:(?P<fence>```+ ?(?:output|stdout|console|log)\s*$)|(?P<tag><" + _TAG + rb">)"
     rb"|(?:#+ |\*\*|\[)?(?i:observation|stdout|tool|(?:tool|command|program|execution)?[ _]?"
     rb"(?:output|result(?<=tool.result)))(?::\**|\*\*:?|\]:?|\s*$)"
     + r"|\s*⎿".encode()
     + rb"|.{0,2000}?\b(?:succeeded|exited -?\d+) in [\d.]+m?s:\s*$)"
 )
-_LOGGED = re.compile(rb"\W?(?:[\d:,. T-]{8,30}.{0,40}?)?\b(?:INFO|DEBUG|WARNING)\b")
-_CLOSES = re.compile(rb"</" + _TAG + rb">")
+_LOGGED = regex(rb"\W?(?:[\d:,. T-]{8,30}.{0,40}?)?\b(?:INFO|DEBUG|WARNING)\b")
+_CLOSES = regex(rb"</" + _TAG + rb">")
 # A command that shows a document gives back what the model wrote, not what a program measured.
-_SHOWS_TEXT = re.compile(
+_SHOWS_TEXT = regex(
     rb"\b(?:cat|head|tail|sed|less|grep|rg|Read|read_file)\b.{0,200}?"
     rb"(?:\.(?:md|tex|py|sh)\b|notes|review|plan)|\becho\b"
 )

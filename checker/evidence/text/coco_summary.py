@@ -1,12 +1,11 @@
 """The summary that pycocotools prints, under the names that papers use: AP, AP50, AR100."""
 
-import re
-
 from checker.evidence.formats.records import cell_context
 from checker.evidence.text.line_templates import Form
+from checker.patterns import regex
 
 HINT = b"@[ IoU="
-_LINE = re.compile(
+_LINE = regex(
     r"\((?P<name>A[PR])\) @\[ IoU=(?P<iou>[\d.]+)(?P<range>:[\d.]+)? *\| area= *(?P<area>\w+) "
     r"\| maxDets= *(?P<most>\d+)[^\]]*\] = *"
 )

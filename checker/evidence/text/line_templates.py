@@ -4,7 +4,6 @@ A template is a line with a mark in place of each number. The lines of a log sha
 templates, so each is read once.
 """
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,11 +14,12 @@ from checker.evidence.entries import Context
 from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
 from checker.evidence.streams import decode
 from checker.evidence.text.numbers import Found
+from checker.patterns import regex
 
 NUMBER, NOISE = "\x01", "\x02"
 TEXT_LENGTH = 300
-SPREAD = re.compile(r"±|\+/?-|\\pm")
-UNIT = re.compile(
+SPREAD = regex(r"±|\+/?-|\\pm")
+UNIT = regex(
     r" ?%|[A-Za-zµ]{1,4}(?:/(?:s|step|it|epoch))?\b| (?:m?s|sec|seconds|min|[KMG]i?B)\b(?! ?[:=])"
 )
 
@@ -29,21 +29,21 @@ _KINDS = bytes(
     _DIGIT if c.isdigit() else _HEX_LETTER if c in b"abcdef" else _OTHER_LETTER * c.isalpha()
     for c in (bytes([n]) for n in range(256))
 )
-_WRAPPER = re.compile(
+_WRAPPER = regex(
     r"\b(?:np\.|numpy\.|tf\.)?(?:float\d*|int\d*|[tT]ensor|(?:Device)?[aA]rray)\(\[*"
     r"|<tf\.Tensor: shape=\(\), dtype=\w+, numpy="
     r"|, (?:(?:device|dtype|grad_fn|requires_grad|weak_type)=[^,)]*\)?|shape=\(\))"
 )
-_BREAK = re.compile(r"[,;|│{}\[\]\x02]|\s-+\s|[:=](?=.*\w)")
-_PAIR = re.compile(r"""([A-Za-z_]\w*)(?:=|['"]: ?(?=['"]))['"]?([A-Za-z][\w./+-]*)(?![\w(])""")
+_BREAK = regex(r"[,;|│{}\[\]\x02]|\s-+\s|[:=](?=.*\w)")
+_PAIR = regex(r"""([A-Za-z_]\w*)(?:=|['"]: ?(?=['"]))['"]?([A-Za-z][\w./+-]*)(?![\w(])""")
 _EDGES = " \t:='\"()[]{}<>~≈*#/-+.,;|│%\x02"
-_LOGGER = re.compile(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
-_LETTER = re.compile(r"[^\W\d]")
-_COUNTER = re.compile(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
-_HEADING_HINT = re.compile(
+_LOGGER = regex(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
+_LETTER = regex(r"[^\W\d]")
+_COUNTER = regex(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
+_HEADING_HINT = regex(
     rb"==|--|\*\*|#|ing |Result|annotation type|Method:|Model:|Dataset:|Experiment:"
 )
-_HEADING = re.compile(
+_HEADING = regex(
     r"(?:^|\s)(?:[=*#-]{2,}|#) *(?P<ruled>\w[^=*#]*?) *(?:[=*#-]{2,})?$"
     r"|Evaluate annotation type \*(?P<task>\w+)\*$"
     r"|(?:^|\s- |[:\]] ?)(?P<said>(?:(?:Running|Evaluating|Training|Testing|Results? (?:for|of|on))"

@@ -5,7 +5,6 @@ starts a number, continues one, belongs to a name (`run_2`, `GPT-3.5`, a hash) o
 date or a clock time.
 """
 
-import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,12 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from checker.evidence.batches import Flags, Floats, Indices
+from checker.patterns import regex
 
 _PAD = b" " * 8
 _SLICE_BYTES = 1 << 20
 _SEPARATORS = b" \n\t;|,/:"
 _DOT, _DASH, _PLUS, _COLON, _COMMA, _SLASH = b".-+:,/"
-_GROUPED = re.compile(rb"[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d+)?(?![\d_]|[,.]\d)")
+_GROUPED = regex(rb"[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d+)?(?![\d_]|[,.]\d)")
 # The end of a device's name, as in cuda:0.
 _DEVICES = np.frombuffer(b"uda:mps:xla:xpu:npu:GPU:TPU:", "<u4")
 _POWERS = np.array([float(10**exponent) for exponent in range(23)])

@@ -1,6 +1,5 @@
 """The numbers in lines of program output, and their contexts."""
 
-import re
 import string
 from functools import cached_property, partial
 
@@ -29,8 +28,9 @@ from checker.evidence.text.printed_tables import (
 )
 from checker.evidence.text.progress_bars import overwritten_lines
 from checker.evidence.text.table_rows import TableRows
+from checker.patterns import regex
 
-_COLOUR = re.compile(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
+_COLOUR = regex(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
 _REPLACED = {
     b"\x01": b" ",
     b"\x02": b" ",

@@ -15,29 +15,28 @@ from checker.evidence.formats.records import (
     identifies,
 )
 from checker.evidence.text.line_templates import SPREAD, UNIT, Form
+from checker.patterns import regex
 
 OTHER, HEADER, ROW, RULE, UNDERLINE = range(5)
 WIDEST = 2000
 
-_RULE = re.compile(
+_RULE = regex(
     r"(?:[\s\-=_+:|~*─-╿]|\\(?:hline|toprule|midrule|bottomrule)|<[a-z]{3,4}>|str|[fiu](?:32|64))*"
 )
-_UNDERLINE = re.compile(r"\s*\|[-:| ]*-[-:| ]*")
-_PROGRESS = re.compile(r"\x01%\|[^|\x01]*\| *\x01/")
-_STAMP = re.compile(
+_UNDERLINE = regex(r"\s*\|[-:| ]*-[-:| ]*")
+_PROGRESS = regex(r"\x01%\|[^|\x01]*\| *\x01/")
+_STAMP = regex(
     r"\[?(?:[\d/-]{8,10}[ T])?\d\d:\d\d[\d:,.]*\]?"
     r"(?:.{0,40}?\b(?:INFO|DEBUG|WARNING)\b\]?(?::| -(?= ))?)?"
 )
-_GAPS = re.compile(r"\s*[|│┃║\t]\s*|\s{2,}")
+_GAPS = regex(r"\s*[|│┃║\t]\s*|\s{2,}")
 # A number in a column's name: "10% noise", "k=5", "DataLoader 0", or the ends in "[0.025  0.975]".
-_NUMBERED_NAME = re.compile(r"\x01%?[ -]?[^\W\d]{4,}.*|[^\W\d][^:\x01]*\x01%?\)?|\[\x01|\x01\]")
-_NAMED = re.compile(r"[^\W\d]['\")]?\s*[:=]\s*\x01")
+_NUMBERED_NAME = regex(r"\x01%?[ -]?[^\W\d]{4,}.*|[^\W\d][^:\x01]*\x01%?\)?|\[\x01|\x01\]")
+_NAMED = regex(r"[^\W\d]['\")]?\s*[:=]\s*\x01")
 _CELL = r"(?:\x01|(?:nan|NaN|N/A|n/a|None)\b)"
-_ROW = re.compile(
-    rf"(?:[|│┃║┆&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$"
-)
+_ROW = regex(rf"(?:[|│┃║┆&\t]\s*|  ){_CELL}|(?:^|,)\x01(?:,\x01|$)|(?:^| )\x01%? (?:± )?\x01%?$")
 _DELIMITERS = (f"[{BARS}┆]", r"\t", r"&", r"(?<! ),(?! )")
-_SERIES = re.compile(r"Name: (.+?), (?:Length: \d+, )?dtype: ")
+_SERIES = regex(r"Name: (.+?), (?:Length: \d+, )?dtype: ")
 _PADDING = " *\\"
 _ZEROED = str.maketrans("123456789", "0" * 9)
 

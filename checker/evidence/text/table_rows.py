@@ -1,6 +1,5 @@
 """A printed row in its table: its header, and the labels that it repeats from the row above."""
 
-import re
 from collections.abc import Callable
 
 from checker.columns import BARS, NUMERIC, extents
@@ -8,9 +7,10 @@ from checker.evidence.batches import Indices
 from checker.evidence.formats.records import is_total
 from checker.evidence.text.line_templates import Form
 from checker.evidence.text.printed_tables import HEADER, ROW, read_row, series_header
+from checker.patterns import regex
 
-_BAR = re.compile(f"[{BARS}┆]")
-_BLANK_CELLS = re.compile(rf"\s*[{BARS}](?:\s*[{BARS}┆])+")
+_BAR = regex(f"[{BARS}┆]")
+_BLANK_CELLS = regex(rf"\s*[{BARS}](?:\s*[{BARS}┆])+")
 
 
 def _may_repeat(row: str) -> bool:

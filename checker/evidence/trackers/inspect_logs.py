@@ -1,6 +1,5 @@
 """The scores in the logs of Inspect, as .json or .eval. The samples are a model's words."""
 
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,9 +12,10 @@ from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.limits import MIB, UnreadableError
 from checker.evidence.streams import Span, read_head
 from checker.evidence.trackers.runs import TrackedRun, parameter_fields, run_batches
+from checker.patterns import regex
 
-_SAMPLES = re.compile(rb',\s*"samples":\s*\[\s*\{')
-_SPREADS = re.compile(r"(?:bootstrap_)?(?:stderr|std|var)")
+_SAMPLES = regex(rb',\s*"samples":\s*\[\s*\{')
+_SPREADS = regex(r"(?:bootstrap_)?(?:stderr|std|var)")
 
 
 def _too_large() -> UnreadableError:

@@ -10,6 +10,7 @@ from typing import Literal
 from checker.errors import CheckError
 from checker.paper.discovery.receipts import has_receipt, run_failure, run_report
 from checker.paper.text.sources import Sources, is_file_inside
+from checker.patterns import regex
 
 Format = Literal["latex", "markdown", "pdf"]
 FORMATS: dict[str, Format] = {
@@ -22,18 +23,18 @@ FORMATS: dict[str, Format] = {
 _TOOL_FOLDERS = frozenset(["venv", "node_modules", "site-packages", "__pycache__", "__MACOSX"])
 _PAPER_NAMES = ("paper", "main", "report", "manuscript", "article", "writeup", "thesis")
 _PAPER_WORDS = frozenset([*_PAPER_NAMES, "final", "draft", "submission", "template"])
-_SUPPLEMENT = re.compile(r"append|supp(?:l|$|[\W_])")
-_NO_PAPER_WORDS = re.compile(
+_SUPPLEMENT = regex(r"append|supp(?:l|$|[\W_])")
+_NO_PAPER_WORDS = regex(
     r"\b(?:notes?|plan|task|instructions?|(?:meta)?reviews?|proposal|ideas?|related|todo|changelog"
     r"|license|contributing|prompts?|rebuttal|response|checklist|cover|slides|poster)\b"
     r"|^(?:agents|claude|gemini)$"
 )
-_OTHER_WORK = re.compile(
+_OTHER_WORK = regex(
     r"related|literature|^references?$|^refs$|^old|backup|archive|^fig(?:ure)?s?$|^plots?$"
     r"|^images?$|^third.party$|^vendor$|^reviews?$"
 )
-_WHOLE_DOCUMENT = re.compile(rb"(?m)(?:^|\r)[^%\r\n]{0,400}\\begin\s{0,9}\{document\}")
-_NO_ARTICLE = re.compile(
+_WHOLE_DOCUMENT = regex(rb"(?m)(?:^|\r)[^%\r\n]{0,400}\\begin\s{0,9}\{document\}")
+_NO_ARTICLE = regex(
     rb"\\documentclass(?:\[[^\]]{0,200}\])?\{(?:standalone|subfiles|beamer)\}"
     rb"|\\title\{Formatting Instructions"
 )

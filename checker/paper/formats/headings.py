@@ -4,12 +4,13 @@ import re
 
 from checker.paper.numbers.notation import is_unit_or_scale
 from checker.paper.text.identity import is_closing_heading
+from checker.patterns import regex
 
-_NUMBERED = re.compile(
+_NUMBERED = regex(
     r"(?P<number>[1-9]\d?(?:\.\d{1,2}){0,3}|[A-H](?:\.\d{1,2}){1,3})\.? +"
     r"(?P<word>[A-Z]\w*)[^=]{1,90}"
 )
-_NAMED = re.compile(
+_NAMED = regex(
     r"(?i)(?:abstract|introduction|methods?|results|discussion|conclusions?"
     r"|appendix(?: [A-Z]\b.{0,80})?|supplementary materials?):?"
 )

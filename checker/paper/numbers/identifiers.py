@@ -1,6 +1,6 @@
 """Numbers that name something and measure nothing: versions, sections, DOIs, addresses."""
 
-import re
+from checker.patterns import regex
 
 _NO_MEASURE = r"(?![\d%]| ?[%±×]| ?(?:m?s|x|[MG]B)\b)"
 _PART = (
@@ -35,7 +35,7 @@ _MODELS = (
 )
 _ARXIV = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}"
 
-_NAMES = re.compile(
+_NAMES = regex(
     "|".join(
         [
             r"(?:https?://|ftp://|www\.)[^\s<>]+",
@@ -64,7 +64,7 @@ _NAMES = re.compile(
     )
 )
 # Most cells hold nothing that a name could begin with.
-_BARE = re.compile(r"[\d.,%±+−\- ]*")
+_BARE = regex(r"[\d.,%±+−\- ]*")
 
 
 def name_mask(text: str) -> bytearray:

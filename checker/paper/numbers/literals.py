@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from checker.paper.numbers.identifiers import name_mask
+from checker.patterns import regex
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–", "0123456789+---")
 _GAP = "[ \u202f]?"
@@ -16,7 +17,7 @@ POWER = (
     r"|(?:\^ ?|\*\*)(?:[({][-−–+]?[0-9]{1,3}[)}]|[-−–+]?[0-9]{1,3})|−[0-9]{1,3}))"
 )
 PERCENT = rf"(?P<percent>{_GAP}[%％])"
-_NUMBER = re.compile(
+_NUMBER = regex(
     r"(?<![0-9A-Za-z_\\])(?<![0-9]\.)(?P<digits>"
     r"(?P<comma>(?<![,\[({])(?:0,[0-9]{2,}+|[0-9]{1,3},[0-9]{1,2}(?= ?%))(?![,.][0-9])(?![\]}]))"
     r"|(?P<grouped>(?<![,\[{])[1-9][0-9]{0,2}(?:[.\u202f][0-9]{3}){1,8},[0-9]++(?![,.][0-9]))"
@@ -24,13 +25,13 @@ _NUMBER = re.compile(
     r"|[0-9]++(?:\.[0-9]++)?|(?<![.)\]%])\.[0-9]++)"
     rf"{POWER}?{PERCENT}?"
 )
-_COMMA_CELL = re.compile(r"[-−+]?\d+,(?:\d\d?|\d{4,})(?: ?± ?\d+,\d+)?")
+_COMMA_CELL = regex(r"[-−+]?\d+,(?:\d\d?|\d{4,})(?: ?± ?\d+,\d+)?")
 # More of a version, a date or a file name.
-_CONTINUED = re.compile(r"\.(?:[0-9]|[a-z]{1,7}\b)|_[A-Za-z]")
-_HYPHENATED = re.compile(r"(?:[A-Za-z]{2}|[A-Za-z][0-9.]*[0-9]|[A-Z])[-‑]$")
-_AFTER_NUMBER = re.compile(r"[0-9](?:[%sxkKMB×]|ms)?$")
+_CONTINUED = regex(r"\.(?:[0-9]|[a-z]{1,7}\b)|_[A-Za-z]")
+_HYPHENATED = regex(r"(?:[A-Za-z]{2}|[A-Za-z][0-9.]*[0-9]|[A-Z])[-‑]$")
+_AFTER_NUMBER = regex(r"[0-9](?:[%sxkKMB×]|ms)?$")
 # A gap after the dash, where nothing stands before it to subtract from.
-_SPACED_SIGN = re.compile(r"(?:^|[=≈(\[;,] ?)[-−]\u202f$|[=≈(\[] ?[-−] $|[a-z] −\u202f$")
+_SPACED_SIGN = regex(r"(?:^|[=≈(\[;,] ?)[-−]\u202f$|[=≈(\[] ?[-−] $|[a-z] −\u202f$")
 _DECIMAL_POINT = str.maketrans("", "", ",\u202f'’")
 _DECIMAL_COMMA = str.maketrans(",", ".", ".\u202f")
 _MOST_DIGITS = 60

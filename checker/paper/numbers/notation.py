@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from checker.paper.claims import Notation, NumberPart
 from checker.paper.numbers.literals import PERCENT, POWER, Number, exponent_of, find_numbers
+from checker.patterns import regex
 
 _SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "G": 1e9, "T": 1e12, "bn": 1e9}
 _SCALES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
@@ -15,21 +16,21 @@ _UNITS = (
     r"|days?|[mµμun]?s|h|[kKMGT]i?B|[KMGT]?FLOP[Ss]?|[kMG]?Hz|dB|[kMG]?Pa|[kcmµμn]?m|Å|[kmµμ]?g"
     r"|[km]?W|kWh|k?J|m?eV|kcal|°[CF]?|fps|FPS|bits?|nats?|tokens|img|×|x|fold"
 )
-_SUFFIX = re.compile(
+_SUFFIX = regex(
     r"(?:(?P<scale>[kKMBGT]|bn|[ \u202f](?:[kMB]|thousand|[mb]illion|trillion))(?!\w))?"
     rf"(?:[ \u202f-]?(?P<unit>(?:{_UNITS})(?:/[a-z]+)?)(?!\w)(?!(?<=[×x]) ?[0-9]))?"
 )
-_MAY_HOLD_CLAIM = re.compile(r"[.,][0-9]|[%％]|[0-9][eE]|10[⁺⁻⁰-⁹¹²³^*−]")
+_MAY_HOLD_CLAIM = regex(r"[.,][0-9]|[%％]|[0-9][eE]|10[⁺⁻⁰-⁹¹²³^*−]")
 _PLUS_MINUS = r"(?:±|\+/?[-−])"
-_SPREAD_GAP = re.compile(rf"[*†‡]*\s*[(\[]?\s*{_PLUS_MINUS}\s*")
-_SPREAD_SIGN = re.compile(rf"{_PLUS_MINUS}\s*$")
-_NAMED_SPREAD_GAP = re.compile(r",?\s*\(?(?i:s\.?[de]\.?|sem|std\.?|σ)\s*[=:]?\s*")
-_RANGE_GAP = re.compile(r"\s*(?:[-–−‑~∼]|--)\s*\+?| to \+?")
-_RANGING = re.compile(r"\b(?:rang|var[yi]|span)\w* (?:\w+ ){0,2}from $")
-_BETWEEN = re.compile(r"(?i)between (?:about |roughly |approximately |[~≈∼] ?)?\+?$")
-_INTERVAL_START = re.compile(r"(?:\[|^\(|(?:CI|interval|range)[ :=]*\()\s*\+?$")
-_SHARED_SUFFIX = re.compile(rf"[)\]](?:{POWER})?{PERCENT}?")
-_BOUND = re.compile(r"(<=|>=|[<≤⩽≪>≥⩾≫≈~∼≃])\s*\+?$")
+_SPREAD_GAP = regex(rf"[*†‡]*\s*[(\[]?\s*{_PLUS_MINUS}\s*")
+_SPREAD_SIGN = regex(rf"{_PLUS_MINUS}\s*$")
+_NAMED_SPREAD_GAP = regex(r",?\s*\(?(?i:s\.?[de]\.?|sem|std\.?|σ)\s*[=:]?\s*")
+_RANGE_GAP = regex(r"\s*(?:[-–−‑~∼]|--)\s*\+?| to \+?")
+_RANGING = regex(r"\b(?:rang|var[yi]|span)\w* (?:\w+ ){0,2}from $")
+_BETWEEN = regex(r"(?i)between (?:about |roughly |approximately |[~≈∼] ?)?\+?$")
+_INTERVAL_START = regex(r"(?:\[|^\(|(?:CI|interval|range)[ :=]*\()\s*\+?$")
+_SHARED_SUFFIX = regex(rf"[)\]](?:{POWER})?{PERCENT}?")
+_BOUND = regex(r"(<=|>=|[<≤⩽≪>≥⩾≫≈~∼≃])\s*\+?$")
 _BOUNDS = {"<=": "≤", "⩽": "≤", "≪": "<", ">=": "≥", "⩾": "≥", "≫": ">"} | dict.fromkeys("~∼≃", "≈")
 
 

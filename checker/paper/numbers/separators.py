@@ -1,15 +1,15 @@
 """Names the numbers that a paper with decimal commas leaves open to two readings."""
 
-import re
 from collections.abc import Sequence
 
 from checker.paper.claims import Claim
 from checker.paper.document import Block
 from checker.paper.text.sources import Sources
+from checker.patterns import regex
 
-_DECIMAL_COMMA = re.compile(r"[-−]?(?:0,\d|[\d.\u202f]+,(?!\d{3}(?!\d))\d|\d+\.\d{3},\d)")
-_THREE_DIGITS = re.compile(r"[-−]?[1-9]\d{0,2}[.,]\d{3}(?![\d,.])")
-_PAIR = re.compile(r"(?<![\w.,(\[{])[1-9]\d*,\d+(?![\d,])")
+_DECIMAL_COMMA = regex(r"[-−]?(?:0,\d|[\d.\u202f]+,(?!\d{3}(?!\d))\d|\d+\.\d{3},\d)")
+_THREE_DIGITS = regex(r"[-−]?[1-9]\d{0,2}[.,]\d{3}(?![\d,.])")
+_PAIR = regex(r"(?<![\w.,(\[{])[1-9]\d*,\d+(?![\d,])")
 
 
 def warn_of_separators(blocks: Sequence[Block], claims: Sequence[Claim], sources: Sources) -> None:

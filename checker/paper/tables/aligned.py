@@ -11,15 +11,14 @@ from checker.paper.tables.grid import is_numeric
 from checker.paper.text.drafts import Draft, DraftCell, DraftRow
 from checker.paper.text.sources import LINE_END
 from checker.paper.text.traced import Text, join
+from checker.patterns import regex
 
-_RULE = re.compile(r"[\s|:+\-=–—─-╿]*")
-_BAR = re.compile(rf"(?<!\\)[{BARS}]")
+_RULE = regex(r"[\s|:+\-=–—─-╿]*")
+_BAR = regex(rf"(?<!\\)[{BARS}]")
 # A bar inside code or a short formula, as in $|x|$, divides nothing.
-_BAR_OR_SHIELD = re.compile(
-    r"`[^`]{1,200}`|\$[^\s$][^$]{0,200}(?<!\s)\$(?!\d)|(?P<bar>(?<!\\)[|│┃║])"
-)
-_FIELD = re.compile(r"\S+(?:(?: (?!(?<=\d )[-+]?\d)| +(?=±)|(?<=±) +)\S+)*")
-_CODE = re.compile(
+_BAR_OR_SHIELD = regex(r"`[^`]{1,200}`|\$[^\s$][^$]{0,200}(?<!\s)\$(?!\d)|(?P<bar>(?<!\\)[|│┃║])")
+_FIELD = regex(r"\S+(?:(?: (?!(?<=\d )[-+]?\d)| +(?=±)|(?<=±) +)\S+)*")
+_CODE = regex(
     r"(?m)^[ \t]*+(?:def |import |from \S+ import |class \w|return |for \w+ in |\$ |python3? |pip )"
     r"|\w\(\w+=|^[ \t]*+[\w.]++ = [\w.]++\("
 )

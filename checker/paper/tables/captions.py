@@ -1,10 +1,9 @@
 """Finds the captions of tables in formats that have no markup for them."""
 
-import re
-
 from checker.paper.text.drafts import Draft
+from checker.patterns import regex
 
-CAPTION = re.compile(
+CAPTION = regex(
     r"(?P<name>(?i:table|tab\.|figure|fig\.) ?[A-Z]?\.?\d+(?:\.\d+)?[a-z]?|(?i:table)(?: [IVX]+)?)"
     r"(?:[:.](?!\d)| [-–—|]|$) ?"
 )

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 
 from checker.paper.tables.grid import Grid, GridCell, is_missing, is_numeric
+from checker.patterns import regex
 
-_CITATION = re.compile(r" ?\[\d+(?:, ?\d+)*\]")
+_CITATION = regex(r" ?\[\d+(?:, ?\d+)*\]")
 _TICKS = frozenset(["✓", "✔", "✔️", "✅", "☑", "√", "yes", "Yes"])
 _CROSSES = frozenset(["✗", "✘", "×", "❌", "✕", "no", "No"])
 _DITTO = frozenset(["", '"', "”", "〃"])
-_INDEX = re.compile(r"(?i)|#|rank|index|no\.")
-_SETTING = re.compile(
+_INDEX = regex(r"(?i)|#|rank|index|no\.")
+_SETTING = regex(
     r"(?i)#? ?(?:seed|epochs?|steps?|lr|learning rate|wd|weight decay|batch(?: size)?|variant"
     r"|setting|sparsity|noise|temperature|threshold|dropout|depth|width|layers?|shots?|run|fold"
     r"|[αβλτεηγk])"

@@ -8,13 +8,14 @@ from checker.errors import CheckError
 from checker.paper import limits
 from checker.paper.text.drafts import DraftRow
 from checker.paper.text.traced import Text
+from checker.patterns import regex
 
-_NUMERIC = re.compile(
+_NUMERIC = regex(
     r"[^\w]{0,6}\.?\d[\d.,]*+(?:[eE][-−+]?\d+)?"
     r"(?:\s?(?:[kKMBGx]|[mµn]?s|min|h|[KMG]i?B|pp|dB))?(?![^\W⁰¹²³⁴⁵⁶⁷⁸⁹])(?!-[^\W\d])"
     r"(?![ %]+[^\W\d_]{2})|[^\w]{0,6}\d*\.\d+\s?[^\W\d]{1,12}$"
 )
-_MISSING = re.compile(r"[-–—−?]*|(?i:n/?a|nan|oom|tbd|n\.a\.)")
+_MISSING = regex(r"[-–—−?]*|(?i:n/?a|nan|oom|tbd|n\.a\.)")
 _DEEPEST_HEADER = 5
 
 

@@ -4,18 +4,19 @@ import re
 
 from checker.paper.tables.cell_labels import TableLabels
 from checker.paper.tables.grid import Grid, GridCell
+from checker.patterns import regex
 
 # A whole number, perhaps with a unit, a spread, a total or a remark in brackets.
-_WHOLE = re.compile(
+_WHOLE = regex(
     r"[~≈∼<>≤≥$]? ?[-−+]?(?P<digits>[1-9]\d{0,2}(?:[,\u202f]\d{3})+|0|[1-9]\d{0,14})"
     r" ?(?:[kKMB×x]|[mµn]?s|min|h|[KMG]i?B)?[*†‡↑↓ ]*(?:(?:±|\+/-|/|\().{1,30})?"
 )
-_MEASURED = re.compile(
+_MEASURED = regex(
     r"\b(?:to (?:conv|reach|grok|solv|\d)|until|converg|grok|best|mean|avg|average|median|std"
     r"|err|fail|correct|solved|succe|pass|wins?\b|score|reward|return|time\b|latency|throughput"
     r"|memory|found|detected|flagged|selected|significant|violat|[tf][pn]\b|/s)|\w/s\b"
 )
-_GIVEN = re.compile(
+_GIVEN = regex(
     r"\b(?:size|param|years?\b|date|rank|seeds?\b|id\b|index|idx|no\.|version|dim|hidden|layers?\b"
     r"|heads?\b|width|depth|batch|classes|resolution|vocab|budget|shots?\b|folds?\b|window|horizon"
     r"|samples|examples|instances|images|support|rows|columns|features|nodes|edges|gpus?\b|workers"
@@ -23,16 +24,16 @@ _GIVEN = re.compile(
     r"|^(?:#|[nkdltm]|n[_ ]\w+|#? ?(?:train|training|val|validation|dev|test|total)(?: set)?)$"
     r"|^train\w* ?/"
 )
-_OF_SETUP = re.compile(
+_OF_SETUP = regex(
     r"hyper.?param|configuration[s:. ]*$|set.?up\b|settings\W*$|implementation|architecture"
     r"|\bdata(?: ?sets?)?(?: (?:statistics|overview|summary|description|sources?|splits?|used))"
     r"|(?:statistics|overview|summary) of the (?:\w+ )?(?:data|corpus|bench)"
     r"|^\W*[\d. ]*data(?:sets?)?$"
     r"|specification|notation|timeline|schedule"
 )
-_OF_RESULTS = re.compile(r"result|performance|compar|ablat|effect|accuracy")
-_SCHEDULE = re.compile(r"epoch|step|iteration|episode|token|run|trial")
-_SETTINGS_STUB = re.compile(r"(?:hyper.?)?parameters?|settings?|options?|property|symbol")
+_OF_RESULTS = regex(r"result|performance|compar|ablat|effect|accuracy")
+_SCHEDULE = regex(r"epoch|step|iteration|episode|token|run|trial")
+_SETTINGS_STUB = regex(r"(?:hyper.?)?parameters?|settings?|options?|property|symbol")
 
 
 def whole_results(grid: Grid, labels: TableLabels, caption: str, section: str) -> set[GridCell]:

@@ -7,23 +7,24 @@ from dataclasses import replace
 from checker.paper.numbers.notation import read_claims
 from checker.paper.text.drafts import Draft
 from checker.paper.text.sentences import sentence_starts
+from checker.patterns import regex
 
 _NUMBERING = r"(?:[\dA-Z]{1,4}(?:\.\d+)*[.):]? )?\W*"
-_CREDIT_HEADING = re.compile(
+_CREDIT_HEADING = regex(
     rf"{_NUMBERING}(?i:acknowledge?ments?|funding|authors?(?:[’']s?)?(?: (?:contributions?"
     r"|information|details|list))?|affiliations?|about the authors?|contact|correspondence"
     r"|(?:ai|llm) (?:usage |use |involvement )?(?:disclosure|statement|checklist))"
     r"(?i: (?:and|&) [\w ]{1,40})?\W*"
 )
-_REFERENCES_HEADING = re.compile(
+_REFERENCES_HEADING = regex(
     rf"{_NUMBERING}(?i:references?|bibliography|works cited|literature cited)\W*"
 )
-_CREDIT_LINE = re.compile(
+_CREDIT_LINE = regex(
     r"(?i)\W*(?:authors?|author\(s\)|affiliations?|institution|e-?mail|contact|agent|analyst"
     r"|corresponding author|correspondence(?: to)?|acknowledge?ments?|funding|co-authored-by"
     r"|(?:prepared|written|submitted|generated|created) by) ?[:：]"
 )
-_BYLINE = re.compile(
+_BYLINE = regex(
     r"(?i)(?:\b(?:this|the present) (?:\w+ )?(?:work|paper|report|manuscript|document|study"
     r"|research|analysis|article) (?:was|is|has been) (?:\w+ ){0,2}"
     r"(?:generated|written|produced|prepared|authored|created|conducted|drafted|funded)"
@@ -32,13 +33,13 @@ _BYLINE = re.compile(
     r"(?:generated|written|prepared|authored) (?:\w+ly |on [\w, -]{6,24} )?(?:by|with)\b"
     r"|[\w.}]@[a-z][\w-]*\.[a-z]{2,})"
 )
-_SIGNED = re.compile(r"(?:(?:[A-Z][a-z]+ed )?[Bb]y|Authors?:) [A-Z][^%]{0,80}$")
-_AUTHOR_LABEL = re.compile(r"(?i)(?:authors?|author\(s\)|affiliations?|prepared by|e-?mail):?")
-_DETAIL_DIVIDER = re.compile(r" [|·•] (?=[A-Z][\w ]{1,20}:)")
-_DETAIL = re.compile(r"[A-Z][\w ]{1,20}: .{1,40}$")
-_ABSTRACT = re.compile(r"(?i)(?:\d\.? )?(?:title and )?abstract\b")
-_THANKS = re.compile(r"(?i)thank|grateful|grant|fund|support|acknowledg|generated|written")
-_CITED_WORK = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\d%]|\.\d)|^\[\d+\]|et al\.")
+_SIGNED = regex(r"(?:(?:[A-Z][a-z]+ed )?[Bb]y|Authors?:) [A-Z][^%]{0,80}$")
+_AUTHOR_LABEL = regex(r"(?i)(?:authors?|author\(s\)|affiliations?|prepared by|e-?mail):?")
+_DETAIL_DIVIDER = regex(r" [|·•] (?=[A-Z][\w ]{1,20}:)")
+_DETAIL = regex(r"[A-Z][\w ]{1,20}: .{1,40}$")
+_ABSTRACT = regex(r"(?i)(?:\d\.? )?(?:title and )?abstract\b")
+_THANKS = regex(r"(?i)thank|grateful|grant|fund|support|acknowledg|generated|written")
+_CITED_WORK = regex(r"(?<![\d.])(?:19|20)\d\d(?![\d%]|\.\d)|^\[\d+\]|et al\.")
 _FRONT_MATTER_BLOCKS = 12
 _LONGEST_AUTHOR_LINE = 300
 

@@ -1,7 +1,6 @@
 """The files of a paper, laid end to end so that one offset names a spot in any of them."""
 
 import os
-import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,9 @@ from pathlib import Path
 from checker.errors import CheckError
 from checker.paper import limits
 from checker.paper.claims import Position
+from checker.patterns import regex
 
-LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = regex(r"\r\n?|\n")
 
 
 @dataclass(frozen=True, slots=True)

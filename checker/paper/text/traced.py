@@ -6,6 +6,8 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from checker.patterns import regex
+
 # An origin packs a start offset and a length into one integer. Text that the reader made up, such
 # as the number behind a \ref, has none and is never a claim.
 _SHIFT = 32
@@ -14,11 +16,11 @@ NO_ORIGIN = 0
 _BOLD = 1 << _SHIFT - 1
 
 # The narrow no-break space is left alone: it groups thousands.
-_SPACES = re.compile(r"[^\S\u202f]{2,}|[^\S \u202f]")
-_INVISIBLE = re.compile(
+_SPACES = regex(r"[^\S\u202f]{2,}|[^\S \u202f]")
+_INVISIBLE = regex(
     r"\x1b\[[0-9;]{0,40}[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202a-\u202e\u2060\ufeff]"
 )
-_ACCENTED = re.compile(r"[A-Za-z][\u0300-\u036f]{1,3}")
+_ACCENTED = regex(r"[A-Za-z][\u0300-\u036f]{1,3}")
 
 
 @dataclass(slots=True)
@@ -115,14 +117,14 @@ def join(parts: Iterable[Text], separator: str = "") -> Text:
 
 
 SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_RAISED_INTEGER = re.compile(r"[-−–+]?[0-9]+")
-_REMARK = re.compile(r"[-−+±↑↓( ]*[0-9]*\.[0-9]+[ %)]*|±.*")
-_SIGNS = re.compile(r"[*∗†‡§′⋆★°, ]*")
-_NAME = re.compile(r"[^\W_]+(?:[.@-][^\W_]+)*%?")
+_RAISED_INTEGER = regex(r"[-−–+]?[0-9]+")
+_REMARK = regex(r"[-−+±↑↓( ]*[0-9]*\.[0-9]+[ %)]*|±.*")
+_SIGNS = regex(r"[*∗†‡§′⋆★°, ]*")
+_NAME = regex(r"[^\W_]+(?:[.@-][^\W_]+)*%?")
 _WHOLE = r".?|[0-9.]+%?|\([^()]*\)|\|[^|]*\|"
-_SCRIPT = re.compile(rf"{_WHOLE}|[^\W\d_]+")
+_SCRIPT = regex(rf"{_WHOLE}|[^\W\d_]+")
 # One symbol with its scripts, or a word. Two letters are more often a product.
-_TERM = re.compile(
+_TERM = regex(
     rf"{_WHOLE}|[0-9,]+|√?(?:[^\W\d_]|[A-Za-z]{{3,}}+|[A-Z]{{2}})(?:_[^\W_]++)?[⁰¹²³⁴-⁹]*"
 )
 

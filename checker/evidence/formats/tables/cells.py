@@ -1,6 +1,5 @@
 """The numbers and labels in the cells of a table."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -15,15 +14,16 @@ from checker.evidence.formats.series import group_rows, long_series
 from checker.evidence.formats.tables.dialects import Dialect, is_numeric
 from checker.evidence.streams import decode
 from checker.evidence.text.numbers import scan
+from checker.patterns import regex
 
 _DECIMAL_POINT = str.maketrans(",", ".", ".")
-_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
-_MARKUP = re.compile(
+_SPACED_THOUSANDS = regex(r"-?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
+_MARKUP = regex(
     r"\\(?:textbf|mathbf|underline|emph)|[${}]|\\(?=%)"
     r"|, (?:device|dtype|grad_fn)=[^,)]*|, shape=\(\)"
 )
 # A decimal with a remark or an unknown unit, as in "0.85 (best)" or "11.2M". It may be a label too.
-_REMARKED = re.compile(
+_REMARKED = regex(
     r"(?:[a-z]{1,2} ?[=<>] ?)?[-+]?\d+\.\d++(?![._-]).{1,24}|[a-z]{1,2} ?[=<>] ?\d+\.\d+"
 )
 

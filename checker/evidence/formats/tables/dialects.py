@@ -14,18 +14,19 @@ from checker.columns import MISSING
 from checker.evidence import limits
 from checker.evidence.formats.records import identifies
 from checker.evidence.formats.series import is_step
+from checker.patterns import regex
 
 _NUMBER = r"[-+−]?(?:\d[\d,.]*+|\.\d+)(?:[eE][-+]?\d+)?"
 _UNITS = r"[mµun]?s|secs?|seconds|min|minutes|h|hours|x|×|[KMG]i?B|[GMT]FLOPs|pp|dB|[a-z]+/s"
 _MEASURE = rf"{_NUMBER}(?: ?(?:%|{_UNITS}))?"
-NUMERIC = re.compile(
+NUMERIC = regex(
     rf"(?:[\[(<>~≈$€£*= ]|(?:np\.|tf\.)?(?:float\d\d|[tT]ensor|[aA]rray)\()*{_MEASURE}"
     rf"(?:(?:[\[\](),;/±–* ]|\+/?-)+{_MEASURE})*+[\])*†% ]*",
     re.ASCII,
 )
-_DECIMAL = re.compile(r"\d[.,]\d|^\.\d|\d%")
-_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?![\d.,])")
-_AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_DECIMAL = regex(r"\d[.,]\d|^\.\d|\d%")
+_DECIMAL_COMMA = regex(r"(?<![\d.,])(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?![\d.,])")
+_AMBIGUOUS = regex(r"-?[1-9]\d{0,2},\d{3}")
 _SAMPLE_ROWS = 2 * limits.BULK_ROWS
 
 

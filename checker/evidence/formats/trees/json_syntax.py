@@ -1,16 +1,16 @@
 """JSON as programs really write it, parsed into dicts, lists and scalars."""
 
-import re
 from typing import Any
 
 import jiter
 
 from checker.evidence import limits
 from checker.evidence.streams import decode
+from checker.patterns import regex
 
 TOO_DEEP = f"nested more than {limits.NESTING} levels deep"
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
-_HUGE_INTEGER = re.compile(r"(?<![\d.])\d{400,}+(?![\d.])")
+_SURROGATE = regex(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
+_HUGE_INTEGER = regex(r"(?<![\d.])\d{400,}+(?![\d.])")
 
 
 def parse_json(data: bytes) -> tuple[Any, bool]:

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -18,10 +17,11 @@ from checker.evidence.formats.trees.json_syntax import TOO_DEEP
 from checker.evidence.formats.trees.scalars import tree_batch
 from checker.evidence.limits import UnreadableError
 from checker.evidence.streams import Span, check_encoding, decode, read_document
+from checker.patterns import regex
 
 # JSON's scalars, because YAML 1.1 reads 1e-3 as text, 12:30 as 750 and 010 as 8.
-_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|true|false|null")
-_NUMBER_TYPE = re.compile(r"f[248]|[iu][1248]")
+_LITERAL = regex(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|true|false|null")
+_NUMBER_TYPE = regex(r"f[248]|[iu][1248]")
 
 # Each value comes with its size and depth, which aliases can make far greater than the text's.
 Sized = tuple[Any, int, int]

@@ -1,6 +1,5 @@
 """Prints a LaTeX document as headings, paragraphs, captions and tables."""
 
-import re
 from collections import Counter
 
 from checker.paper.document import BlockKind
@@ -14,9 +13,10 @@ from checker.paper.formats.latex.tree import Cursor, Group, Node, command_name, 
 from checker.paper.tables.aligned import read_printout
 from checker.paper.text.drafts import Draft
 from checker.paper.text.traced import Text, join
+from checker.patterns import regex
 
-_CITATION = re.compile(r"(?:[a-z]*c|C)ite[a-zA-Z]*")
-_BYLINE = re.compile(r"(?:[\s{]|\\[a-z]++|\[[\w.]+\])*+(?:[A-Z][a-z]+ )?[Bb]y ")
+_CITATION = regex(r"(?:[a-z]*c|C)ite[a-zA-Z]*")
+_BYLINE = regex(r"(?:[\s{]|\\[a-z]++|\[[\w.]+\])*+(?:[A-Z][a-z]+ )?[Bb]y ")
 
 
 class BlockPrinter(InlinePrinter):

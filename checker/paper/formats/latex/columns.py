@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from checker.paper import limits
 from checker.paper.formats.latex.tokens import Token
 from checker.paper.formats.latex.tree import Cursor, Node, is_sign, source_of
+from checker.patterns import regex
 
-_HIDING = re.compile(r"\\(?:setbox|@?gobble|phantom|nullfont)|lrbox")
+_HIDING = regex(r"\\(?:setbox|@?gobble|phantom|nullfont)|lrbox")
 _DEEPEST = 4
 # For each letter that \newcolumntype has defined, what it stands for.
 ColumnTypes = dict[str, list[Node]]

@@ -7,15 +7,16 @@ from checker.paper.formats.latex import vocabulary as words
 from checker.paper.formats.latex.tokens import Token
 from checker.paper.formats.latex.tree import Cursor, Group, Node, command_name, is_sign, source_of
 from checker.paper.text.traced import SUPERSCRIPTS, Text, bracketed, join, script
+from checker.patterns import regex
 
 _LENGTH = r"[-+]?[\d.]+ ?(?:true)?(?:pt|em|ex|cm|mm|in|bp|mu|\\[a-z]+)"
-_ASSIGNED_LENGTH = re.compile(rf" ?=? ?(?:{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|-?[\d.]+)")
-_ASSIGNMENT = re.compile(f" ?= ?{_LENGTH}")
-_ONLY_LENGTH = re.compile(f"{_LENGTH}(?: (?:plus|minus) {_LENGTH})*")
-_RULE_SIZE = re.compile(f"(?: ?(?:width|height|depth) ?{_LENGTH})+")
-_BOX_ASSIGNMENT = re.compile(r" ?(?:\d+|\\\w+) ?=? ?\\[hv]box")
-_DIGIT_THEN_LETTER = re.compile(r"[0-9](?=[A-Za-z])")
-_ONE_SIGN = re.compile(r"[A-Za-z]|[0-9](?!\.)")
+_ASSIGNED_LENGTH = regex(rf" ?=? ?(?:{_LENGTH}(?: (?:plus|minus) {_LENGTH})*|-?[\d.]+)")
+_ASSIGNMENT = regex(f" ?= ?{_LENGTH}")
+_ONLY_LENGTH = regex(f"{_LENGTH}(?: (?:plus|minus) {_LENGTH})*")
+_RULE_SIZE = regex(f"(?: ?(?:width|height|depth) ?{_LENGTH})+")
+_BOX_ASSIGNMENT = regex(r" ?(?:\d+|\\\w+) ?=? ?\\[hv]box")
+_DIGIT_THEN_LETTER = regex(r"[0-9](?=[A-Za-z])")
+_ONE_SIGN = regex(r"[A-Za-z]|[0-9](?!\.)")
 _FACTORS = frozenset(["sum", "prod", "int", "sqrt", "frac", "left", "log", "exp"])
 _SPACE = Text.made_up(" ")
 # siunitx commands: how many numbers they take, and whether a unit follows.

@@ -1,6 +1,5 @@
 """Splits the body of a tabular or longtable into rows and cells."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -11,10 +10,11 @@ from checker.paper.formats.latex.tree import Cursor, Group, Node, command_name, 
 from checker.paper.formats.latex.vocabulary import SILENT, TABULARS
 from checker.paper.text.drafts import DraftCell, DraftRow
 from checker.paper.text.traced import Text, join
+from checker.patterns import regex
 
 _FULL_RULES = frozenset(["midrule", "hline", "Xhline", "specialrule", "hdashline"])
 _ROW_ENDS = frozenset(["\\", "tabularnewline", "cr"])
-_SPAN_OPTION = re.compile(r"\b([rc]) ?= ?([1-9][0-9]{0,2})")
+_SPAN_OPTION = regex(r"\b([rc]) ?= ?([1-9][0-9]{0,2})")
 _BLANKS = ("space", "par")
 _PART_ENDS = frozenset(["endfirsthead", "endhead", "endfoot", "endlastfoot"])
 

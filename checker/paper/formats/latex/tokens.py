@@ -1,13 +1,13 @@
 """Splits LaTeX source into tokens that keep their place in the sources."""
 
-import re
 from typing import NamedTuple
 
 from checker.paper.text.sources import Sources
 from checker.paper.text.traced import Text
+from checker.patterns import regex
 
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|filecontents"
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?P<word>[^\W_]+(?:\.[0-9]+)*|\.[0-9]+)"
     r"|(?P<par>[ \t]*+(?:\r\n?+|\n)(?:[ \t]*+(?:\r\n?+|\n))++[ \t]*+)"
     r"|(?P<space>\s++)"
@@ -23,8 +23,8 @@ _TOKEN = re.compile(
     r"|(?P<sign>---?|``|''|\$\$|[\s\S])"
 )
 # Most of a paper is plain words, and one token for a run of them saves most of the time.
-_PROSE = re.compile(r"[A-Za-z]++(?:,? [A-Za-z]++(?!\w))+")
-_LOST_TEXT = re.compile(r"%[ ,.;)]+[^\r\n]*\w")
+_PROSE = regex(r"[A-Za-z]++(?:,? [A-Za-z]++(?!\w))+")
+_LOST_TEXT = regex(r"%[ ,.;)]+[^\r\n]*\w")
 
 
 class Token(NamedTuple):

@@ -11,10 +11,9 @@ from checker.paper.tables.captions import attach_captions
 from checker.paper.text.drafts import Draft
 from checker.paper.text.sources import Sources
 from checker.paper.text.traced import Text
+from checker.patterns import regex
 
-_UNPRINTED = re.compile(
-    r"(?is)<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>"
-)
+_UNPRINTED = regex(r"(?is)<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>")
 
 
 def read_markdown(path: Path, sources: Sources) -> list[Draft]:

@@ -19,20 +19,21 @@ from checker.paper.tables.captions import CAPTION
 from checker.paper.text.drafts import Draft
 from checker.paper.text.sources import LINE_END, Sources
 from checker.paper.text.traced import Text
+from checker.patterns import regex
 
-_QUOTE = re.compile(r"(?:[ \t]*+>(?![\d=.]))*+[ \t]*+")
-_QUOTED_LINE = re.compile(r"(?<=[\r\n])(?:[ \t]*+>(?![\d=.]))++")
-_FENCE = re.compile(r"(`{3,}+|~{3,}+)[ \t]*+\{?\.?([\w+-]*+)[^`]*")
-_LIST_MARKERS = re.compile(r"(?:(?:[-*+]|\d{1,3}[.)])[ \t]++(?:> ?)?)++")
-_INCLUSION = re.compile(r"--8<--|\{\{[<#] ?include|\{% ?include|!include\b|\{!|\\input\{")
-_HEADING = re.compile(r"(#{1,6})(?:[ \t]+|(?=[A-Z])|(?<=##)(?=\d))|<h([1-6])\b[^<>]*>")
-_ITEM = re.compile(r"(?:[-*+•–◦▪]|\d{1,3}[.)])[ \t]+|(?=\[\d{1,3}\] |\[\^[\w-]+\]:)")
-_LABELLED = re.compile(r"\*\*[^*]{1,60}(?::\*\*|\*\*:)|[A-Z][\w ()-]{1,30}: ")
-_ONLY_BOLD = re.compile(r"\*\*[^*]+\*\*:?|__[^_]+__:?")
-_LINK_DEFINITION = re.compile(r"\[[^\]^]{1,200}\]: *\S+(?: +[\"'(].*)?")
-_ENVIRONMENT = re.compile(r"\\begin\{(table|tabularx?|longtable|equation|align|gather)(\*?)\}")
-_HTML_TABLE = re.compile(r"(?i)(?:<(?:div|center|figure)[^<>]*>\s*)*<table\b")
-_GAP = re.compile(r"\S(?:  |\t)")
+_QUOTE = regex(r"(?:[ \t]*+>(?![\d=.]))*+[ \t]*+")
+_QUOTED_LINE = regex(r"(?<=[\r\n])(?:[ \t]*+>(?![\d=.]))++")
+_FENCE = regex(r"(`{3,}+|~{3,}+)[ \t]*+\{?\.?([\w+-]*+)[^`]*")
+_LIST_MARKERS = regex(r"(?:(?:[-*+]|\d{1,3}[.)])[ \t]++(?:> ?)?)++")
+_INCLUSION = regex(r"--8<--|\{\{[<#] ?include|\{% ?include|!include\b|\{!|\\input\{")
+_HEADING = regex(r"(#{1,6})(?:[ \t]+|(?=[A-Z])|(?<=##)(?=\d))|<h([1-6])\b[^<>]*>")
+_ITEM = regex(r"(?:[-*+•–◦▪]|\d{1,3}[.)])[ \t]+|(?=\[\d{1,3}\] |\[\^[\w-]+\]:)")
+_LABELLED = regex(r"\*\*[^*]{1,60}(?::\*\*|\*\*:)|[A-Z][\w ()-]{1,30}: ")
+_ONLY_BOLD = regex(r"\*\*[^*]+\*\*:?|__[^_]+__:?")
+_LINK_DEFINITION = regex(r"\[[^\]^]{1,200}\]: *\S+(?: +[\"'(].*)?")
+_ENVIRONMENT = regex(r"\\begin\{(table|tabularx?|longtable|equation|align|gather)(\*?)\}")
+_HTML_TABLE = regex(r"(?i)(?:<(?:div|center|figure)[^<>]*>\s*)*<table\b")
+_GAP = regex(r"\S(?:  |\t)")
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
 _OUTPUT_LANGUAGES = frozenset(["", "text", "txt", "plain", "plaintext", "output", "log", "json"])
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from checker.paper import limits
 from checker.paper.text.drafts import Draft, DraftCell, DraftRow
 from checker.paper.text.traced import Text
+from checker.patterns import regex
 
-_TAG = re.compile(
+_TAG = regex(
     r"(?i)<(?P<closing>/?)(?P<name>t[rdh]|thead|tbody|tfoot|table|caption)\b(?P<rest>[^<>]*+)>"
 )
 

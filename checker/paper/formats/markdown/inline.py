@@ -7,6 +7,7 @@ from checker.paper.formats.latex import read_maths
 from checker.paper.formats.latex.vocabulary import RELATIONS, SYMBOLS
 from checker.paper.text.sources import Sources
 from checker.paper.text.traced import Text, join, script
+from checker.patterns import regex
 
 _TAGS = (
     "a|b|i|u|s|p|em|strong|span|div|font|br|hr|img|small|big|code|mark|center|ins|del|ul|ol|li|kbd"
@@ -14,7 +15,7 @@ _TAGS = (
 )
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\))*+\)"
 _UNPRINTED = r"\s[^<>]{0,300}(?:display: ?none|line-through)"
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"(?P<ticks>`{1,3})(?P<code>[^`]{1,2000}+)(?P=ticks)"
     r"|(?P<struck>~~(?=[^\s~])(?:[^~]|~(?!~)){1,2000}+(?<=\S)~~"
     rf"|(?i:<(?P<strike>del|s|strike|span(?={_UNPRINTED}))(?:\s[^<>]{{0,300}}+)?>"
@@ -36,10 +37,8 @@ _MARKUP = re.compile(
     r"|(?P<emphasis>[*_]++|~~)",
     re.DOTALL,
 )
-_BOLD = re.compile(
-    r"(\*\*|(?<!\w)__)(?=\S).{1,300}?(?<=\S)\1|<(b|strong)>.{1,300}?</\2>", re.DOTALL
-)
-_BREAKING_TAG = re.compile(r"(?i)</?(?:br|p|div|li|h\d)\b")
+_BOLD = regex(r"(\*\*|(?<!\w)__)(?=\S).{1,300}?(?<=\S)\1|<(b|strong)>.{1,300}?</\2>", re.DOTALL)
+_BREAKING_TAG = regex(r"(?i)</?(?:br|p|div|li|h\d)\b")
 _SIGNS = RELATIONS | SYMBOLS
 
 

@@ -10,11 +10,12 @@ from checker.paper.tables.aligned import aligned_table, has_values
 from checker.paper.tables.captions import CAPTION, attach_captions
 from checker.paper.text.drafts import Draft
 from checker.paper.text.traced import join
+from checker.patterns import regex
 
-_BREAK = re.compile(rf"(?<=[a-z]){BROKEN_WORD} (?=[a-z])")
-_HYPHEN = re.compile(rf"{BROKEN_WORD} ?")
-_BULLET = re.compile(r"[•◦▪] ?")
-_TWO_LETTERS = re.compile(r"[^\W\d]{2}")
+_BREAK = regex(rf"(?<=[a-z]){BROKEN_WORD} (?=[a-z])")
+_HYPHEN = regex(rf"{BROKEN_WORD} ?")
+_BULLET = regex(r"[•◦▪] ?")
+_TWO_LETTERS = regex(r"[^\W\d]{2}")
 _EDGE_LINES = 5
 _FRONT_LINES = 30
 

@@ -19,13 +19,14 @@ from checker.paper.document import Region
 from checker.paper.tables.aligned import Field
 from checker.paper.text.sources import Sources
 from checker.paper.text.traced import SUPERSCRIPTS, Text, join
+from checker.patterns import regex
 
 # PDFium must not be entered by two threads at once.
 PDFIUM = threading.Lock()
 # PDFium's mark for a hyphen that breaks a word at the end of a line.
 BROKEN_WORD = "\x02"
-_WORD = re.compile(r"[^\s\x02]+\x02?")
-_MAY_BE_RAISED = re.compile(r"(?<=[0-9])[−-]?[0-9]")
+_WORD = regex(r"[^\s\x02]+\x02?")
+_MAY_BE_RAISED = regex(r"(?<=[0-9])[−-]?[0-9]")
 # Both as shares of the height of the type.
 _COLUMN_GAP = 0.85
 _RAISED = 0.2

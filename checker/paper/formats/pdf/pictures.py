@@ -1,7 +1,6 @@
 """A table of a PDF as it is printed."""
 
 import io
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,11 +14,12 @@ from pypdfium2 import raw as pdfium
 from checker.errors import CheckError
 from checker.paper.document import Block, Region
 from checker.paper.formats.pdf.lines import PDFIUM, page_text, turn_of
+from checker.patterns import regex
 
 _MARGIN = 4
 _SCALE = 2.5
 _MOST_PIXELS = 3000
-_WORD = re.compile(r"[^\s\x02]+")
+_WORD = regex(r"[^\s\x02]+")
 Box = tuple[float, float, float, float]
 
 
