@@ -98,6 +98,6 @@ def _by_count(header: str, cells: list[Extent], measured: list[Extent]) -> list[
         return []
     # Any two words could pass for the header of a label and one number.
     splits = [extents(r"\S+(?:\s\S+)*", header), extents(r"\S+", header) * (len(measured) > 1)]
-    return next(
-        (names for names in splits if max(len(measured), 2) <= len(names) <= len(cells)), []
-    )
+    fitting = [names for names in splits if max(len(measured), 2) <= len(names) <= len(cells)]
+    # Only a data frame's index goes without a name.
+    return min(fitting, key=lambda names: len(names) < len(cells) - 1, default=[])

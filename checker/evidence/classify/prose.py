@@ -22,7 +22,7 @@ _VOICE = regex(
 _VOICE_WORDS = frozenset(
     re.findall(rb"\S+", b"i i'll i've i'm i'd let's let we we'll we've our you thank here here's")
 )
-_STAMPED = regex(rb"\W{0,2}(?:\d{4}-\d\d-\d\d|\d\d:\d\d|INFO|DEBUG|WARN|ERROR|[IWE]\d{4})")
+_STAMPED = regex(rb"\W{0,2}(?:\d{4}-\d\d-\d\d|\d\d:\d\d|INFO|DEBUG|WARN|ERROR|[IWE] ?\d{4})")
 _SENTENCE_WORDS = 8
 
 

@@ -14,7 +14,7 @@ from checker.evidence.text.passages import Passage, clean
 from checker.patterns import regex
 
 _LARGEST = 1e308
-_MAY_HOLD_NUMBER = regex(r"[0-9](?<![A-Za-z0-9_][0-9])|\x1b")
+_MAY_HOLD_NUMBER = regex(r"[0-9](?<![A-Za-z0-9_][0-9])|[\x1b０-９]")
 
 
 def may_hold_numbers(texts: list[str]) -> bool:

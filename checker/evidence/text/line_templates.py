@@ -40,6 +40,8 @@ _EDGES = " \t:='\"()[]{}<>~≈*#/-+.,;|│%\x02"
 _LOGGER = regex(r"^(?:INFO|DEBUG|WARNING|WARN|root|__main__|T|Z)\b\s*")
 _LETTER = regex(r"[^\W\d]")
 _COUNTER = regex(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
+# How XGBoost, LightGBM and CatBoost begin the line of a round.
+_ROUND = regex(r"(?:\[\x01\]|\x01:)\t")
 _HEADING_HINT = regex(
     rb"==|--|\*\*|#|ing |Result|annotation type|Method:|Model:|Dataset:|Experiment:"
 )
@@ -129,12 +131,16 @@ def _read(template: bytes) -> Form:
     text = line[:TEXT_LENGTH].replace(NUMBER, "#").replace(NOISE, "#")
     others = [part for _, _, parts in read[:MOST_FIELDS] for part in parts]
     # A name that follows its number, as in "0.85 accuracy", counts where none comes before.
-    keys: tuple[str, ...] = (read[1][1],) if later and read[1][1] else ()
+    follows = later and read[1][1] and not (later[1:] and later[0].rstrip().endswith((":", "=")))
+    keys: tuple[str, ...] = (read[1][1],) if follows else ()
+    if boosted := _ROUND.match(line):
+        keys = ("round",)
     named = []
     identities: list[tuple[int, str]] = []
     for slot, (gap, (_, name, _)) in enumerate(zip(gaps[:-1], read, strict=False)):
         keys = (name,) if name else keys
-        named.append((*keys, "std") if not name and SPREAD.search(gap) else keys)
+        is_spread = not name and (SPREAD.search(gap) or (boosted and gap.strip() == "+"))
+        named.append((*keys, "std") if is_spread else keys)
         if slot < MOST_FIELDS and name and not read[slot + 1][0]:
             # In "Mixup seed 3" and "Mixup epoch 3", the first word is about the whole line.
             subject, _, last = name.rpartition(" ")
@@ -156,6 +162,22 @@ def read_template(template: bytes) -> Form:
 @lru_cache(maxsize=1 << 13)
 def with_fields(form: Form, fields: Fields) -> Form:
     return Form(tuple([Context(c.keys, c.fields + fields, c.text, c.unit) for c in form.contexts]))
+
+
+@lru_cache(maxsize=1 << 13)
+def with_identities(form: Form, values: tuple[float, ...]) -> Form:
+    """In "fold 1: 0.8, fold 2: 0.9", a name holds until it is given again."""
+    pairs = zip(form.identities, values, strict=True)
+    given = {slot: (name, f"{value:.0f}") for (slot, name), value in pairs if value.is_integer()}
+    fields: dict[str, tuple[str, str]] = {}
+    for field in given.values():
+        fields.setdefault(field[0].lower(), field)
+    contexts = []
+    for slot, own in enumerate(form.contexts):
+        if slot in given:
+            fields[given[slot][0].lower()] = given[slot]
+        contexts.append(Context(own.keys, (*own.fields, *fields.values()), own.text, own.unit))
+    return Form(tuple(contexts))
 
 
 @lru_cache(maxsize=1 << 13)

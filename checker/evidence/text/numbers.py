@@ -130,9 +130,10 @@ def _names(runs: _Runs) -> Flags:
 
 def _exponents(runs: _Runs, last: Indices, whole: Flags) -> Indices:
     """Which of the numbers that end in the runs `last` go on with an exponent."""
-    places = np.flatnonzero((runs.after[last] | 32 == ord("e")) & (last + 1 < len(runs.end)))
-    run = last[places]
-    sign, gap = runs.bytes[runs.end[run] + 1], runs.start[run + 1] - runs.end[run]
+    marks = runs.end[last] + (whole & (runs.after[last] == _DOT))  # NumPy prints 1.e-05.
+    places = np.flatnonzero((runs.bytes[marks] | 32 == ord("e")) & (last + 1 < len(runs.end)))
+    run, marks = last[places], marks[places]
+    sign, gap = runs.bytes[marks + 1], runs.start[run + 1] - marks
     valid = (gap == 1) | ((gap == 2) & ((sign == _DASH) | (sign == _PLUS)))
     valid &= (runs.length[run + 1] <= 3) & ~(whole[places] & _IS_WORD[runs.after[run + 1]])
     found: Indices = places[valid]

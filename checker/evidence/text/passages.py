@@ -17,6 +17,7 @@ from checker.evidence.text.line_templates import (
     read_heading,
     read_template,
     with_fields,
+    with_identities,
     without_serials,
 )
 from checker.evidence.text.numbers import scan
@@ -38,16 +39,20 @@ _REPLACED = {
     "\xa0".encode(): b" ",
     "\u202f".encode(): b" ",
 }
+# Full-width digits, and the signs around them: ％－．：＝.
+_FULL_WIDTH = regex(rb"\xef\xbc([\x85\x8d\x8e\x90-\x9a\x9d])")
 _NAMES_A_NUMBER = np.isin(np.arange(256), list(f":={string.ascii_letters}".encode()))
 
 
 def clean(data: bytes) -> bytes:
-    """Text as a terminal shows it: no colour codes, and one kind of minus sign and of space."""
+    """Text as a terminal shows it: no colour codes, and one kind of digit, minus and space."""
     if b"\x1b" in data:
         data = _COLOUR.sub(b"", data)
     for old, new in _REPLACED.items():
         if old[:1] in data:
             data = data.replace(old, new)
+    if b"\xef" in data:
+        data = _FULL_WIDTH.sub(lambda match: bytes([match[1][0] - 0x60]), data)
     return data
 
 
@@ -229,5 +234,5 @@ class Passage:
             return row
         if not form.identities:
             return form
-        values = ((name, self.values.item(first + slot)) for slot, name in form.identities)
-        return with_fields(form, tuple((name, f"{v:.0f}") for name, v in values if v.is_integer()))
+        values = [self.values.item(first + slot) for slot, _ in form.identities]
+        return with_identities(form, tuple(values))

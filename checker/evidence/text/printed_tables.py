@@ -25,6 +25,8 @@ _RULE = regex(
 )
 _UNDERLINE = regex(r"\s*\|[-:| ]*-[-:| ]*")
 _PROGRESS = regex(r"\x01%\|[^|\x01]*\| *\x01/")
+# Ultralytics draws a bar on the line of its table's header.
+_BAR_BEHIND = regex(r": +[\x01\d]+%(?:\|| [━─╸]).*")
 _STAMP = regex(
     r"\[?(?:[\d/-]{8,10}[ T])?\d\d:\d\d[\d:,.]*\]?"
     r"(?:.{0,40}?\b(?:INFO|DEBUG|WARNING)\b\]?(?::| -(?= ))?)?"
@@ -53,6 +55,9 @@ def _kind(template: bytes) -> int:
     line = template.decode(errors="replace").rstrip()
     if _RULE.fullmatch(line):
         return UNDERLINE if _UNDERLINE.fullmatch(line) else RULE
+    title = _BAR_BEHIND.sub("", line)
+    if title != line and "\x01" not in title and len(_GAPS.findall(title.strip())) > 2:
+        return HEADER
     if _PROGRESS.search(line):
         return OTHER
     if "\x01" in line and _names_columns(line):
@@ -77,12 +82,19 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def _unnamed(level: str) -> str:
+    return re.sub(r"^\S+", lambda name: " " * len(name[0]), level)
+
+
 def _levels(lines: tuple[str, ...]) -> tuple[str, str]:
     """The header among the lines above a table, and the level above it, if it has one.
 
     pandas names a grouped table's index on a line of its own, below and left of the header.
     """
-    *above, last = lines
+    *above, last = (_BAR_BEHIND.sub("", line) for line in lines)
+    if last.endswith("  "):
+        # In a pivot table, each level begins with a name of its own.
+        above = [_unnamed(line) if len(line) == len(last) else line for line in above]
     levels = list(takewhile(lambda line: _indent(line) > len(last.rstrip()), reversed(above)))
     if not levels:
         return last, ""
@@ -157,9 +169,23 @@ def _form(layout: _RowLayout, fields: Fields) -> Form:
     return Form(tuple([cell_context(keys, fields, unit) for keys, unit in layout.numbers]))
 
 
-def read_row(above: tuple[str, ...], row: str, offsets: tuple[int, ...]) -> Form | None:
-    """The contexts of the numbers at `offsets`, or None if the row fits no header in `above`."""
+def _fields(layout: _RowLayout, row: str) -> Fields:
+    return tuple([(name, row[a:b].strip(_PADDING)[:FIELD_LENGTH]) for name, a, b in layout.labels])
+
+
+def row_labels(above: tuple[str, ...], row: str) -> Fields:
+    layout = _layout(above, row.translate(_ZEROED), ())
+    return _fields(layout, row) if layout else ()
+
+
+def read_row(
+    above: tuple[str, ...], row: str, offsets: tuple[int, ...], earlier: Fields
+) -> Form | None:
+    """The contexts of the numbers at `offsets`, or None if the row fits no header in `above`.
+
+    `earlier` has the labels that the row has in an earlier part of its table.
+    """
     if not (layout := _layout(above, row.translate(_ZEROED), offsets)):
         return None
-    fields = [(name, row[a:b].strip(_PADDING)[:FIELD_LENGTH]) for name, a, b in layout.labels]
-    return _form(layout, tuple(fields))
+    fields = _fields(layout, row)
+    return _form(layout, tuple(dict.fromkeys(earlier + fields)) if earlier else fields)

@@ -1,8 +1,9 @@
 """Progress bars, as tqdm and Keras draw them. Only a bar's last state is a result."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from checker.evidence.batches import Indices
+from checker.evidence.batches import Flags, Indices
 from checker.evidence.text.numbers import Found
 
 _SLASH, _BAR = b"/|"
@@ -10,22 +11,37 @@ _SLASH, _BAR = b"/|"
 _KERAS = np.array([b" [=", b" [>", b" [.", " ━".encode()[:3]]).view(np.uint8).reshape(-1, 3)
 
 
+def _following(text: NDArray[np.uint8], ends: Indices) -> NDArray[np.uint8]:
+    return text.take(ends[:, None] + np.arange(3), mode="clip")
+
+
+def _counts(text: NDArray[np.uint8], found: Found) -> tuple[Indices, Flags]:
+    """The first number of each bar's count, such as 160/469, and whether tqdm drew it."""
+    counts = np.flatnonzero(text[found.ends[:-1]] == _SLASH)
+    counts = counts[found.starts[counts + 1] == found.ends[counts] + 1]
+    after = _following(text, found.ends[counts + 1])
+    tqdm = (text[found.starts[counts] - 2] == _BAR) & (after[:, 1] == ord("["))
+    drawn = tqdm | (after[:, None] == _KERAS).all(axis=2).any(axis=1)
+    return counts[drawn], tqdm[drawn]
+
+
+def _endless_counts(data: bytes, text: NDArray[np.uint8], found: Found) -> Indices:
+    """Where tqdm knows no total, it prints "160it [00:04, ..."."""
+    ends = found.ends if b"it [" in data else found.ends[:0]
+    return np.flatnonzero((_following(text, ends + 1) == list(b"t [")).all(axis=1))
+
+
 def overwritten_lines(data: bytes, found: Found, lines: Indices, line_starts: Indices) -> Indices:
     """The lines with a state that a later state of the same bar replaces."""
     text = np.frombuffer(data, np.uint8)
-    # Each count such as 160/469.
-    counts = np.flatnonzero(text[found.ends[:-1]] == _SLASH)
-    if len(counts) < 2:
-        return counts[:0]
-    counts = counts[found.starts[counts + 1] == found.ends[counts] + 1]
-    after = text.take(found.ends[counts + 1, None] + np.arange(3), mode="clip")
-    tqdm = (text[found.starts[counts] - 2] == _BAR) & (after[:, 1] == ord("["))
-    drawn = tqdm | (after[:, None] == _KERAS).all(axis=2).any(axis=1)
-    counts, tqdm = counts[drawn], tqdm[drawn]
+    counts, tqdm = _counts(text, found)
+    endless = _endless_counts(data, text, found)
+    total = np.concatenate([found.values[counts + 1], np.full(len(endless), np.inf)])
+    counts, tqdm = np.concatenate([counts, endless]), np.pad(tqdm, (0, len(endless)))
     # Bars of several lengths interleave, as those of training and validation do.
-    order = np.argsort(found.values[counts + 1], kind="stable")
-    counts, tqdm = counts[order], tqdm[order]
-    done, total, own = found.values[counts], found.values[counts + 1], lines[counts]
+    order = np.argsort(total, kind="stable")
+    counts, tqdm, total = counts[order], tqdm[order], total[order]
+    done, own = found.values[counts], lines[counts]
     goes_on = (total[1:] == total[:-1]) & (done[1:] >= done[:-1])
     finished = (done == total)[:-1]
 

@@ -1,12 +1,13 @@
 """A printed row in its table: its header, and the labels that it repeats from the row above."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from checker.columns import BARS, NUMERIC, extents
 from checker.evidence.batches import Indices
-from checker.evidence.formats.records import is_total
+from checker.evidence.formats.records import MOST_FIELDS, Fields, is_total
 from checker.evidence.text.line_templates import Form
-from checker.evidence.text.printed_tables import HEADER, ROW, read_row, series_header
+from checker.evidence.text.printed_tables import HEADER, ROW, read_row, row_labels, series_header
 from checker.patterns import regex
 
 _BAR = regex(f"[{BARS}┆]")
@@ -46,6 +47,7 @@ class TableRows:
     def __init__(self, kinds: Indices, text: Callable[[int], str]) -> None:
         self._kinds, self._text = kinds, text
         self._filled: dict[int, str] = {}
+        self._parts: dict[int, int | None] = {}
         self._frames: dict[int, tuple[tuple[str, ...], str]] = {}
 
     def form(self, line: int, header: int, offsets: list[int]) -> Form | None:
@@ -53,7 +55,24 @@ class TableRows:
         row = self._filled_row(line, header)
         shift = len(row) - len(self._text(line))
         shifted = tuple([offset + shift for offset in offsets])
-        return read_row(series_header(above[-1], row, footer) or above, row, shifted)
+        earlier = self._earlier_labels(line, header)
+        return read_row(series_header(above[-1], row, footer) or above, row, shifted, earlier)
+
+    def _earlier_labels(self, line: int, header: int) -> Fields:
+        """pandas wraps a wide table into parts, and ends all headers but the last with a \\."""
+        labels: Fields = ()
+        while (part := self._part_above(header)) is not None and len(labels) < MOST_FIELDS:
+            line, header = line - (header - part), part
+            labels = row_labels(self._frame(part)[0], self._filled_row(line, part)) + labels
+        return labels
+
+    def _part_above(self, header: int) -> int | None:
+        if header not in self._parts:
+            rows = takewhile(lambda n: self._kinds[n] == ROW, range(header - 2, -1, -1))
+            part = min(rows, default=0) - 1
+            wraps = part >= 0 and self._text(part).endswith("  \\")
+            self._parts[header] = part if wraps else None
+        return self._parts[header]
 
     def _frame(self, header: int) -> tuple[tuple[str, ...], str]:
         """A table's last header line after up to two more above it, and the line below its rows."""

@@ -10,6 +10,7 @@ _PART = (
     r"|tabellen?|abbildung(?:en)?|abb\.|abschnitte?|kapitel|kap\.|gleichung(?:en)?|gl\.|anhang|satz"
     r"|tableaux?|chapitres?|équations?|annexes?|tab[e]?l[l]?as?|tabel|figur[ae]s?|figuur|cuadro"
     r"|secci[oó]n|seção|sezione|cap[ií]tulo|capitolo|ecuación|equação|hoofdstuk|rysunek"
+    r"|abschn\.|tabell|figur|tablica|tabulka|obrázek|taulukko|kuva|tablo|şekil|bảng|hình|πίνακας"
     r"|таблиц[аеыу]|табл\.|рисун(?:ок|ке)|рис\.|раздел[еа]?|[表图図圖式第]|표|그림"
 )
 # These are also everyday words before a result: "in this experiment 0.85 was reached".
@@ -22,6 +23,7 @@ _SOFTWARE = (
     r"|gcc|clang|llvm|openjdk|apache|cc[- ]by(?:-[a-z]{2})*|gpl|pcie|usb|http|tls"
     r"|linux|fedora|rhel|red hat|suse|freebsd|android|ios|os x|wsl|glibc|nccl|openmpi|opengl"
     r"|vulkan|bluetooth|hdmi|cmake|conda|anaconda|node\.js|kubernetes|compute capability"
+    r"|jdk"
 )
 # These may also be what is measured, as in "vLLM 12.5, ours 8.1", so they need a word before.
 _SYSTEMS = (
@@ -51,13 +53,16 @@ _NAMES = regex(
             rf"\b(?:[Uu]s(?:ing|e[ds]?)|in|on|under|running|NVIDIA) (?:{_SYSTEMS}) "
             rf"[1-9]\d{{0,2}}\.\d{{1,3}}{_NO_MEASURE}",
             # The threshold in a metric's name, as in mAP@0.5:0.95 and TPR@0.1%FPR.
-            r"(?<=[A-Za-z0-9])@[\[(]?(?:IoU ?= ?)?\d*\.\d+(?:(?:[:–-]|, ?(?=[\d.]+[\])]))"
+            r"(?:(?<=[A-Za-z0-9])@|(?<=[A-Za-z]) @ |(?<=A[PR])\^)"
+            r"[\[(]?(?:IoU ?= ?)?\d*\.\d+(?:(?:[:–-]|, ?(?=[\d.]+[\])]))"
             r"\d*\.\d+)*",
             r"\b(?:IoU ?=? ?|m?A[PR][ _(]{0,2})0?\.50? ?[:–-] ?(?:0?\.05:)?0?\.95",
             r"\b(?:Transformers|XGBoost|LightGBM) [1-9]\d?\.\d\d?" + _NO_MEASURE,
             rf"\b(?=[A-Zw])(?i:{_MODELS}) [1-9]\.\d{_NO_MEASURE}",
             r"\b[Pp]ython ?(?:[=>≥]=? ?)?[23]\.\d\d?" + _NO_MEASURE,
             r"(?<![\d.])[1-9]\.\d (?:Pro|Flash|Turbo|Sonnet|Opus|Haiku|Instruct)\b",
+            r"\b(?:IEEE|ISO|RFC|ANSI|Wi-?Fi) \d{3,5}\.\d+|\bHTTP/\d\.\d",
+            r"\d\.\d\d?(?: ?[节章節]|\. (?:táblázat|ábra))",
             # The time of day, as in a pasted log.
             r"\b\d\d?:\d\d:\d\d[.,]\d+",
         ]

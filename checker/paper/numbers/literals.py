@@ -25,7 +25,7 @@ _NUMBER = regex(
     r"|[0-9]++(?:\.[0-9]++)?|(?<![.)\]%])\.[0-9]++)"
     rf"{POWER}?{PERCENT}?"
 )
-_COMMA_CELL = regex(r"[-−+]?\d+,(?:\d\d?|\d{4,})(?: ?± ?\d+,\d+)?")
+_COMMA_CELL = regex(r"[-−+]?\d+,(?:\d\d?|\d{4,})(?: ?± ?\d+,\d+| \(\d+,\d+\))?[*†‡↑↓ ]*")
 # More of a version, a date or a file name.
 _CONTINUED = regex(r"\.(?:[0-9]|[a-z]{1,7}\b)|_[A-Za-z]")
 _HYPHENATED = regex(r"(?:[A-Za-z]{2}|[A-Za-z][0-9.]*[0-9]|[A-Z])[-‑]$")

@@ -14,7 +14,10 @@ _PAIR = regex(r"(?<![\w.,(\[{])[1-9]\d*,\d+(?![\d,])")
 
 def warn_of_separators(blocks: Sequence[Block], claims: Sequence[Claim], sources: Sources) -> None:
     printed = [claim.sentence[claim.start : claim.end] for claim in claims]
-    if not any(map(_DECIMAL_COMMA.match, printed)):
+    # With no decimal point anywhere, "12,5" is sooner a decimal than a list.
+    pointless = not any("." in text for text in printed)
+    pairs = (pair for block in blocks if pointless for pair in _PAIR.findall(block.text))
+    if not any(map(_DECIMAL_COMMA.match, [*printed, *pairs])):
         return
     for claim, text in zip(claims, printed, strict=True):
         if _THREE_DIGITS.match(text):

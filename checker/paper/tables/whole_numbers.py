@@ -14,13 +14,15 @@ _WHOLE = regex(
 _MEASURED = regex(
     r"\b(?:to (?:conv|reach|grok|solv|\d)|until|converg|grok|best|mean|avg|average|median|std"
     r"|err|fail|correct|solved|succe|pass|wins?\b|score|reward|return|time\b|latency|throughput"
+    r"|accuracy"
     r"|memory|found|detected|flagged|selected|significant|violat|[tf][pn]\b|/s)|\w/s\b"
 )
 _GIVEN = regex(
     r"\b(?:size|param|years?\b|date|rank|seeds?\b|id\b|index|idx|no\.|version|dim|hidden|layers?\b"
     r"|heads?\b|width|depth|batch|classes|resolution|vocab|budget|shots?\b|folds?\b|window|horizon"
     r"|samples|examples|instances|images|support|rows|columns|features|nodes|edges|gpus?\b|workers"
-    r"|threshold|cutoff|temperature|default|setting|position|residue|ref\b)"
+    r"|threshold|cutoff|temperature|default|setting|position|residue|ref\b"
+    r"|context.?len|publication|max\w*.?(?:len|tokens|epochs))"
     r"|^(?:#|[nkdltm]|n[_ ]\w+|#? ?(?:train|training|val|validation|dev|test|total)(?: set)?)$"
     r"|^train\w* ?/"
 )

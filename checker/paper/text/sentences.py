@@ -5,7 +5,7 @@ from checker.patterns import regex
 _END = regex(r"[.!?][\"”’)\]]? (?=[\"“(\[]?[^\W_])|[。！？]")
 _ABBREVIATION = regex(
     r"(?i)(?:\b(?:e\.g|i\.e|vs|cf|al|figs?|eqs?|sec|tab|no|approx|resp|avg|acc|std|dev|val|rel"
-    r"|abs|max|ref|incl|ca|abb|kap|gl|рис|табл|dr|prof|app|s\.[de]|w\.r\.t|i\.i\.d))$"
+    r"|abs|max|ref|incl|ca|abb|abschn|kap|gl|рис|табл|dr|prof|app|s\.[de]|w\.r\.t|i\.i\.d))$"
 )
 
 

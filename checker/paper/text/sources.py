@@ -1,6 +1,8 @@
 """The files of a paper, laid end to end so that one offset names a spot in any of them."""
 
 import os
+import re
+import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,14 @@ from checker.paper.claims import Position
 from checker.patterns import regex
 
 LINE_END = regex(r"\r\n?|\n")
+# Digits of other scripts and widths, with their point and minus, and a raised decimal point.
+_OTHER_DIGITS = regex(
+    r"[^\D0-9]|(?<=\d)[．٫](?=\d)|－(?=\d)|(?<=\b0)·(?=\d)|(?<=\d)·(?=\d{1,2}\\?%)"
+)
+
+
+def _plain_digit(match: re.Match[str]) -> str:
+    return "−" if match[0] == "－" else str(unicodedata.decimal(match[0], "."))
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +96,7 @@ class Sources:
                 f"{name} takes the paper past the limit of {limits.SOURCE_BYTES // 10**6} MB of "
                 "text. Remove embedded data from it, or name the real paper with --paper."
             )
+        text = text if text.isascii() else _OTHER_DIGITS.sub(_plain_digit, text)
         line_starts = [0, *(match.end() for match in LINE_END.finditer(text))]
         self._sources.append(Source(name, text, base, line_starts, page))
         return self._sources[-1]

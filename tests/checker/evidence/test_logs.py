@@ -18,6 +18,11 @@ from tests.support.results import entries_of, named, read_file, values
         ("0.85 accuracy", [("accuracy", 0.85)]),
         ("Top-1 (%): 85.3", [("Top-1 (%)", 85.3)]),
         ("\x1b[1;32macc\x1b[0m \x1b[31m0.85\x1b[0m", [("acc", 0.85)]),
+        ("[99]\ttest-auc:0.91", [("round", 99), ("test-auc", 0.91)]),
+        ("[9]\tcv auc: 0.86 + 0.01", [("round", 9), ("cv auc", 0.86), ("cv auc > std", 0.01)]),
+        ("3 | loss: 0.41", [("", 3), ("loss", 0.41)]),
+        ("lr [1.e-05]", [("lr", 1e-5)]),
+        ("精度：０．８５３", [("精度", 0.853)]),
         ("gain −0.42", [("gain", -0.42)]),
     ],
 )
@@ -30,6 +35,36 @@ def test_fields_say_which_run_a_line_is_about(tmp_path):
     first, second = (e for e in entries_of(tmp_path, "a.log", log) if e.context.unit == "%")
     assert {("model", "bert"), ("seed", "3"), ("section", "Mixup")} <= set(first.context.fields)
     assert second.context.fields == (("seed", "4"), ("section", "Evaluating CutMix"))
+
+
+def test_a_trial_holds_until_the_line_names_another(tmp_path):
+    line = (
+        "[I 2024-03-04 10:11:12,131] Trial 3 finished with value: 0.85 and parameters: "
+        "{'opt': 'adam'}. Best is trial 1 with value: 0.86.\n"
+    )
+    entries = [e for e in entries_of(tmp_path, "a.log", line) if e.value < 1]
+    assert [(e.value, e.context.fields[-1][1]) for e in entries] == [(0.85, "3"), (0.86, "1")]
+
+
+def test_a_bar_with_no_total_has_a_last_state_too(tmp_path):
+    log = "5it [00:01, 4.2it/s, loss=0.55]\r9it [00:02, 4.3it/s, loss=0.41]\n"
+    entries = [e for e in entries_of(tmp_path, "a.log", log) if not e.bulk]
+    assert [value for name, value in named(entries) if name == "loss"] == [0.41]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "method  recall    f1\ndata                \nBirds     0.70  0.85\n",
+        "    data  recall  \\\n0  Birds    0.70   \n\n     f1  \n0  0.85  \n",
+        "  data    recall f1\n1 Birds   0.701   0.85\n",
+        "   data   n   recall     f1: 100%|██| 4/4 [00:01<00:00]\n  Birds  12     0.70   0.85\n",
+    ],
+    ids=["pivoted", "wrapped", "tibble", "under a progress bar"],
+)
+def test_a_cell_keeps_its_names_however_its_header_is_printed(tmp_path, table):
+    context = entries_of(tmp_path, "a.log", table)[-1].context
+    assert context.keys == ("f1",) and ("data", "Birds") in context.fields
 
 
 def test_lines_share_a_context_whatever_their_times_and_hashes(tmp_path):

@@ -139,3 +139,14 @@ def test_a_blank_label_repeats_the_one_above_but_a_total_has_none(tmp_path):
     texts = [entry.context.text for entry in entries_of(tmp_path, "a.csv", text)]
     assert texts == ["acc Birds a", "acc Birds b", "acc Total"]
     assert entries_of(tmp_path, "a.csv", "task,acc\nBirds,0.1\n,0.2\n")[1].context.text == "acc"
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("acc;steps\n0,85;12.000\n", [0.85, 12000]),
+        ("acc;loss;f1\n0,85;1.234;0.5\n", [0.85, 1.234, 0.5]),
+    ],
+)
+def test_points_group_thousands_only_if_commas_are_the_one_decimal_mark(tmp_path, table, expected):
+    assert values(entries_of(tmp_path, "a.csv", table)) == expected

@@ -125,6 +125,28 @@ def test_yaml(tmp_path):
     assert entries[-1].context.fields[0] == ("name", "alpha")
 
 
+@pytest.mark.parametrize(
+    ("dtype", "expected"),
+    [
+        ("[{args: [f8, 0, 1], state: [3, <]}, ", [("acc", 0.85)]),
+        ("[[f8, 0, 1], ", [("acc", 0.85)]),
+        ("[", []),
+    ],
+)
+def test_a_numpy_scalar_in_yaml_is_read_or_named(tmp_path, dtype, expected):
+    text = f"acc: !!python/object/apply:numpy.core.multiarray.scalar {dtype}!!binary MzMzMzMz6z8=]"
+    entries, warnings = read_file(tmp_path, "a.yaml", text)
+    assert named(entries) == expected
+    assert ["unknown type" in warning for warning in warnings] == [True] * (not expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.csv", "acc\n０．８５"), ("a.json", '{"acc":"０.８５"}')]
+)
+def test_full_width_digits(tmp_path, name, text):
+    assert named(entries_of(tmp_path, name, text)) == [("acc", 0.85)]
+
+
 def test_yaml_tags_are_never_run(tmp_path):
     text = f"a: !!python/object/apply:os.mkdir ['{tmp_path}/made']\nacc: 0.85\n"
     assert ("acc", 0.85) in named(entries_of(tmp_path, "results.yaml", text))

@@ -7,7 +7,7 @@ import pytest
 from checker.errors import CheckError
 from checker.paper import read_paper
 from tests.support.folders import write_folder
-from tests.support.papers import markdown, values
+from tests.support.papers import markdown, source_at, values
 
 
 def table(head, *cells):
@@ -21,6 +21,8 @@ def table(head, *cells):
         (table("Steps to converge", "2000", "1,000"), [2000, 1000]),
         (table("Steps", "2363 ± 45", "**1877**"), [2363, 45, 1877]),
         (table("Solved", "45/50", "7/50"), [45]),
+        (table("Accuracy", "80", "90"), [80, 90]),
+        (table("Context length", "4096", "8000"), []),
         (table("Parameters", "117", "345"), []),
         (table("Year", "2019", "2021"), []),
         (table("Published", "2019", "2021", "2020"), []),
@@ -50,6 +52,11 @@ def test_whole_numbers_are_claims_in_tables_of_results(tmp_path, text, expected)
         "It is ~~0.55~~ <del>0.56</del> <s>0.57</s> ~0.91.",
         'It is <DEL class="old">0.55</DEL> <span style="display: none">0.56</span> 0.91.',
         '<span style="text-decoration:line-through">0.55</span> <span id="a">0.91</span>',
+        "The mAP @ 0.75 over Wi-Fi 802.11 and HTTP/1.1 is 0.91.",
+        "Abschn. 2.4, Taulukko 3.4, 3.1. táblázat, 3.2节: 0.91",
+        "<del>\n\nOld 0.55.\n\n</del>\n\n<div hidden>0.56</div>\n\n0.91",
+        "Write `<!--` for 0.91 and `-->` after it.",
+        "- ```sh\n  run 0.55\n\nWe reach 0.91.\n\n```sh\nplot\n```",
         "1. ```bash\n   run 0.55\n   ```\nWe reach 0.91.\n```bash\nplot\n```",
         "- - ~~~python\n    x = 0.55\n    ~~~\n\nWe reach 0.91.",
     ],
@@ -64,14 +71,33 @@ def test_separators(tmp_path, printed):
     assert values(markdown(tmp_path, f"Es sind {printed} Punkte.")) == [1234.5]
 
 
+@pytest.mark.parametrize("cell", ["０．８５３", "𝟎.𝟖𝟓𝟑", "٠٫٨٥٣", "0·853"])
+def test_digits_of_other_widths_and_scripts(tmp_path, cell):
+    paper = markdown(tmp_path, table("F1", cell))
+    assert values(paper) == [0.853]
+    assert source_at(tmp_path, paper.claims[0]) == cell
+
+
+def test_decimal_commas_in_cells(tmp_path):
+    assert values(markdown(tmp_path, table("F1", "85,3*", "70,1 (1,2)"))) == [85.3, 70.1, 1.2]
+
+
+def test_a_paper_with_no_decimal_point_has_its_pairs_named(tmp_path):
+    assert "12,5 is ambiguous" in markdown(tmp_path, "Es sind 12,5 Punkte.").warnings[0]
+    assert not markdown(tmp_path, "Seeds 12,5 give 0.91.").warnings
+
+
 @pytest.mark.parametrize("printed", ["1.234", "12,5"])
 def test_among_decimal_commas_an_ambiguous_number_is_named(tmp_path, printed):
     (warning,) = markdown(tmp_path, f"Erst 0,91 und dann {printed} Punkte.").warnings
     assert f"{printed} is ambiguous" in warning
 
 
-def test_an_included_file_is_named_with_its_line(tmp_path):
-    (warning,) = markdown(tmp_path, "Text\n\n{{< include table.md >}}").warnings
+@pytest.mark.parametrize(
+    "line", ["{{< include a.md >}}", "```{include} a.md\n```", "![[a]]", "{{ read_csv('a.csv') }}"]
+)
+def test_an_included_file_is_named_with_its_line(tmp_path, line):
+    (warning,) = markdown(tmp_path, f"Text\n\n{line}").warnings
     assert warning.startswith("paper.md, line 3")
 
 

@@ -16,7 +16,16 @@ KEPT = [
     (r"\newenvironment{e}{\def\acc{0.55}}{}", r"\begin{e}\end{e}\acc"),
     ("", r"\begin{tabular}{ll} a & b\\ \def\acc{0.55}c & \acc\end{tabular}"),
     (r"\newif\ifold", r"{\oldtrue}\ifold 0.55\else 0.91\fi"),
+    # Other ways to define a name
+    (r"\csdef{x}{0.91}", r"\csuse{x}"),
+    (r"\@namedef{r@a}{0.91}\def\r#1{\@nameuse{r@#1}}", r"\r{a}"),
+    (r"\NewCommandCopy{\x}{\acc}\def\acc{0.55}", r"\x"),
+    (r"\def\r{\@ifstar{0.55}{0.91}}", r"\r x"),
+    (r"\def\r{\@ifnextchar[{0.91 }{0.55}}", r"\r[a]"),
+    (r"\NewDocumentCommand{\r}{t+ m g}{\IfBooleanF{#1}{#2}\IfValueT{#3}{0.55}}", r"\r{0.91}"),
+    (r"\NewDocumentCommand{\r}{D(){0.55} D<>{0.91}}{#1 #2}", r"\r(a)"),
     # TeX's tests
+    ("", r"\iffalse \ifCLASSOPTIONdraft 0.55\fi $a \iff b$ 0.56\fi 0.91"),
     ("", "\\if0\nOld 0.55.\n\\fi 0.91"),
     ("", r"\if11 0.91\else 0.55\fi"),
     (r"\def\g#1{\ifdim #1pt>0pt 0.55\else 0.91\fi}", r"\g{-0.42}"),
@@ -31,6 +40,10 @@ KEPT = [
     (r"\def\e#1{\if\relax\detokenize{#1}\relax 0.55\else#1\fi}", r"\e{0.91}"),
     ("", r"\ifcsname old\endcsname 0.55\else 0.91\fi"),
     # Packages' tests
+    (r"\newtoggle{a}\newbool{b}\booltrue{b}", r"\ifboolexpr{togl{a} and bool{b}}{0.55}{0.91}"),
+    (r"\newbool{a}", r"\ifboolexpr{not (bool {a} or test {\ifnumless{1}{2}})}{0.55}{0.91}"),
+    (r"\usepackage{a}", r"\@ifpackageloaded{b}{0.55}{\@ifpackageloaded{a}{0.91}{0.56}}"),
+    ("", r"\IfSubStr{abc}{z}{0.55}{\IfBeginWith{-1}{-}{0.91}{0.56}}"),
     (r"\newtoggle{old}", r"\iftoggle{old}{0.55}{0.91}"),
     (r"\newtoggle{new}\settoggle{new}{true}", r"\nottoggle{new}{0.55}{0.91}"),
     (r"\newbool{new}\booltrue{new}", r"\ifbool{new}{0.91}{0.55}"),
@@ -41,6 +54,11 @@ KEPT = [
     (r"\NewDocumentCommand{\r}{m o}{\IfNoValueTF{#2}{#1}{0.55}}", r"\r{0.91}"),
     (r"\NewDocumentCommand{\r}{s m}{\IfBooleanT{#1}{#2}}", r"\r{0.55} \r*{0.91}"),
     # Excluded and struck-out text
+    (r"\let\old\comment", r"\begin{old}0.55\end{old} 0.91"),
+    (r"\excludeversion{old}", r"\processifversion{old}{0.55} \processifversion{new}{0.91}"),
+    ("", r"\DIFdel{0.55} \savebox{\b}{0.56} \begin{luacode}x = 0.57\end{luacode} 0.91"),
+    (r"\def\heat#1{\cellcolor{red!\fpeval{#1*100}}#1}", r"\heat{0.91}"),
+    ("", r"\begin{tabu} to 0.95\linewidth {lX[0.55]} a & b\\ c & 0.91\end{tabu}"),
     (r"\excludecomment{old}", r"\begin{old}0.55\end{old} 0.91"),
     (r"\excludecomment{new}\includecomment{new}", r"\begin{new}0.91\end{new}"),
     (r"\NewEnviron{old}{}", r"\begin{old}0.55\end{old} 0.91"),
@@ -62,6 +80,7 @@ def test_latex_prints_one_number(tmp_path, preamble, body):
         r"\import{sec/}{a}",
         r"\import{sec}{b}",
         r"\subfile{sec/a}",
+        r"\CatchFileDef{\x}{sec/tab}{}\x",
         r"\InputIfFileExists{sec/tab}{}{0.55} \InputIfFileExists{none}{0.55}{}",
         r"\includeonly{sec/tab}\include{tab}\include{sec/tab}",
     ],
@@ -81,6 +100,9 @@ def test_files_are_found_where_latex_finds_them(tmp_path, body):
         r"\pgfplotstabletypeset[col sep=comma]{results.csv}",
         r"\begin{table}\includegraphics{table.png}\end{table}",
         r"\fpeval{0.91 - 0.55}",
+        r"\pgfmathsetmacro{\gain}{0.91 - 0.55}\gain",
+        r"\inputminted{text}{results.txt}",
+        r"\begin{table*}\resizebox{1cm}{!}{\includegraphics{table.pdf}}\end{table*}",
         r"\ifdim\wd0>\linewidth a\fi",
     ],
 )
@@ -90,22 +112,33 @@ def test_what_cannot_be_followed_is_named_with_its_line(tmp_path, body):
     assert not paper.claims
 
 
-@pytest.mark.parametrize("columns", ["lHc", r"l>{\setbox0=\hbox\bgroup}c<{\egroup}c", "l*{1}{H}c"])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "lHc",
+        "l*{1}{H}c",
+        r"l>{\setbox0=\hbox\bgroup}c<{\egroup}c",
+        r"l>{\iffalse}c<{\fi}c",
+        r"l>{\collectcell\eat}c<{\endcollectcell}c",
+    ],
+)
 def test_hidden_columns(tmp_path, columns):
     paper = latex(
         tmp_path,
         rf"\begin{{tabular}}{{{columns}}} M & Old & F1\\ A & 0.55 & 0.82\\ \end{{tabular}}",
-        r"\newcolumntype{H}{>{\setbox0=\hbox\bgroup}c<{\egroup}@{}}",
+        r"\newcolumntype{H}{>{\setbox0=\hbox\bgroup}c<{\egroup}@{}}\def\eat#1{}",
     )
     assert labels(paper) == {"0.82": "A | F1"}
 
 
-@pytest.mark.parametrize("columns", [r"l>{$}c<{$}c<{\%}", r"lMr@{\%}"])
+@pytest.mark.parametrize(
+    "columns", [r"l>{$}c<{$}c<{\%}", r"lMr@{\%}", r"lM>{\collectcell\pc}c<{\endcollectcell}"]
+)
 def test_column_affixes(tmp_path, columns):
     paper = latex(
         tmp_path,
         rf"\begin{{tabular}}{{{columns}}} M & Gap & F1\\ A & - 0.55 & 82 \\ \end{{tabular}}",
-        r"\newcolumntype{M}{>{$}c<{$}}",
+        r"\newcolumntype{M}{>{$}c<{$}}\def\pc#1{#1\%}",
     )
     assert [(claim.text, claim.percent) for claim in paper.claims] == [
         ("-0.55", False),

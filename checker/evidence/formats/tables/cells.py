@@ -11,7 +11,7 @@ from checker.evidence.entries import Context, Locator
 from checker.evidence.formats.leaves import Leaves
 from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, is_total, label_words
 from checker.evidence.formats.series import group_rows, long_series
-from checker.evidence.formats.tables.dialects import Dialect, is_numeric
+from checker.evidence.formats.tables.dialects import POINTED_THOUSANDS, Dialect, is_numeric
 from checker.evidence.streams import decode
 from checker.evidence.text.numbers import scan
 from checker.patterns import regex
@@ -43,14 +43,14 @@ def _cell_text(data: bytes) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _read_cell(data: bytes, decimal_comma: bool) -> float | str | None:
+def _read_cell(data: bytes, decimal_comma: bool, thousands_points: bool) -> float | str | None:
     """A cell's value; or its text, if it holds more than a bare number; or None for a label."""
     cell = _cell_text(data)
     if not is_numeric(cell):
         return cell if _REMARKED.fullmatch(cell) else None
     if _SPACED_THOUSANDS.fullmatch(cell):
         cell = cell.replace(" ", "")
-    if decimal_comma and "," in cell:
+    if (decimal_comma and "," in cell) or (thousands_points and POINTED_THOUSANDS.fullmatch(cell)):
         cell = cell.translate(_DECIMAL_POINT)
     try:
         return float(cell)
@@ -114,15 +114,16 @@ class TableBatch(Batch):
         found = scan(self._cells.data)
         owners = np.searchsorted(self._ends, found.starts)
         bare = (found.starts == self._starts[owners]) & (found.ends == self._ends[owners])
-        if self._dialect.decimal_comma:
-            bare[bare] = [b"," not in text for text in self._texts(owners[bare])]
+        marks = self._dialect.decimal_comma, self._dialect.thousands_points
+        if any(marks):
+            bare[bare] = list(map(bytes.isdigit, self._texts(owners[bare])))
         numbers = np.full(len(self._ends), np.nan)
         numbers[owners] = np.where(bare, found.values, np.nan)
 
         # The other cells with a number: a label such as "run 3", or 85.3% or 0.85 ± 0.02.
         others = np.flatnonzero(np.bincount(owners[~bare]))
         ids, distinct = intern(self._texts(others))
-        read = [_read_cell(text, self._dialect.decimal_comma) for text in distinct]
+        read = [_read_cell(text, *marks) for text in distinct]
         numbers[others] = np.array([v if type(v) is float else np.nan for v in read])[ids]
         written = np.array([type(v) is str for v in read], bool)[ids]
         remarked = [type(v) is str and not is_numeric(v) for v in read]

@@ -27,6 +27,7 @@ NUMERIC = regex(
 _DECIMAL = regex(r"\d[.,]\d|^\.\d|\d%")
 _DECIMAL_COMMA = regex(r"(?<![\d.,])(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,})|\d{4,},\d+)(?![\d.,])")
 _AMBIGUOUS = regex(r"-?[1-9]\d{0,2},\d{3}")
+POINTED_THOUSANDS = regex(r"-?[1-9]\d{0,2}(?:\.\d{3})+")
 _SAMPLE_ROWS = 2 * limits.BULK_ROWS
 
 
@@ -39,6 +40,8 @@ class Dialect:
     # The lines up to the end of the header.
     header_lines: int
     doubt: str = ""
+    # Whether 12.000 is twelve thousand.
+    thousands_points: bool = False
 
     @cached_property
     def identifying(self) -> list[int]:
@@ -63,12 +66,10 @@ def _sample(text: str, delimiter: str, most: int) -> list[tuple[int, list[str]]]
 
 
 def _delimiter(text: str, usual: str) -> str:
-    """The separator that gives most rows the same width. A comma may be a decimal mark."""
-    present = [mark for mark in ("\t", ";", "|", ",") if mark in text[:8192]]
-    if len(present) < 2 and present in ([], [usual]):
-        return (
-            usual if present or " " not in text[:200].partition("\n")[0] else _spaced(text, usual)
-        )
+    """The separator that gives most rows the same width.
+
+    csv.Sniffer takes decimal commas for separators, and gives up on a title above the header.
+    """
 
     def evenness(mark: str) -> int:
         widths = Counter(len(row) for _, row in _sample(text, mark, 30) if len(row) > 1)
@@ -76,14 +77,16 @@ def _delimiter(text: str, usual: str) -> str:
         short = {n: n > 2 and mark != "," and n - 1 in widths for n in widths}
         return max((count + short[n] for n, count in widths.items()), default=0)
 
-    best = max(present, key=evenness)
-    return best if evenness(best) else usual
+    present = [mark for mark in "\t;|," if mark in text[:8192]]
+    if not present:
+        return " " if _is_spaced(text) else usual
+    return usual if present == [usual] else max([*present, usual], key=evenness)
 
 
-def _spaced(text: str, usual: str) -> str:
+def _is_spaced(text: str) -> bool:
     rows = [row for _, row in _sample(text, " ", 30)]
     even = len({len(row) for row in rows[1:]}) == 1 and 0 <= len(rows[1]) - len(rows[0]) <= 1
-    return " " if even and any(map(is_numeric, rows[1][1:])) else usual
+    return even and len(rows[0]) > 1 and any(map(is_numeric, rows[1][1:]))
 
 
 def _filled(row: list[str]) -> int:
@@ -191,13 +194,25 @@ def read_dialect(text: str, usual: str) -> Dialect:
     rows = [row for _, row in numbered]
     start, end = _header_rows(rows[:60])
     width = mode(map(len, rows[end:] or rows))
-    cells = [cell for row in rows[end:] for cell in row if "," in cell and is_numeric(cell)]
-    comma = any(_DECIMAL_COMMA.search(cell) for cell in cells if cell[0] not in "[(")
-    doubt = ""
-    unclear = next(filter(_AMBIGUOUS.fullmatch, cells), None)
-    if unclear and not comma and not any("." in c and is_numeric(c) for r in rows[end:] for c in r):
-        comma = delimiter == ";"
-        read = unclear.replace(",", "." if comma else "")
-        doubt = f"{unclear} is ambiguous and was read as {read}; write decimals with a point"
-    lines = numbered[end - 1][0] if end else 0
-    return Dialect(delimiter, comma, _headers(rows[start:end], width), lines, doubt)
+    dialect = Dialect(
+        delimiter, False, _headers(rows[start:end], width), numbered[end - 1][0] if end else 0
+    )
+    return _with_decimal_mark(dialect, [cell for row in rows[end:] for cell in row])
+
+
+def _with_decimal_mark(dialect: Dialect, cells: list[str]) -> Dialect:
+    commas = [cell for cell in cells if "," in cell and is_numeric(cell)]
+    points = (cell for cell in cells if "." in cell and is_numeric(cell))
+    if any(_DECIMAL_COMMA.search(cell) for cell in commas if cell[0] not in "[("):
+        # Beside commas that divide cells, a cell such as "64,32" may only be a list.
+        grouped = dialect.delimiter != "," and all(
+            "," in cell or POINTED_THOUSANDS.fullmatch(cell) for cell in points
+        )
+        return replace(dialect, decimal_comma=True, thousands_points=grouped)
+    unclear = next(filter(_AMBIGUOUS.fullmatch, commas), None)
+    if not unclear or any(points):
+        return dialect
+    comma = dialect.delimiter == ";"
+    read = unclear.replace(",", "." if comma else "")
+    doubt = f"{unclear} is ambiguous and was read as {read}; write decimals with a point"
+    return replace(dialect, decimal_comma=comma, doubt=doubt)

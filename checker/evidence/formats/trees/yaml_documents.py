@@ -48,25 +48,34 @@ def _pairs(items: list[Any]) -> dict[str, Any] | None:
     return _mapping(pairs) if paired else None
 
 
-def _numpy_scalar(dtype: Any, packed: Any) -> Any:
-    """The number in the bytes that PyYAML writes for np.float64(0.85)."""
+def _numpy_scalar(arguments: Any, warn: Warn) -> float | None:
+    """The number in the bytes that PyYAML writes for np.float64(0.85), after their type."""
     with suppress(LookupError, TypeError, ValueError):
-        kind, order = dtype["args"][0], dtype["state"][1]
+        dtype, packed = arguments
+        kind, order = (
+            (dtype["args"][0], dtype["state"][1]) if type(dtype) is dict else (dtype[0], "<")
+        )
         if _NUMBER_TYPE.fullmatch(kind) and order in ("<", ">", "|"):
             return float(str(np.frombuffer(base64.b64decode(packed), order + kind)[0]))
+        if kind[0] in "bUS":  # A truth value or a text.
+            return None
+    warn("a NumPy number of unknown type was left out; save it with float()")
     return None
 
 
-def _untagged(tag: str, value: Any) -> Any:
+def _untagged(tag: str, value: Any, warn: Warn) -> Any:
     """What a Python object holds, without the wrapping that yaml.dump gives it."""
-    if type(value) is list:
-        if tag.endswith("multiarray.scalar") and len(value) == 2:
-            return _numpy_scalar(*value)
-        if tag.endswith("OrderedDict") and len(value) == 1 and type(value[0]) is list:
-            return _pairs(value[0]) or value
-        return (_pairs(value) or value) if tag.endswith((":omap", ":pairs")) else value
+    arguments = value if type(value) is list else value.get("args")
+    if tag.endswith("multiarray.scalar"):
+        return _numpy_scalar(arguments, warn)
     if tag.endswith("multiarray._reconstruct"):
+        warn("its NumPy arrays are pickled and were left out; save them with tolist()")
         return None
+    match arguments:
+        case [list(pairs)] if tag.endswith("OrderedDict"):
+            return _pairs(pairs) or value
+    if type(value) is list:
+        return (_pairs(value) or value) if tag.endswith((":omap", ":pairs")) else value
     if "python/object" in tag and "numpy" not in tag:
         for part in ("dictitems", "listitems"):
             if part in value:
@@ -74,16 +83,16 @@ def _untagged(tag: str, value: Any) -> Any:
     return value
 
 
-def _collection(start: yaml.CollectionStartEvent, children: list[Sized]) -> Sized:
+def _collection(start: yaml.CollectionStartEvent, children: list[Sized], warn: Warn) -> Sized:
     value: Any = [item for item, _, _ in children]
     if isinstance(start, yaml.MappingStartEvent):
         value = _mapping(list(zip(value[::2], value[1::2], strict=True)))
     size = 1 + sum(size for _, size, _ in children)
     depth = 1 + max((depth for _, _, depth in children), default=0)
-    return _untagged(start.tag, value) if start.tag else value, size, depth
+    return _untagged(start.tag, value, warn) if start.tag else value, size, depth
 
 
-def parse_yaml(data: bytes) -> list[Any]:
+def parse_yaml(data: bytes, warn: Warn = lambda _: None) -> list[Any]:
     """The documents of a YAML text."""
     documents: list[Sized] = []
     open_nodes: list[tuple[Any, list[Sized]]] = [(None, documents)]
@@ -97,7 +106,7 @@ def parse_yaml(data: bytes) -> list[Any]:
                 continue
             if isinstance(event, yaml.CollectionEndEvent):
                 start, children = open_nodes.pop()
-                node, anchor = _collection(start, children), start.anchor
+                node, anchor = _collection(start, children, warn), start.anchor
             elif isinstance(event, yaml.ScalarEvent):
                 value = json.loads(event.value) if _LITERAL.fullmatch(event.value) else event.value
                 node, anchor = (value, 1 + len(event.value) // 16, 0), event.anchor
@@ -124,10 +133,8 @@ def _check_size(size: int, depth: int) -> None:
 def read_yaml(path: Path, file: str, warn: Warn, span: Span) -> Iterator[Batch]:
     data = read_document(path, warn, limits.YAML_BYTES)
     check_encoding(data, warn)
-    if b"multiarray._reconstruct" in data:
-        warn("its NumPy arrays are pickled and were left out; save them with tolist()")
     try:
-        documents = parse_yaml(data)
+        documents = parse_yaml(data, warn)
     except ValueError as error:
         warn(f"it is not valid YAML ({error}), so it was read as plain text")
         return read_log(path, file, warn, span)

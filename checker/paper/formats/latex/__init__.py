@@ -11,6 +11,7 @@ from checker.paper.formats.latex.inline import InlinePrinter
 from checker.paper.formats.latex.references import find_labels
 from checker.paper.formats.latex.tokens import tokenize
 from checker.paper.formats.latex.tree import Node, build_tree
+from checker.paper.formats.latex.vocabulary import CALCULATORS
 from checker.paper.text.drafts import Draft
 from checker.paper.text.sources import Sources
 from checker.paper.text.traced import Text
@@ -18,17 +19,28 @@ from checker.paper.text.traced import Text
 
 def read_latex(path: Path, sources: Sources) -> list[Draft]:
     tree = build_tree(Expander(sources, path.parent).expand_file(path), sources)
-    return BlockPrinter(find_labels(tree)).print(tree)
+    return _print(tree, find_labels(tree), sources)
 
 
 def read_fragment(fragment: Text, sources: Sources) -> list[Draft]:
     """LaTeX inside another format, such as a tabular in Markdown."""
-    return BlockPrinter({}).print(_parse(fragment, sources))
+    return _print(_parse(fragment, sources), {}, sources)
 
 
 def read_maths(formula: Text, sources: Sources) -> Text:
     """A formula in Markdown, whose authors write a bare % for a percent sign."""
     return InlinePrinter().text_of(_parse(formula, sources, comments=False), maths=True)
+
+
+def _print(nodes: list[Node], labels: dict[str, tuple[str, str]], sources: Sources) -> list[Draft]:
+    printer = BlockPrinter(labels)
+    drafts = printer.print(nodes)
+    for token in printer.unfollowed:
+        problem = "prints from another file, whose numbers are not checked"
+        if token.text in CALCULATORS:
+            problem = "prints what only LaTeX can work out, which is not checked"
+        sources.warn(f"\\{token.text} {problem}. Check the PDF with --paper.", token.start)
+    return drafts
 
 
 def _parse(fragment: Text, sources: Sources, *, comments: bool = True) -> list[Node]:

@@ -24,6 +24,9 @@ class BlockPrinter(InlinePrinter):
         r"""`labels` gives what each \label stands for, such as ("Table", "2")."""
         super().__init__()
         self.labels = labels
+        # The commands that would print numbers which cannot be known from the source.
+        self.unfollowed: list[Token] = []
+        self._pictures: list[Token] = []
         self._drafts: list[Draft] = []
         self._footnotes: list[Draft] = []
         self._kind: BlockKind = "paragraph"
@@ -44,7 +47,7 @@ class BlockPrinter(InlinePrinter):
             self._end_block()
             self._drafts = [d for d in self._drafts if d.kind == "title" or d.identifying]
             self._drafts.sort(key=lambda draft: draft.kind != "title")
-            nodes = [nodes[bodies[0]]]
+            nodes, self.unfollowed = [nodes[bodies[0]]], []
         self._walk(nodes)
         self._end_block()
         return self._drafts
@@ -93,7 +96,7 @@ class BlockPrinter(InlinePrinter):
 
     def _environment(self, name: str, nodes: list[Node]) -> None:
         self._end_block("formula" if name in words.DISPLAYS else "paragraph")
-        first = len(self._drafts)
+        first, pictures = len(self._drafts), len(self._pictures)
         outer = self._float, self._in_panel, self._lists
         self._lists += name in ("itemize", "enumerate", "description")
         self._float = words.FLOATS.get(name, self._float)
@@ -105,6 +108,8 @@ class BlockPrinter(InlinePrinter):
         self._walk(nodes)
         self._end_block()
         self._float, self._in_panel, self._lists = outer
+        if words.FLOATS.get(name) == "Table" and not any(d.rows for d in self._drafts[first:]):
+            self.unfollowed += self._pictures[pictures:]
         if name in words.FLOATS or name in words.PANELS or name == "center":
             self._drafts[first:] = attach_captions(self._drafts[first:])
         elif name in words.CREDIT_ENVIRONMENTS:
@@ -130,6 +135,10 @@ class BlockPrinter(InlinePrinter):
 
     def _command(self, token: Token, cursor: Cursor) -> None:
         name = token.text
+        if name in words.LOADERS or name in words.CALCULATORS:
+            self.unfollowed.append(token)
+        elif name == "includegraphics":
+            self._pictures.append(token)
         if name in words.HEADINGS or name in words.RUN_IN_HEADINGS:
             self._heading(name, cursor)
         elif name in words.CREDITS:

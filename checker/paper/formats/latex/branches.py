@@ -42,6 +42,8 @@ class Branches:
             test, branches = conditions.CHOICES[name]
             chosen = "T" if self._known(conditions.decide(test, stream, scopes), token) else "F"
             stream.push({branch: stream.argument() for branch in branches}.get(chosen, []))
+        elif name in ("@ifstar", "@ifnextchar"):
+            self._look_ahead(name)
         elif name in _SETTERS:
             self._set(name)
         elif name in _COUNTING:
@@ -54,6 +56,23 @@ class Branches:
 
     def _opens(self, name: str) -> bool:
         return name in self._scopes.switches or name in CONDITIONALS
+
+    def _nests(self, name: str) -> bool:
+        r"""A class's own switches are unknown. Unlike \ifthenelse they take no argument."""
+        following = self._stream.peek()
+        unknown = name not in conditions.CHOICES and name not in self._scopes.macros
+        looks_so = name.startswith("if") and name != "iff" and unknown
+        return self._opens(name) or (looks_so and not (following and following.is_sign("{")))
+
+    def _look_ahead(self, test: str) -> None:
+        stream = self._stream
+        sign = "*" if test == "@ifstar" else spelled(stream.argument())
+        present, absent = stream.argument(), stream.argument()
+        stream.skip_spaces()
+        found = (following := stream.peek()) is not None and following.text == sign
+        if found and test == "@ifstar":
+            stream.pop()
+        stream.push(present if found else absent)
 
     def _set(self, setter: str) -> None:
         prefix, value = _SETTERS[setter]
@@ -109,7 +128,7 @@ class Branches:
                 continue
             if depth == 0 and token.text in ("fi", *stops):
                 return token.text
-            depth += self._opens(token.text) - (token.text == "fi")
+            depth += self._nests(token.text) - (token.text == "fi")
         self._sources.warn(
             f"\\{opening.text} has no \\fi, so the rest of the file is not checked.", opening.start
         )

@@ -130,6 +130,10 @@ def _ifthen(tokens: list[Token], scopes: Scopes, depth: int = 0) -> bool | None:
             part = _ifthen(stream.until_command(")"), scopes, depth + 1)
         elif name in _OF_IFTHEN:
             part = decide(_OF_IFTHEN[name], stream, scopes)
+        elif name == "test":
+            inner = Stream(stream.argument())
+            test = spelled(inner.argument())
+            part = decide(test, inner, scopes) if test in _PLAIN_TESTS else None
         else:
             rest = [token]
             while (following := stream.peek()) and following.text.lower() not in ("and", "or"):
@@ -142,7 +146,20 @@ def _ifthen(tokens: list[Token], scopes: Scopes, depth: int = 0) -> bool | None:
     return holds
 
 
+def _boolean_expression(tokens: list[Token], scopes: Scopes) -> bool | None:
+    """etoolbox's expressions are ifthen's, with words in place of commands."""
+    commands, depth = [], 0
+    for token in tokens[:_LONGEST]:
+        depth += token.is_sign("{")
+        words = [token._replace(kind="command", text=word) for word in token.text.split()]
+        commands += [token] if depth else words
+        depth -= token.is_sign("}")
+    return _ifthen(commands, scopes)
+
+
 _OF_IFTHEN = {
+    "togl": "iftoggle",
+    "bool": "ifbool",
     "boolean": "ifbool",
     "equal": "ifstrequal",
     "isempty": "ifblank",
@@ -153,9 +170,10 @@ _OF_ONE: dict[str, _Test] = {
     "ifthenelse": _ifthen,
     "iftoggle": lambda tokens, scopes: scopes.switches.get(f"toggle {spelled(tokens)}"),
     "ifbool": lambda tokens, scopes: scopes.switches.get(f"if{spelled(tokens)}"),
-    "ifboolexpr": lambda tokens, scopes: None,
+    "ifboolexpr": _boolean_expression,
+    "@ifpackageloaded": lambda tokens, scopes: spelled(tokens) in scopes.packages,
     "IfNoValue": lambda tokens, scopes: spelled(tokens) == NO_VALUE.text,
-    "IfBoolean": lambda tokens, scopes: spelled(tokens) in ("*", "BooleanTrue"),
+    "IfBoolean": lambda tokens, scopes: spelled(tokens) == "BooleanTrue",
     **dict.fromkeys(["ifdef", "ifcsdef"], lambda tokens, scopes: spelled(tokens) in scopes.macros),
     **dict.fromkeys(
         ["ifblank", "ifstrempty", "ifdefempty", "ifdefvoid", "IfBlank"],
@@ -169,16 +187,22 @@ _OPPOSITES = {
     "IfValue": "IfNoValue",
     **dict.fromkeys(["ifundef", "ifcsundef", "@ifundefined"], "ifdef"),
 }
-_OF_TWO = frozenset(["ifstrequal", "ifdefstring", "ifdefequal", "IfStrEq", "IfEq"])
+_OF_TWO: dict[str, Callable[[str, str], bool]] = {
+    **dict.fromkeys(["ifstrequal", "ifdefstring", "ifdefequal", "IfStrEq", "IfEq"], operator.eq),
+    "IfBeginWith": str.startswith,
+    "IfEndWith": str.endswith,
+    "IfSubStr": operator.contains,
+}
 _COMPARING = {
     f"if{kind}{order}": _NAMED_ORDERS.get(order, "")
     for kind in ("num", "dim")
     for order in ("comp", *_NAMED_ORDERS)
 }
+_PLAIN_TESTS = {*_OF_ONE, *_OPPOSITES, *_OF_TWO, *_COMPARING} - {"ifthenelse", "ifboolexpr"}
 # Tests whose branches are arguments: the test of each command, and which branches follow it.
 CHOICES = {
     test + branches: (test, branches or "TF")
-    for test in (*_OF_ONE, *_OPPOSITES, *_OF_TWO, *_COMPARING)
+    for test in (*_PLAIN_TESTS, "ifthenelse", "ifboolexpr")
     for branches in (("TF", "T", "F") if test[0] == "I" and test not in _OF_TWO else ("",))
 }
 
@@ -191,6 +215,6 @@ def decide(test: str, stream: Stream, scopes: Scopes) -> bool | None:
         return _OF_ONE[test](stream.argument(), scopes)
     left = written(stream.argument(), scopes)
     if test in _OF_TWO:
-        return left == written(stream.argument(), scopes)
+        return _OF_TWO[test](left, written(stream.argument(), scopes))
     order = _COMPARING[test] or spelled(stream.argument())
     return _compare(left + order + written(stream.argument(), scopes), scopes)

@@ -25,6 +25,22 @@ _DEFINERS = {
     },
     **dict.fromkeys(["DeclareMathOperator", "DeclareSIUnit"], macros.read_newcommand),
 }
+# Commands of LaTeX and its packages that come down to others which are followed.
+_PRELUDE = r"""
+\def\@namedef#1{\def\csname#1\endcsname}
+\def\csgdef#1{\gdef\csname#1\endcsname}
+\def\csuse#1{\csname#1\endcsname}
+\let\csdef\@namedef
+\let\@nameuse\csuse
+\def\NewCommandCopy#1#2{\let#1#2}
+\let\RenewCommandCopy\NewCommandCopy
+\let\LetLtxMacro\NewCommandCopy
+\def\CatchFileDef#1#2#3{\def#1{\input{#2}}}
+\let\CatchFileEdef\CatchFileDef
+\def\readdef#1#2{\def#2{\input{#1}}}
+\def\pgfmathsetmacro#1#2{\def#1{\pgfmathresult}}
+\let\pgfmathtruncatemacro\pgfmathsetmacro
+"""
 _MOST_UNCLOSED = 20
 _HIDING = frozenset(["comment", "setbox", "iffalse"])
 
@@ -39,11 +55,12 @@ class Expander:
         self._files = Files(root, self._stream, self._scopes, sources)
         self._branches = Branches(self._stream, self._scopes, sources)
         self._excluded: set[str] = set()
-        self._packages: set[Path] = set()
+        self._cell_suffix: list[Token] = []
         self._output_size = 0
 
     def expand_file(self, path: Path) -> list[Token]:
         self._files.open(path)
+        self._stream.push(tokenize(_PRELUDE.replace("\n", ""), 0, self._sources))
         printed = []
         while self._stream:
             token = self._stream.pop()
@@ -83,9 +100,16 @@ class Expander:
             self._use(token)
         elif name in _DEFINERS:
             self._define(name)
+        elif name == "iffalse" and self._ends_column_prefix():
+            self._stream.push([token._replace(text="gobble")])
         else:
             return self._branches.act(token) or self._files.act(token) or self._keyword(token)
         return True
+
+    def _ends_column_prefix(self) -> bool:
+        r"""As in >{\iffalse}c<{\fi}, which hides a column."""
+        brace, column = self._stream.peek(), self._stream.peek(1)
+        return bool(brace and brace.is_sign("}") and column and column.text in list("lcr"))
 
     def _environment(self, token: Token) -> bool:
         name = f"{token.kind} {token.text}"
@@ -122,6 +146,13 @@ class Expander:
                 self._excluded.add(spelled(stream.argument()))
             case "includecomment" | "includeversion":
                 self._excluded.discard(spelled(stream.argument()))
+            case "processifversion":
+                version, text = spelled(stream.argument()), stream.argument()
+                stream.push([] if version in self._excluded else text)
+            case "collectcell":
+                self._collect_cell(token)
+            case "endcollectcell":
+                stream.push(self._cell_suffix)
             case "let":
                 self._let()
             case "global":
@@ -142,20 +173,16 @@ class Expander:
                 self._sign(name)
                 return False
             case _:
-                self._warn_of_unread(token)
                 return name == "expandafter"
         return True
 
-    def _warn_of_unread(self, token: Token) -> None:
-        scopes, name = self._scopes, token.text
-        if name in words.LOADERS or (name == "includegraphics" and scopes.innermost == "table"):
-            problem = "prints from another file, whose numbers are not checked"
-        elif name in words.CALCULATORS and not scopes.is_open("tikzpicture"):
-            problem = "prints what only LaTeX can work out, which is not checked"
-        else:
-            return
-        if scopes.is_open("document"):
-            self._sources.warn(f"\\{name} {problem}. Check the PDF with --paper.", token.start)
+    def _collect_cell(self, token: Token) -> None:
+        """A column's macro is taken to print each cell once, unless it has no use for it."""
+        name = spelled(self._stream.argument())
+        body = self._macros[name].body if name in self._macros else None
+        hides = "gobble" in name if body is None else all(t.kind != "parameter" for t in body)
+        self._stream.push([token._replace(text="gobble")] * hides)
+        self._cell_suffix = [token._replace(text="%") for t in body or () if t.text == "%"][:1]
 
     def _use(self, token: Token) -> None:
         if token.text in token.macros or len(token.macros) > limits.NESTING:
@@ -235,15 +262,17 @@ class Expander:
         meaning = self._stream.argument()
         if spelled(meaning) in scopes.switches:
             scopes.assign(scopes.switches, name, scopes.switches[spelled(meaning)])
+        elif spelled(meaning) == "comment" and "comment" not in self._macros:
+            self._excluded.add(name)
         elif not is_structural(name):
             scopes.assign(self._macros, name, self._macros.get(spelled(meaning), Macro(meaning)))
 
     def _load_package(self, name: str) -> None:
         """Take the plain macros of a package that the submission brings along."""
-        path = self._files.find(f"{name}.sty")
-        if path is None or path in self._packages:
+        path = None if name in self._scopes.packages else self._files.find(f"{name}.sty")
+        self._scopes.packages.add(name)
+        if path is None:
             return
-        self._packages.add(path)
         source = self._sources.read(path)
         stream = Stream(tokenize(source.text, source.base, self._sources))
         while stream and stream.unclosed <= _MOST_UNCLOSED:

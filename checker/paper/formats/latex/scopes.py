@@ -13,6 +13,7 @@ class Scopes:
         self.macros: dict[str, Macro] = {}
         self.switches = {"iffalse": False, "iftrue": True}
         self.counters: dict[str, float] = {}
+        self.packages: set[str] = set()
         self.next_is_global = False
         self._groups: list[tuple[str, dict[str, tuple[dict[str, Any], Any]]]] = []
         self._open: Counter[str] = Counter()

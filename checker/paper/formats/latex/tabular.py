@@ -15,6 +15,7 @@ from checker.patterns import regex
 _FULL_RULES = frozenset(["midrule", "hline", "Xhline", "specialrule", "hdashline"])
 _ROW_ENDS = frozenset(["\\", "tabularnewline", "cr"])
 _SPAN_OPTION = regex(r"\b([rc]) ?= ?([1-9][0-9]{0,2})")
+_TABU_WIDTH = regex(r" ?(?:to|spread) ?[\d.]*\\?[a-z]+")
 _BLANKS = ("space", "par")
 _PART_ENDS = frozenset(["endfirsthead", "endhead", "endfoot", "endlastfoot"])
 
@@ -30,13 +31,15 @@ def read_rows(
 ) -> list[DraftRow]:
     cursor = Cursor(table.nodes)
     cursor.skip(TABULARS[table.name])
+    cursor.skip_matching(_TABU_WIDTH)
     specification = cursor.argument()
+    cursor.skip("o" * table.name.startswith("Nice"))
     columns = [] if "tblr" in table.name else read_columns(specification, types)
     rows: list[DraftRow] = []
     ruled = False
     for row in _printed_rows(_split(cursor)):
         ruled |= row.ruled
-        cells = _read_row(row.cells, columns, text_of)
+        cells = _read_row(row.cells, columns, types, text_of)
         cells = _uncovered(cells) if "tblr" in table.name else cells
         if any(cell.text for cell in cells):
             rows.append(DraftRow(cells, ruled))
@@ -75,17 +78,17 @@ def _printed_rows(parts: dict[str, list[_Row]]) -> list[_Row]:
     return head + parts[""] + parts.get("endlastfoot", [])
 
 
-def _read_spans(nodes: list[Node], cell: DraftCell) -> bool:
-    r"""Gives whether the cell is a \multicolumn."""
-    cursor, found = Cursor(nodes), False
+def _read_spans(nodes: list[Node], cell: DraftCell) -> list[Node] | None:
+    r"""Gives the cell's own column specification, if it is a \multicolumn."""
+    cursor, found = Cursor(nodes), None
     while cursor:
         node = cursor.pop()
         name = command_name(node)
         if isinstance(node, Group) and not node.name:
-            found |= _read_spans(node.nodes, cell)
+            found = _read_spans(node.nodes, cell) or found
         elif name == "multicolumn":
-            found = True
             cell.column_span = max(1, min(read_count(cursor), limits.TABLE_COLUMNS + 1))
+            found = cursor.argument()
         elif name in ("multirow", "multirowcell"):
             cursor.optional()
             cell.row_span = read_count(cursor) or 1
@@ -105,20 +108,25 @@ def _uncovered(cells: list[DraftCell]) -> list[DraftCell]:
 
 
 def _read_row(
-    written: list[list[Node]], columns: list[Column], text_of: Callable[[list[Node]], Text]
+    written: list[list[Node]],
+    columns: list[Column],
+    types: ColumnTypes,
+    text_of: Callable[[list[Node]], Text],
 ) -> list[DraftCell]:
     """The cells as printed: within their column's prefix and suffix, unless it is hidden."""
     cells: list[DraftCell] = []
     place = 0
     for nodes in written:
         cell = DraftCell(Text())
-        has_own_column = _read_spans(nodes, cell)
+        own = _read_spans(nodes, cell)
         covered = columns[place : place + cell.column_span]
         place += cell.column_span
         cell.column_span -= sum(column.hidden for column in covered)
         if not cell.column_span:
             continue
-        column = covered[0] if covered and not has_own_column else Column()
+        column = covered[0] if covered and own is None else Column()
+        if own and any(each.hidden for each in read_columns(own, types)):
+            nodes = []
         # A lone "cell" may be only the rule that follows the last row.
         if len(written) > 1 and (column.prefix or column.suffix) and (inner := _stripped(nodes)):
             nodes = [*column.prefix, *inner, *column.suffix]

@@ -6,7 +6,7 @@ from checker.paper.text.sources import Sources
 from checker.paper.text.traced import Text
 from checker.patterns import regex
 
-_VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|filecontents"
+_VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|filecontents|luacode|pycode"
 _TOKEN = regex(
     r"(?P<word>[^\W_]+(?:\.[0-9]+)*|\.[0-9]+)"
     r"|(?P<par>[ \t]*+(?:\r\n?+|\n)(?:[ \t]*+(?:\r\n?+|\n))++[ \t]*+)"
@@ -71,7 +71,7 @@ def tokenize(text: str, base: int, sources: Sources) -> list[Token]:
             if stop < 0:
                 sources.warn(f"\\begin{{{name}}} is never closed.", base + start)
                 continue
-            if not name.startswith(("comment", "filecontents")):
+            if name.lower().startswith(("verbatim", "lstlisting", "minted")):
                 kind = "output" if name.lower().startswith("verbatim") else "code"
                 tokens.append(Token(kind, text[position:stop], base + position, base + stop))
             position = stop + len(closing)

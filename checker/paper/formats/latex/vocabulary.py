@@ -81,7 +81,7 @@ SILENT = _signatures(
     "rotatebox todo marginpar captionsetup lstinputlisting bibitem addbibresource SetCell "
     "sout xout cancel bcancel xcancel deleted csvautotabular csvautobooktabular csvautolongtable "
     "pgfplotstabletypeset DTLdisplaydb verbatiminput includepdf includestandalone fpeval "
-    "directlua Sexpr",
+    "directlua Sexpr chdeleted DIFdel DIFdelFL pgfmathparse pgfkeysvalueof",
     m="vspace hspace phantom hphantom vphantom bibliography bibliographystyle cline hhline noalign "
     "pagestyle thispagestyle graphicspath hypersetup sisetup geometry setstretch linespread index "
     "nocite tag adjustbox lstset tikzset pgfplotsset usetikzlibrary newcounter stepcounter Xhline "
@@ -90,10 +90,11 @@ SILENT = _signatures(
     "pagenumbering needspace newgeometry acmPrice acmDOI acmISBN Description SetRow SetTblrInner",
     mo="scalebox",
     mm="resizebox setlength addtolength setcounter addtocounter fontsize fcolorbox markboth "
-    "numberwithin pgfmathsetmacro sbox settowidth settoheight",
+    "numberwithin sbox settowidth settoheight IfStrEqCase IfEqCase",
     mmm="definecolor addcontentsline specialrule",
     ommm="rowcolors csvreader",
-    omm="rule",
+    omm="rule inputminted",
+    moom="savebox",
     moo="raisebox",
     oo="makebox framebox",
     ooom="parbox",
@@ -128,14 +129,19 @@ CONDITIONALS = _names(
 LOADERS = _names(
     "csvautotabular csvautobooktabular csvautolongtable csvautobooklongtable csvreader csvloop "
     "pgfplotstabletypeset pgfplotstabletypesetfile DTLdisplaydb DTLdisplaylongdb DTLforeach "
-    "DTLfetch verbatiminput VerbatimInput includepdf ExecuteMetaData CatchFileDef "
-    "lstinputlisting includestandalone"
+    "DTLfetch verbatiminput VerbatimInput includepdf ExecuteMetaData "
+    "lstinputlisting includestandalone inputminted csvautotabularcenter "
+    "csvautobooktabularcenter pgfplotsretval"
 )
-CALCULATORS = _names("fpeval pgfmathresult FPprint FPeval directlua py Sexpr foreach loop usebox")
+CALCULATORS = _names(
+    "fpeval pgfmathresult FPprint FPeval directlua py Sexpr foreach loop usebox pgfkeysvalueof "
+    "IfStrEqCase IfEqCase"
+)
 
 # Environments, with the arguments that follow their \begin.
 TABULARS = _signatures(
-    o="tabular longtable longtable* supertabular xtabular tblr longtblr NiceTabular tabu array",
+    o="tabular longtable longtable* supertabular xtabular tblr longtblr talltblr NiceTabular "
+    "tabu array",
     mo="tabular* tabularx tabulary xltabular",
 )
 FLOATS = {

@@ -13,18 +13,26 @@ from checker.paper.text.sources import Sources
 from checker.paper.text.traced import Text
 from checker.patterns import regex
 
-_UNPRINTED = regex(r"(?is)<!--(?:(?!<!--).)*?-->|<(style|script)\b(?:(?!<style|<script).)*?</\1>")
+_UNPRINTED = regex(
+    r"(?ims)(?P<code>`[^`\r\n]{1,200}`)|<!--(?:(?!<!--).)*?-->"
+    r"|<(?P<tag>style|script|(?:div|p)(?=\s[^<>]{0,300}(?:\bhidden[ />]|display: ?none))"
+    r"|(?<=^<)(?:del|strike)(?=>\s*$))\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)>"
+)
 
 
 def read_markdown(path: Path, sources: Sources) -> list[Draft]:
     source = sources.read(path)
-    # Blanking comments leaves every other character at its offset.
-    printed = _UNPRINTED.sub(lambda match: re.sub(r"[^\r\n]", " ", match[0]), source.text)
+    printed = _UNPRINTED.sub(_blanked, source.text)
     drafts = BlockReader(Text.copied(printed, source.base), sources).read()
     drafts = [draft for draft in drafts if draft.text or draft.rows]
     if drafts:
         _find_title(drafts[0])
     return attach_captions(drafts)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    """Blanking leaves every other character at its offset. Markup in code is printed."""
+    return match["code"] or re.sub(r"[^\r\n]", " ", match[0])
 
 
 def _find_title(first: Draft) -> None:

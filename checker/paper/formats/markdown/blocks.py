@@ -25,7 +25,11 @@ _QUOTE = regex(r"(?:[ \t]*+>(?![\d=.]))*+[ \t]*+")
 _QUOTED_LINE = regex(r"(?<=[\r\n])(?:[ \t]*+>(?![\d=.]))++")
 _FENCE = regex(r"(`{3,}+|~{3,}+)[ \t]*+\{?\.?([\w+-]*+)[^`]*")
 _LIST_MARKERS = regex(r"(?:(?:[-*+]|\d{1,3}[.)])[ \t]++(?:> ?)?)++")
-_INCLUSION = regex(r"--8<--|\{\{[<#] ?include|\{% ?include|!include\b|\{!|\\input\{")
+_INCLUSION = regex(
+    r"--8<--|\{\{[<#] ?include|\{% ?include|!include\b|\{!|\\input\{"
+    r"|@import |\{\{ ?read_\w+\(|!\[\[[^\].]+(?:\.md|\.csv)?\]\]|[`:]{3}\{(?:literal)?include\}"
+    r"|[`:]{3}\{csv-table\}"
+)
 _HEADING = regex(r"(#{1,6})(?:[ \t]+|(?=[A-Z])|(?<=##)(?=\d))|<h([1-6])\b[^<>]*>")
 _ITEM = regex(r"(?:[-*+•–◦▪]|\d{1,3}[.)])[ \t]+|(?=\[\d{1,3}\] |\[\^[\w-]+\]:)")
 _LABELLED = regex(r"\*\*[^*]{1,60}(?::\*\*|\*\*:)|[A-Z][\w ()-]{1,30}: ")
@@ -118,12 +122,13 @@ class BlockReader:
     def _enclosed(self, number: int) -> int:
         """Read a fence, formula, HTML table or LaTeX table; gives the next line, or 0 if none."""
         line = self._lines[number]
-        markers = _LIST_MARKERS.match(line)
-        if fence := _FENCE.fullmatch(line, markers.end() if markers else 0):
-            return self._fence(number, fence[1], fence[2].lower())
-        if _INCLUSION.match(line):
+        if included := _INCLUSION.match(line):
             start, _ = self._span(number, number).source_span() or (0, 0)
             self._sources.warn("this line includes another file, which is not checked.", start)
+        markers = _LIST_MARKERS.match(line)
+        if fence := _FENCE.fullmatch(line, markers.end() if markers else 0):
+            return self._fence(number, fence[1], fence[2].lower(), in_item=bool(markers))
+        if included:
             return number + 1
         if _HTML_TABLE.match(line):
             return self._html_table(number)
@@ -142,7 +147,7 @@ class BlockReader:
                 return end + 1
         return 0
 
-    def _fence(self, number: int, marks: str, language: str) -> int:
+    def _fence(self, number: int, marks: str, language: str, *, in_item: bool) -> int:
         end = self._find(
             number + 1, marks, lambda line: line.startswith(marks) and not line.strip("`~")
         )
@@ -151,6 +156,8 @@ class BlockReader:
         if end < 0 or language in ("markdown", "md"):
             self._end_paragraph()
             return number + 1
+        left = self._item_end(number, end) if in_item else None
+        end, after = (left, left) if left else (end, end + 1)
         content = self._text[self._ends[number] : self._starts[end]]
         if language in ("latex", "tex") or "\\begin{tabular" in content.string:
             self._add(*read_fragment(content, self._sources))
@@ -162,7 +169,15 @@ class BlockReader:
             self._add(read_html_table(content, self._plain))
         else:
             self._add(*read_printout(content, is_code=language not in _OUTPUT_LANGUAGES))
-        return end + 1
+        return after
+
+    def _item_end(self, fence: int, closing: int) -> int | None:
+        """A fence that is left open ends with its list item, and not at the next fence's end."""
+        if not self._indent_of(fence + 1) or self._indent_of(closing):
+            return None
+        lines = range(fence + 1, closing)
+        outside = next((n for n in lines if self._lines[n] and not self._indent_of(n)), None)
+        return outside if outside and not self._lines[outside - 1] else None
 
     def _blank_closing_fence(self, number: int, end: int) -> None:
         """A Markdown fence only wraps part of the paper, unless `end` closes a fence inside it."""

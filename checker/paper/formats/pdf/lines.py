@@ -72,8 +72,8 @@ def _read_page(
     with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
         string = page_text(textpage)
         source = sources.add(name, string, size=len(string), page=number + 1)
-        text = Text.copied(string, source.base)
-        words = (_word(textpage, text, match, number + 1) for match in _WORD.finditer(string))
+        text = Text.copied(source.text, source.base)
+        words = (_word(textpage, text, match, number + 1) for match in _WORD.finditer(source.text))
         return _gather(_in_reading_order([word for word in words if word]))
 
 
