@@ -5,6 +5,7 @@ The labels are model-labelled. Settings are chosen on `tune`; `test` is only a f
 
 import argparse
 import csv
+import json
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -60,13 +61,15 @@ def screens(study, shared, labels):
             submission = session.scalars(select(Submission).filter_by(name=name)).one()
             known = claim_numbers(load_paper(submission.paper))
             numbers = [known.get(tuple(label[column] for column in PLACE)) for label in own]
-            items = claim_items(study, session, submission, set(numbers) - {None})
+            found = sorted(set(numbers) - {None})
+            made = claim_items(study, session, [(name, number) for number in found])
+            items = dict(zip(found, made, strict=True))
             scores, redact = (
                 load_scores(session, submission.id, "rival"),
                 folder_of(study, submission).redact,
             )
             for label, n in zip(own, numbers, strict=True):
-                snapshot = {"entries": []} if n is None else items[n].snapshot
+                snapshot = {"entries": []} if n is None else json.loads(items[n].snapshot)
                 yield label, snapshot, scores.get(n), redact(label["source_file"])
 
 

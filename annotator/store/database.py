@@ -21,10 +21,18 @@ from checker.whole_files import clear_leftovers
 class Study:
     """A study's folder and database. One object serves all threads."""
 
-    def __init__(self, folder: Path, engine: Engine, database_url: str | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        engine: Engine,
+        database_url: str | None = None,
+        copy_before_upgrade: Path | None = None,
+    ) -> None:
         self.folder = folder
         self.database_url = database_url
         self.engine = engine
+        # Set only if opening it was what upgraded it.
+        self.copy_before_upgrade = copy_before_upgrade
         self._thread = threading.local()
         # SQLite's waiting writers poll and can starve; threads queue here instead.
         self._turn = threading.Lock()
@@ -170,8 +178,8 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
                 _make_folder(folder)
             else:
                 engines.use_write_ahead_log(engine)
-            if revision != upgrades.REVISIONS[-1]:
-                upgrades.upgrade(engine, folder / "backups")
+            outdated = revision != upgrades.REVISIONS[-1]
+            copy = upgrades.upgrade(engine, folder / "backups") if outdated else None
     except BaseException as error:
         engine.dispose()
         if isinstance(error, OSError):
@@ -182,7 +190,7 @@ def open_study(folder: Path, database_url: str | None = None, *, create: bool = 
         raise
     for place in (folder, *folder.glob("*/")):
         clear_leftovers(place)
-    return Study(folder, engine, database_url)
+    return Study(folder, engine, database_url, copy)
 
 
 def _make_folder(folder: Path) -> None:

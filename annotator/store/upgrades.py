@@ -61,8 +61,9 @@ def _require_unicode(connection: Connection) -> None:
             )
 
 
-def upgrade(engine: Engine, backups: Path) -> None:
-    """Back up, then migrate in one transaction, so that a failed step changes nothing."""
+def upgrade(engine: Engine, backups: Path) -> Path | None:
+    """Migrate in one transaction, so that a failed step changes nothing. Returns the backup."""
+    copy = None
     with engine.connect() as connection:
         begin_writing(connection)
         # Another process may have done the work while this one waited for the lock.
@@ -82,6 +83,7 @@ def upgrade(engine: Engine, backups: Path) -> None:
                     f"Keep using the earlier whichrun until this is fixed: {error}"
                 ) from error
         connection.commit()
+    return copy
 
 
 def _migrate(connection: Connection, revision: str = "head") -> None:

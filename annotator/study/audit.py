@@ -10,7 +10,7 @@ from annotator.store.database import Study
 from annotator.store.models import Event, Rater, Round
 from annotator.study.blinding import seals
 from annotator.study.events import record
-from annotator.study.lookups import MAX_INTEGER
+from annotator.study.lookups import MAX_INTEGER, open_rounds
 from annotator.study.raters.roles import Person
 
 PAGE_SIZE = 100
@@ -70,9 +70,7 @@ def audit_log(
 
 def record_look(study: Study, what: str, round_name: str | None = None) -> None:
     """Note that the command line, which no seal can bind, showed labels of a round still open."""
-    rounds = select(Round).where(Round.closed_at.is_(None))
-    if round_name is not None:
-        rounds = rounds.filter_by(name=round_name)
     with study.writing() as session:
-        for round_ in session.scalars(rounds).all():
-            record(session, "look", None, round_, at=what)
+        for round_ in open_rounds(session):
+            if round_name in (None, round_.name):
+                record(session, "look", None, round_, at=what)

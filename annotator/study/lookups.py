@@ -1,7 +1,7 @@
 """Finds a study's rows by the names that people use."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
 from typing import Any
@@ -17,6 +17,7 @@ MAX_NAME = 100
 MAX_TEXT = 20_000
 # PostgreSQL's integer.
 MAX_INTEGER = 2**31 - 1
+IDS_AT_ONCE = 10_000
 
 
 def named(
@@ -35,6 +36,15 @@ def named(
 def find_round(session: Session, name: str) -> Round:
     round_: Round = named(session, Round, name)
     return round_
+
+
+def open_rounds(session: Session) -> Sequence[Round]:
+    return session.scalars(select(Round).where(Round.closed_at.is_(None)).order_by(Round.id)).all()
+
+
+def in_batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Databases limit the parameters of a statement."""
+    return (ids[start : start + IDS_AT_ONCE] for start in range(0, len(ids), IDS_AT_ONCE))
 
 
 def require_open(round_: Round) -> Round:

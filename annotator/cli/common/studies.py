@@ -49,11 +49,13 @@ def pass_study(*, create: bool = False) -> Callable[[Command], Command]:
 
 def _open(folder: Path, create: bool) -> Study:
     try:
-        return open_study(folder, database_url(), create=False)
+        study = open_study(folder, database_url(), create=False)
     except Missing:
         if not create:
             raise
-    study = open_study(folder, database_url())
-    # Otherwise a mistyped --study would go unnoticed.
-    tell(f"Began a new study in {study.folder}.")
+        study = open_study(folder, database_url())
+        # Otherwise a mistyped --study would go unnoticed.
+        tell(f"Began a new study in {study.folder}.")
+    if copy := study.copy_before_upgrade:
+        tell(f"Upgraded the study. The earlier whichrun can still open its copy, in {copy}.")
     return study

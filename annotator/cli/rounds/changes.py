@@ -10,7 +10,7 @@ from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.oversight import close_round
 from annotator.study.rounds.teams import set_team
 from annotator.study.sampling.halves import AUTOMATIC, split_round
-from annotator.study.submissions.points import freeze_point, plan_point
+from annotator.study.submissions.points import freeze_point
 from checker.scoring import DEFAULT_SCORER
 from labels.stats import SPLITS
 
@@ -76,10 +76,10 @@ def freeze_command(
 
     A threshold that is left out comes from the scorer's own point of that name, or else strict.
     """
-    for warning in plan_point(study, name, scorer, tau, rho).warnings:
-        tell(warning)
     point = freeze_point(study, name, scorer, tau, rho)
+    for warning in point.warnings:
+        tell(warning)
     say(
         f"{point.name}: {point.scorer} version {point.version}, tau {point.tau:g}, "
-        f"rho {point.rho:g}, frozen {moment(point.frozen_at)}."
+        f"rho {point.rho:g}, frozen {point.frozen_at and moment(point.frozen_at)}."
     )

@@ -11,7 +11,7 @@ from annotator.store.database import Study
 from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater, Round, Workload
 from annotator.study.assignment import workloads
 from annotator.study.events import record
-from annotator.study.lookups import require_label, require_short, scheme_of
+from annotator.study.lookups import open_rounds, require_label, require_short, scheme_of
 from annotator.study.raters.roles import Person, takes_part
 from annotator.study.rounds import guides
 from labels.plurals import counted
@@ -47,7 +47,7 @@ class Recalled:
 def open_schemes(study: Study) -> dict[str, Scheme]:
     """The schemes of the open rounds, by name."""
     with study.reading() as session:
-        return {round_.scheme["name"]: scheme_of(round_) for round_ in _open_rounds(session)}
+        return {round_.scheme["name"]: scheme_of(round_) for round_ in open_rounds(session)}
 
 
 def recall_labels(
@@ -72,7 +72,7 @@ def recall_labels(
             raise StudyError("The guide has not changed, so no label was given under an old one.")
         comment = comment.strip() or "The guide has changed since you gave this label."
         recall = Recall(comment, labels=sorted(labels), version=version)
-        rounds = [round_ for round_ in _open_rounds(session) if round_.scheme["name"] == scheme]
+        rounds = [round_ for round_ in open_rounds(session) if round_.scheme["name"] == scheme]
         count, waiting, blind = 0, False, False
         for round_ in rounds:
             for label in labels:
@@ -108,10 +108,6 @@ def return_due(session: Session, round_: Round, workload: Workload) -> None:
             recalled = update(Assignment).where(Assignment.id.in_(_recalled(workload, recall)))
             session.execute(recalled.values(state="returned", comment=recall.comment))
         workload.recalls = None
-
-
-def _open_rounds(session: Session) -> Sequence[Round]:
-    return session.scalars(select(Round).where(Round.closed_at.is_(None)).order_by(Round.id)).all()
 
 
 def _recalled(workload: Workload, recall: Recall) -> Select[int]:

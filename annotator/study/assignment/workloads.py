@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from annotator.store.columns import now
 from annotator.store.models import NOT_DONE, Assignment, Item, Rater, Round, Workload
+from annotator.study.lookups import open_rounds
 
 LEASE = timedelta(minutes=30)
 # Statements that run at each label are built once: building takes longer than running.
@@ -134,7 +135,7 @@ def release(session: Session, round_: Round, leases: Iterable[Assignment]) -> No
 
 def withdraw(session: Session, rater: Rater) -> None:
     """Free whatever a person who stops annotating would keep from the others."""
-    for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+    for round_ in open_rounds(session):
         withdraw_from(session, round_, rater)
 
 

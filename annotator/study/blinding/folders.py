@@ -7,7 +7,6 @@ import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -30,7 +29,7 @@ from checker.browse import (
 )
 from checker.evidence import SurveyedFile
 from checker.facts import Facts, read_facts
-from checker.records import load_record
+from checker.records import dump_record, load_record
 
 Json = dict[str, Any]
 
@@ -61,7 +60,10 @@ class UnknownFile(Missing):
 def fingerprint(folder: Path, files: Sequence[SurveyedFile]) -> list[Json]:
     """The survey, with a hash of each file that is not ignored."""
     return [
-        {**asdict(file), "sha256": None if file.role == "ignored" else _hash(folder, file.path)}
+        {
+            **dump_record(file),
+            "sha256": None if file.role == "ignored" else _hash(folder, file.path),
+        }
         for file in files
     ]
 
@@ -92,10 +94,6 @@ class SubmissionFolder:
             f"In {self.path}, these have changed or are gone: {', '.join(changed[:5])}{more}. "
             "Put them back, or point the study to an unchanged copy."
         )
-
-    def prepare(self) -> None:
-        """Build the index unless it is there."""
-        _ = self.index
 
     @cached_property
     def index(self) -> Index:

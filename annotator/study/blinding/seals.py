@@ -11,7 +11,7 @@ from annotator.store.database import Study
 from annotator.store.models import Item, Rater, Round, Submission, Workload
 from annotator.study.assignment import workloads
 from annotator.study.events import record
-from annotator.study.lookups import find_round
+from annotator.study.lookups import find_round, open_rounds
 from annotator.study.raters.roles import Person, acting, takes_part
 
 # Among a person's facts: the ids of the submissions whose verdicts they have been shown.
@@ -56,6 +56,17 @@ def require_unsealed(study: Study, person: Person | None, round_name: str) -> No
             "it. You can unseal it early; your later labels are then marked as not blind."
         )
     _mark_seen(study, person, finished & {round_name})
+
+
+def unsealed_rounds(study: Study, person: Person | None, round_name: str | None) -> list[Round]:
+    """The round of that name, unless it is sealed. With no name, all that are not, oldest first."""
+    if round_name is not None:
+        require_unsealed(study, person, round_name)
+        with study.reading() as session:
+            return [find_round(session, round_name)]
+    others = select(Round).where(Round.name.not_in(sealed_rounds(study, person)))
+    with study.reading() as session:
+        return list(session.scalars(others.order_by(Round.id)))
 
 
 def require_none_sealed(study: Study, person: Person | None) -> None:
@@ -119,7 +130,7 @@ def is_blind(rater: Rater, workload: Workload, item: Item) -> bool:
 
 def lift_seals(session: Session, rater: Rater, by: Person | None) -> None:
     """Note that someone who could see every open round is about to label in them."""
-    for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+    for round_ in open_rounds(session):
         lift_seal(session, round_, rater, by)
 
 
@@ -136,7 +147,7 @@ def _sort_rounds(study: Study, person: Person) -> tuple[set[str], set[str]]:
     finished: set[str] = set()
     with study.reading() as session:
         rater = acting(session, person, "lead", "adjudicator")
-        for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+        for round_ in open_rounds(session):
             workload = workloads.workload_of(session, round_, rater)
             if takes_part(round_, rater) and workload.unsealed_at is None:
                 progress = workloads.progress_of(round_, workload)

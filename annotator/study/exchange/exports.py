@@ -25,7 +25,6 @@ from annotator.study.blinding import seals
 from annotator.study.events import record
 from annotator.study.exchange.columns import DRAWN, MATCHES, PLACE, SCORE_FIELDS, SCORE_VERSION
 from annotator.study.exchange.item_rows import entry_columns, item_rows
-from annotator.study.lookups import find_round
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import CHECKED
 from checker.scoring import DEFAULT_SCORER
@@ -90,12 +89,8 @@ def export_table(
     """
     if scores:
         seals.require_none_sealed(study, by)
-    if round_name is not None:
-        seals.require_unsealed(study, by, round_name)
-    sealed = seals.sealed_rounds(study, by)
+    rounds = seals.unsealed_rounds(study, by, round_name)
     with study.reading() as session:
-        every = session.scalars(select(Round).where(Round.name.not_in(sealed)).order_by(Round.id))
-        rounds = list(every) if round_name is None else [find_round(session, round_name)]
         if table == "guides":
             rows = list(_guides(session))
         else:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.store.database import Study
 from annotator.store.models import CURRENT_LABEL, Assignment, Item, Label, Rater, Round, Submission
 from annotator.study.judges.criterion_rounds import sampled_population
-from annotator.study.judges.verdicts import stored_verdicts
+from annotator.study.judges.verdicts import judges_verdicts
 from annotator.study.lookups import find_round, scheme_of
 from labels.judges import calibrate_judges
 from labels.reports import Report
@@ -19,7 +19,7 @@ def judge_report(study: Study, round_name: str, reference: pd.DataFrame, seed: i
     """`reference` holds people's `label` for each item's `id`. Model raters count as judges."""
     with study.reading() as session:
         round_ = find_round(session, round_name)
-        verdicts = stored_verdicts(session, round_.scheme["name"])
+        verdicts = judges_verdicts(session, round_.scheme["name"])
         items = _items(session, round_)
         models = _model_labels(session, round_).merge(items, on="id")
     scheme = scheme_of(round_)

@@ -11,7 +11,7 @@ from annotator.store.database import Study
 from annotator.store.large_changes import leads_changes, writing_if
 from annotator.store.models import Submission
 from annotator.study.judges.criterion_screens import CriterionScreens
-from annotator.study.judges.verdicts import ImportedJudge, list_judges, stored_verdicts
+from annotator.study.judges.verdicts import ImportedJudge, judges_verdicts, list_judges
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.protocols import Protocol, plan_round
@@ -76,7 +76,7 @@ def draw_criterion_round(
         plan_round(session, name, protocol, sampling.seed)
         known, changes = list_judges(study), leads_changes(session)
         judges, scheme_name = _choose(known, sampling)
-        verdicts = stored_verdicts(session, scheme_name)
+        verdicts = judges_verdicts(session, scheme_name)
         submissions = {found.name: found for found in session.scalars(select(Submission))}
         everything = population(
             verdicts, judges, disputed=sampling.disputed, undetermined=sampling.undetermined

@@ -39,7 +39,7 @@ def list_judges(study: Study) -> list[ImportedJudge]:
         return [ImportedJudge(*row) for row in rows]
 
 
-def stored_verdicts(session: Session, scheme: str) -> pd.DataFrame:
+def judges_verdicts(session: Session, scheme: str) -> pd.DataFrame:
     """A row for each judge, submission and criterion of a scheme."""
     columns = {
         "number": Judgment.id,

@@ -2,14 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, Missing, StudyError
-from annotator.store.columns import now, storable
+from annotator.store.columns import storable
 from annotator.store.database import Study
 from annotator.store.models import (
     Item,
@@ -114,7 +113,6 @@ def store_ruling(
     *,
     reason: str = "",
     why_differed: str = "",
-    created_at: datetime | None = None,
 ) -> bool:
     """Import a ruling on the labels stored so far. False if the item has had it already."""
     with study.writing() as session:
@@ -130,7 +128,7 @@ def store_ruling(
         if session.scalar(same.limit(1)):
             return False
         standing = standings(session, Item.id == item.id)[item.id]
-        _store(session, round_, item, standing, rater, Ruling(**given, created_at=created_at))
+        _store(session, round_, item, standing, rater, Ruling(**given))
         return True
 
 
@@ -142,7 +140,7 @@ def _store(
         raise StudyError(f"Why people differed is one of: {', '.join(WHY_DIFFERED)}.")
     ruling.item_id, ruling.rater_id = item.id, rater.id
     ruling.basis = sorted([name, said.label] for name, said in standing.labels.items())
-    ruling.own, ruling.created_at = rater.name in standing.labels, ruling.created_at or now()
+    ruling.own = rater.name in standing.labels
     session.add(ruling)
     session.flush()
     standing.ruling = ruling

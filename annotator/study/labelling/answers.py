@@ -1,7 +1,7 @@
 """What an annotator does to an item: label, revise, defer and flag."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -15,7 +15,7 @@ from annotator.study.assignment.workloads import Progress
 from annotator.study.blinding import seals
 from annotator.study.blinding.screens import Feedback, feedback_on, own_assignment
 from annotator.study.events import record
-from annotator.study.labelling.remarks import TAGS, Remarks
+from annotator.study.labelling.remarks import TAGS, LabelDetails, Remarks
 from annotator.study.lookups import require_label, require_open, require_short
 from annotator.study.raters.roles import Person, annotating
 from annotator.study.rounds import guides
@@ -24,25 +24,12 @@ MAX_KEY = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(LabelDetails):
     """`key` is the sender's own, the same on each resend. `replaces` is the revision they saw."""
 
     label: str
     key: str
     replaces: int = 0
-    note: str = ""
-    reason: str = ""
-    tags: tuple[str, ...] = ()
-    # The entry that supports the claim, or the kind of wrong source.
-    detail: str = ""
-    # The entry that a wrong value came from.
-    origin: str = ""
-    # What should have been printed, and the entry that gives it.
-    correct_value: float | None = None
-    correct_entry: str = ""
-    seconds: float | None = None
-    # The version on the screen, which for a label that waited offline may not be the newest.
-    guide_version: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,23 +129,21 @@ def _append(
     newest = guides.current_version(session, round_.scheme["name"])
     shown, seconds = answer.guide_version, answer.seconds
     workloads.mark_labelled(workload, assignment)
+    checked = replace(
+        answer,
+        tags=tuple(sorted(set(answer.tags))),
+        guide_version=shown if shown and 0 < shown <= newest else newest,
+        # A browser's clock gone wrong is no reason to refuse a label.
+        seconds=seconds if seconds is not None and 0 <= seconds < math.inf else None,
+    )
     label = Label(
         assignment_id=assignment.id,
         revision=assignment.revision,
         key=answer.key,
         label=answer.label,
-        note=answer.note,
-        reason=answer.reason,
-        tags=sorted(set(answer.tags)),
-        detail=answer.detail,
-        origin=answer.origin,
-        correct_value=answer.correct_value,
-        correct_entry=answer.correct_entry,
-        guide_version=shown if shown and 0 < shown <= newest else newest,
         counts=counts,
         blind=seals.is_blind(session.get_one(Rater, workload.rater_id), workload, item),
-        # A browser's clock gone wrong is no reason to refuse a label.
-        seconds=seconds if seconds is not None and 0 <= seconds < math.inf else None,
+        **{each.name: getattr(checked, each.name) for each in fields(LabelDetails)},
     )
     session.add(label)
     return label

@@ -22,14 +22,12 @@ from annotator.store.models import (
 )
 from annotator.study.blinding import seals
 from annotator.study.lookups import (
-    find_round,
+    in_batches,
 )
 from annotator.study.raters.roles import Person, participants
 
 # What an adjudicator can say of a disagreement, by the name that is stored.
 WHY_DIFFERED = {"slip": "A slip", "unclear-guide": "An unclear guide", "hard-case": "A hard case"}
-# Databases limit the parameters of a statement.
-CASES_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,16 +80,8 @@ def adjudication_queue(
     study: Study, person: Person | None, round_name: str | None = None
 ) -> list[QueueEntry]:
     """Open and settled cases in the order of labelling, in one round or all that are not sealed."""
-    if round_name is None:
-        sealed = seals.sealed_rounds(study, person)
-    else:
-        seals.require_unsealed(study, person, round_name)
+    rounds = seals.unsealed_rounds(study, person, round_name)
     with study.reading() as session:
-        if round_name is None:
-            every = select(Round).where(Round.name.not_in(sealed)).order_by(Round.id)
-            rounds = list(session.scalars(every))
-        else:
-            rounds = [find_round(session, round_name)]
         return [entry for round_ in rounds for entry in queue_of(session, round_)]
 
 
@@ -101,8 +91,7 @@ def queue_of(session: Session, round_: Round) -> list[QueueEntry]:
     rows = session.execute(items.where(scope).order_by(Item.position)).all()
     # The scope goes through every label of the round, so the store works it out only once.
     found: dict[int, CaseState] = {}
-    for start in range(0, len(rows), CASES_AT_ONCE):
-        some = [row.id for row in rows[start : start + CASES_AT_ONCE]]
+    for some in in_batches([row.id for row in rows]):
         found |= standings(session, Item.id.in_(some))
     quorum = _quorum(session, round_)
     entries = (

@@ -23,6 +23,25 @@ TYPED_VALUE = (
 )
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LabelDetails:
+    """What is stored beside a label, whoever gives it. Each is a column of `Label`."""
+
+    note: str = ""
+    reason: str = ""
+    tags: tuple[str, ...] = ()
+    # The entry that supports the claim, or the kind of wrong source.
+    detail: str = ""
+    # The entry that a wrong value came from.
+    origin: str = ""
+    # What should have been printed, and the entry that gives it.
+    correct_value: float | None = None
+    correct_entry: str = ""
+    seconds: float | None = None
+    # The version that was shown, which for a label that waited offline may not be the newest.
+    guide_version: int | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Remarks:
     """As the form holds them."""

@@ -1,10 +1,8 @@
 """What a change to a person would do to the open rounds, in words for the lead."""
 
-from sqlalchemy import select
-
 from annotator.store.database import Study
-from annotator.store.models import Rater, Round
-from annotator.study.lookups import named
+from annotator.store.models import Rater
+from annotator.study.lookups import named, open_rounds
 from annotator.study.raters.roles import participants, takes_part
 
 
@@ -12,7 +10,7 @@ def leaving_effects(study: Study, name: str) -> list[str]:
     effects = []
     with study.reading() as session:
         rater: Rater = named(session, Rater, name)
-        for round_ in session.scalars(select(Round).where(Round.closed_at.is_(None))).all():
+        for round_ in open_rounds(session):
             if not takes_part(round_, rater):
                 continue
             left = len(participants(session, round_)) - 1

@@ -1,26 +1,25 @@
 """Stores labels that were not given on a screen: those of model raters and imported raters."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, fields
 from typing import Any
 
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, Missing, StudyError
-from annotator.store.columns import now
 from annotator.store.database import Study
 from annotator.store.models import Assignment, Failure, Item, Label, Rater, Round, Workload
 from annotator.study.assignment import workloads
 from annotator.study.assignment.queues import new_assignment
+from annotator.study.labelling.remarks import LabelDetails
 from annotator.study.lookups import clean_name, find_round, require_label, require_open
 
 KINDS = ("person", "model", "judge")
 
 
 @dataclass(frozen=True, slots=True)
-class GivenLabel:
+class GivenLabel(LabelDetails):
     """A label on the item of that name. Revisions of one item are given oldest first."""
 
     item: str
@@ -29,21 +28,14 @@ class GivenLabel:
     revision: int = 1
     # Above 0, a blind second labelling by the same rater, which counts in no estimate.
     repeat: int = 0
-    note: str = ""
-    reason: str = ""
-    tags: tuple[str, ...] = ()
-    detail: str = ""
-    origin: str = ""
-    correct_value: float | None = None
-    correct_entry: str = ""
-    guide_version: int | None = None
     counts: bool = True
     blind: bool = True
-    seconds: float | None = None
-    created_at: datetime | None = None
     model: str | None = None
     prompt_version: str | None = None
     reply: str | None = None
+
+
+LABEL_COLUMNS = [each.name for each in fields(GivenLabel) if each.name not in ("item", "repeat")]
 
 
 def ensure_rater(
@@ -210,10 +202,9 @@ def _insert_assignments(session: Session, new: Sequence[Assignment]) -> None:
 
 
 def _label_row(assignment: Assignment, given: GivenLabel, counts: bool) -> dict[str, Any]:
-    row = {name: getattr(given, name) for name in given.__slots__ if name not in ("item", "repeat")}
+    row = {name: getattr(given, name) for name in LABEL_COLUMNS}
     return row | {
         "assignment_id": assignment.id,
         "key": f"given-{given.revision}",
         "counts": counts,
-        "created_at": given.created_at or now(),
     }

@@ -8,10 +8,10 @@ import pandas as pd
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.store import models
-from annotator.store.models import Draw, Item, StoredClaim, StoredScore
-from annotator.study.exchange.columns import SCORE_VERSION as IMPORTED
+from annotator.store.models import Draw, Item, StoredClaim, StoredPoint, StoredScore
+from annotator.study.exchange.columns import SCORE_FIELDS, SCORE_VERSION as IMPORTED
 from annotator.study.labelling.citations import cites_another
+from annotator.study.lookups import in_batches
 from annotator.study.reports.frames import RoundLabels, frame
 from annotator.study.rounds.given_items import CHECKED
 from annotator.study.submissions.points import built_in_point
@@ -19,10 +19,7 @@ from checker.scoring import DEFAULT_SCORER, SCORERS
 from labels.schemes import FINAL, TRACEABLE
 from labels.stats import RULES, Point, column, point_rule, uncertifiable
 
-MEASURES = [f"{of}{name}" for of in ("", "decoy_") for name in ("score", "p", "matched", "occurs")]
 BASELINE_SCORER = "embedding"
-# Databases limit the parameters of a statement.
-BATCH = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,7 @@ def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
     scores = {str(scorer): own for scorer, own in latest.groupby("scorer", sort=False)}
     versions = {scorer: sorted(own["version"].unique()) for scorer, own in scores.items()}
     frozen = {}
-    for point in session.scalars(select(models.StoredPoint).order_by(models.StoredPoint.id)):
+    for point in session.scalars(select(StoredPoint).order_by(StoredPoint.id)):
         scorer = point.scorer
         if versions.get(scorer, [point.version]) != [point.version]:
             # A frozen point keeps the version of its scorer, whatever was stored since.
@@ -76,7 +73,7 @@ def load_claims(session: Session, rounds: Sequence[RoundLabels]) -> Claims:
         table = table.assign(
             **{
                 f"{scorer}_{name}": found[name].to_numpy(float, na_value=math.nan)
-                for name in ("id", *MEASURES)
+                for name in ("id", *SCORE_FIELDS)
             }
         )
         findings[scorer] = found[["discrepancy", "rival_value"]].set_axis(table.index)
@@ -103,7 +100,8 @@ def _scores(session: Session, rounds: Sequence[RoundLabels]) -> pd.DataFrame:
     """Oldest first."""
     claims = select(Item.claim_id).where(Item.round_id.in_([each.round.id for each in rounds]))
     columns = [
-        getattr(StoredScore, name) for name in ("id", "claim_id", "scorer", "version", *MEASURES)
+        getattr(StoredScore, name)
+        for name in ("id", "claim_id", "scorer", "version", *SCORE_FIELDS)
     ]
     drawn = StoredScore.claim_id.in_(claims)
     scores = frame(session, select(*columns, StoredClaim.role).join(StoredClaim).where(drawn))
@@ -188,10 +186,8 @@ def with_other_best(
     )
     other = {
         item_id: cites_another(cited[item_id], snapshot.get("entries", ()), entry)
-        for start in range(0, len(score_ids), BATCH)
-        for item_id, snapshot, entry in session.execute(
-            query.where(StoredScore.id.in_(score_ids[start : start + BATCH]))
-        )
+        for some in in_batches(score_ids)
+        for item_id, snapshot, entry in session.execute(query.where(StoredScore.id.in_(some)))
         if entry and item_id in cited
     }
     found = pd.Series(other, dtype=float).reindex(table["id"]).to_numpy()

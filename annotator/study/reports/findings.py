@@ -17,7 +17,7 @@ from annotator.study.lookups import find_round
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.shortfalls import shortfall_of
 from checker.scoring import DEFAULT_SCORER
-from labels.schemes import NOT_FOUND, WRONG_SOURCE
+from labels.schemes import NOT_FOUND, is_error
 
 NO_DISCREPANCY = ("", None, None)
 
@@ -72,7 +72,7 @@ def confirmed_errors(study: Study, viewer: Person | None, round_name: str) -> Fi
         wrong = {
             key: state
             for key, (label, state) in settled.items()
-            if label == WRONG_SOURCE or (key in missing and values[key] is not None)
+            if is_error(label, values[key] is not None)
         }
         scores = _latest_scores(session, round_)
         query = (

@@ -12,7 +12,7 @@ from annotator.study.blinding import seals
 from annotator.study.raters.roles import Person
 from annotator.study.reports.claims import load_claims
 from annotator.study.reports.frames import load_round
-from annotator.study.submissions.points import built_in_point
+from annotator.study.submissions.points import built_in_point, require_thresholds
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, SCORERS
 from labels.reports import (
     DEFAULT_TARGET,
@@ -104,6 +104,5 @@ def _point(attempt: Attempt, versions: Mapping[str, Sequence[str]]) -> Point:
         usual = (own.tau, own.rho)
     tau = usual[0] if attempt.tau is None else attempt.tau
     rho = usual[1] if attempt.rho is None else attempt.rho
-    if not (0 <= tau <= 1 and 0 < rho <= 1):
-        raise StudyError("τ must be from 0 to 1, and ρ above 0 and at most 1.")
+    require_thresholds(tau, rho)
     return Point("this point", scorer, tau, rho)

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from annotator.errors import StudyError
 from annotator.store.columns import Encoded, now
 from annotator.store.database import Study
-from annotator.store.models import Draw, Item, Round
+from annotator.store.models import Draw, Item, Json, Round
 from annotator.study.events import record
 from annotator.study.lookups import (
     free_name,
@@ -28,13 +28,23 @@ from labels.schemes import CLAIMS, Scheme
 STATED = ("point", "target", "discrepancy_target", "reference")
 # Among the facts of an imported item: its role, discrepancy and rival value, as a file gave them.
 CHECKED = "checked"
+ITEM_COLUMNS = (
+    "snapshot",
+    "submission_id",
+    "claim_id",
+    "criterion",
+    "practice",
+    "answer",
+    "explanation",
+)
+DRAW_COLUMNS = ("stratum", "stratum_size", "weight", "split", "facts")
 
 
 @dataclass(frozen=True, slots=True)
 class NewItem:
     """`snapshot` is what the screen shows, so it must be blind. `name` is its id in exports."""
 
-    snapshot: Mapping[str, Any] | Encoded
+    snapshot: Json | Encoded
     name: str | None = None
     submission_id: int | None = None
     claim_id: int | None = None
@@ -44,7 +54,7 @@ class NewItem:
     weight: float | None = None
     split: str | None = None
     # Anything else that the lead and the report may know, and an annotator may not.
-    facts: Mapping[str, Any] = field(default_factory=dict)
+    facts: Json = field(default_factory=dict)
     practice: bool = False
     answer: str | None = None
     explanation: str = ""
@@ -74,48 +84,60 @@ def create_round(
     chance = random.Random(f"round {seed}")
     items = chance.sample(items, len(items)) if shuffle else list(items)
     items.sort(key=lambda item: not item.practice)
-    second = _second_subset(items, protocol.second, chance)
     with study.writing() as session:
         round_ = plan_round(session, name, protocol, seed)
-        names = _item_names(round_.name, items)
         round_.subject, round_.scheme, round_.imported = subject, stored_scheme(scheme), imported
         round_.design = {**(design or {}), **round_.design}
-        round_.size, round_.second_size = len(items), len(second)
+        round_.size = round_.second_size = 0
         round_.practice = sum(item.practice for item in items)
-        slots = [_slots(item, n in second, protocol) for n, item in enumerate(items)]
-        if round_.design["raters"] is not None:
-            round_.free_slots = sum(filter(None, slots))
         if imported or all(item.answer for item in items if item.practice):
             round_.opened_at = now()
-        for item in items:
-            _validate(round_, item)
         session.add(round_)
         session.flush()
         ensure_guide(session, scheme, guide)
-        ids = _insert_items(session, round_, items, names, slots, second, chance)
+        ids = add_items(session, round_, items, chance)
         stated = {key: getattr(protocol, key) for key in STATED}
         stated = {key: value for key, value in stated.items() if value is not None}
         action = "import" if imported else "draw"
         record(session, action, by, round_, items=len(items), seed=seed, **stated)
-        return dict(zip(names, ids, strict=True))
+        return ids
 
 
-def add_items(session: Session, round_: Round, items: Sequence[NewItem]) -> None:
+def add_items(
+    session: Session, round_: Round, items: Sequence[NewItem], chance: random.Random | None = None
+) -> dict[str, int]:
     """Put items at the end of a round, with its overlap. A new submission gets second ratings."""
-    chance = random.Random(f"round {round_.seed} after {round_.size}")
-    known = set(session.scalars(select(Item.submission_id).filter_by(round_id=round_.id)))
+    after, raters = round_.size, round_.design["raters"]
+    chance = chance or random.Random(f"round {round_.seed} after {after}")
+    names = _item_names(round_.name, items, after)
+    known = set(
+        session.scalars(select(Item.submission_id).filter_by(round_id=round_.id).distinct())
+    )
     second = _second_subset(items, round_.design["second"], chance)
     second = {place for place in second if items[place].submission_id not in known}
-    raters = round_.design["raters"]
-    slots = [
-        raters and raters + (n in second and not round_.second_rater_id) for n in range(len(items))
+    rows: list[Json] = []
+    for place, item in enumerate(items):
+        _validate(round_, item)
+        slots = raters and raters + (place in second and not round_.second_rater_id)
+        rows.append(
+            {column: getattr(item, column) for column in ITEM_COLUMNS}
+            | {"round_id": round_.id, "name": names[place], "position": after + place + 1}
+            | {"slots": None if item.practice else slots, "second": place in second}
+        )
+    session.connection().execute(insert(Item), rows)
+    stored = select(Item.id).filter_by(round_id=round_.id).order_by(Item.position)
+    ids = session.scalars(stored.where(Item.position > after)).all()
+    draws = [
+        {column: getattr(item, column) for column in DRAW_COLUMNS}
+        | {"item_id": item_id, "lot": chance.random()}
+        for item_id, item in zip(ids, items, strict=True)
     ]
-    names = _item_names(round_.name, items, round_.size)
-    _insert_items(session, round_, items, names, slots, second, chance, round_.size)
+    session.connection().execute(insert(Draw), draws)
     round_.size += len(items)
     round_.second_size += len(second)
     if raters:
-        round_.free_slots = (round_.free_slots or 0) + sum(slots)
+        round_.free_slots = (round_.free_slots or 0) + sum(row["slots"] or 0 for row in rows)
+    return dict(zip(names, ids, strict=True))
 
 
 def free_round_name(study: Study, stem: str) -> str:
@@ -123,7 +145,7 @@ def free_round_name(study: Study, stem: str) -> str:
         return free_name(stem, session.scalars(select(Round.name)))
 
 
-def _item_names(round_name: str, items: Sequence[NewItem], after: int = 0) -> list[str]:
+def _item_names(round_name: str, items: Sequence[NewItem], after: int) -> list[str]:
     if not items:
         raise StudyError("A round needs at least one item, and none was given.")
     width = max(3, len(str(after + len(items))))
@@ -147,56 +169,3 @@ def _second_subset(items: Sequence[NewItem], each: int, chance: random.Random) -
         if not item.practice:
             places[item.submission_id].append(place)
     return {n for group in places.values() for n in chance.sample(group, min(each, len(group)))}
-
-
-def _slots(item: NewItem, second: bool, protocol: Protocol) -> int | None:
-    if item.practice or not (protocol.raters or protocol.second):
-        return None
-    return (protocol.raters or 1) + (second and not protocol.second_rater)
-
-
-def _insert_items(
-    session: Session,
-    round_: Round,
-    items: Sequence[NewItem],
-    names: Sequence[str],
-    slots: Sequence[int | None],
-    second: set[int],
-    chance: random.Random,
-    after: int = 0,
-) -> Sequence[int]:
-    rows = [
-        {
-            "round_id": round_.id,
-            "name": names[place],
-            "position": after + place + 1,
-            "submission_id": item.submission_id,
-            "claim_id": item.claim_id,
-            "criterion": item.criterion,
-            "slots": slots[place],
-            "second": place in second,
-            "practice": item.practice,
-            "answer": item.answer,
-            "explanation": item.explanation,
-            "snapshot": item.snapshot,
-        }
-        for place, item in enumerate(items)
-    ]
-    session.connection().execute(insert(Item), rows)
-    stored = select(Item.id).filter_by(round_id=round_.id).order_by(Item.position)
-    ids = session.scalars(stored.where(Item.position > after)).all()
-    draws = [_draw_row(i, item, chance.random()) for i, item in zip(ids, items, strict=True)]
-    session.connection().execute(insert(Draw), draws)
-    return ids
-
-
-def _draw_row(item_id: int, item: NewItem, lot: float) -> dict[str, Any]:
-    return {
-        "item_id": item_id,
-        "stratum": item.stratum,
-        "stratum_size": item.stratum_size,
-        "weight": item.weight,
-        "split": item.split,
-        "lot": lot,
-        "facts": dict(item.facts),
-    }

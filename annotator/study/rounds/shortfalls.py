@@ -18,10 +18,6 @@ class MissingLabels:
     unfinished: set[int]
     # How many people must join before those can be finished.
     people: int
-    # Where everyone labels everything: finished items that only one person has labelled.
-    single: int
-    # Items without a label from the one person who is the round's reference.
-    uncounted: int
     # What closing now would cost, besides the unfinished work.
     warnings: tuple[str, ...]
 
@@ -57,7 +53,7 @@ def shortfall_of(session: Session, round_: Round) -> MissingLabels:
             f"Only one person has labelled {counted(single, 'item')}, so nobody has checked those "
             "labels, and they give no agreement."
         )
-    return MissingLabels(unfinished, people, single, uncounted, tuple(warnings))
+    return MissingLabels(unfinished, people, tuple(warnings))
 
 
 def _raters_by_item(

@@ -1,7 +1,7 @@
 """Makes the items that show a submission's claims."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -13,21 +13,32 @@ from annotator.store.database import Study
 from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study.blinding.materials import folder_of
 from annotator.study.blinding.snapshots import take_snapshots
+from annotator.study.lookups import named
 from annotator.study.rounds.given_items import NewItem
 from annotator.study.submissions.stored_papers import load_entry
 from checker.evidence import Entry
 
 
-def claim_items(
-    study: Study, session: Session, submission: Submission, numbers: Iterable[int]
+def claim_items(study: Study, session: Session, claims: Sequence[tuple[str, int]]) -> list[NewItem]:
+    """An item for each pair of a submission's name and a claim's number."""
+    numbers = defaultdict(set)
+    for name, number in claims:
+        numbers[name].add(number)
+    made = {
+        name: _items_of(study, session, named(session, Submission, name), wanted)
+        for name, wanted in numbers.items()
+    }
+    return [made[name][number] for name, number in claims]
+
+
+def _items_of(
+    study: Study, session: Session, submission: Submission, wanted: set[int]
 ) -> dict[int, NewItem]:
-    """Items for a submission's claims, by claim number, showing each scorer's best entry."""
     folder = folder_of(study, submission)
     if folder is None or submission.paper is None:
         raise StudyError(f"{submission.name!r} has no folder. Add a folder of that name first.")
     if problem := folder.problem():
         raise StudyError(f"{problem} (`whichrun add NEW_PLACE` points to it.)")
-    wanted = set(numbers)
     own = select(StoredClaim.number, StoredClaim.id).where(
         StoredClaim.submission_id == submission.id
     )

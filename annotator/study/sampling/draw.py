@@ -28,6 +28,7 @@ from annotator.study.sampling.eligibility import (
 )
 from annotator.study.sampling.halves import AUTOMATIC, resolve_split
 from annotator.study.sampling.strata import drawn_items, possible_strata, quota_of
+from annotator.study.submissions.points import thresholds_of
 from annotator.study.submissions.verdicts import outdated_warning, stored_verdicts
 from checker.scoring import DEFAULT_SCORER, OperatingPoint, find_scorer
 from labels.stats import DISCREPANCY, SPLITS, Stratum, draw_practice, draw_strata, split_halves
@@ -220,7 +221,7 @@ def _strata_point(
     frozen = session.scalar(select(StoredPoint).filter_by(name=protocol.point))
     if frozen is None:
         raise StudyError(f"No point called {protocol.point!r} is frozen. Freeze it first.", "point")
-    return OperatingPoint(frozen.name, frozen.scorer, frozen.tau, frozen.rho), frozen.version
+    return thresholds_of(frozen), frozen.version
 
 
 def _items(study: Study, session: Session, plan: Plan) -> list[NewItem]:

@@ -10,15 +10,13 @@ from annotator.errors import Conflict, StudyError
 from annotator.store.database import Study
 from annotator.store.models import Draw, Item, Round, Submission
 from annotator.study.events import record
-from annotator.study.lookups import find_round
+from annotator.study.lookups import find_round, in_batches
 from annotator.study.raters.roles import Person
 from labels.stats import split_halves
 
 AUTOMATIC = "automatic"
 # An interval takes two submissions, and each half needs one.
 FEWEST_TO_DIVIDE = 4
-# SQLite takes 32,766 values in a statement.
-IDS_AT_ONCE = 30_000
 
 
 def resolve_split(method: str | None, kind: str, submissions: Collection[str]) -> str | None:
@@ -63,9 +61,8 @@ def split_round(
         if round_.size != size:
             raise Conflict("The round was topped up meanwhile, so it is not divided. Try again.")
         for half, own in ids.items():
-            for start in range(0, len(own), IDS_AT_ONCE):
-                some = Draw.item_id.in_(own[start : start + IDS_AT_ONCE])
-                session.execute(update(Draw).where(some).values(split=half))
+            for some in in_batches(own):
+                session.execute(update(Draw).where(Draw.item_id.in_(some)).values(split=half))
         round_.design = {**round_.design, "split": method}
         record(session, "split", by, round_, method=method)
     return method

@@ -1,6 +1,5 @@
 """From a submission's stored verdicts to its strata, and from drawn claims to items."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from annotator.store.database import Study
 from annotator.store.models import Submission
-from annotator.study.lookups import named
 from annotator.study.rounds.given_items import NewItem
 from annotator.study.sampling.claim_items import claim_items
 from annotator.study.submissions.verdicts import PaperVerdicts
@@ -48,16 +46,9 @@ def drawn_items(
     practice: Sequence[tuple[str, int]] = (),
 ) -> list[NewItem]:
     """The practice items, and then each drawn claim with its stratum, weight and half."""
-    numbers = defaultdict(list)
-    for name, number in (*practice, *((s.submission, number) for s, number in drawn)):
-        numbers[name].append(number)
-    made = {
-        name: claim_items(study, session, named(session, Submission, name), wanted)
-        for name, wanted in numbers.items()
-    }
-    items = [replace(made[name][number], practice=True) for name, number in practice]
-    for (stratum, number), half in zip(drawn, halves, strict=True):
-        origin: dict[str, Any] = {"stratum": stratum.name, "stratum_size": len(stratum.claims)}
-        item = made[stratum.submission][number]
-        items.append(replace(item, weight=stratum.weight, split=half, **origin))
+    made = claim_items(study, session, [*practice, *((s.submission, n) for s, n in drawn)])
+    items = [replace(item, practice=True) for item in made[: len(practice)]]
+    for item, (s, _), half in zip(made[len(practice) :], drawn, halves, strict=True):
+        size = len(s.claims)
+        items.append(replace(item, stratum=s.name, stratum_size=size, weight=s.weight, split=half))
     return items

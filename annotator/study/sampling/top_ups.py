@@ -24,10 +24,9 @@ from annotator.study.sampling.eligibility import (
     used_up_warning,
 )
 from annotator.study.sampling.strata import drawn_items, has_no_results, possible_strata, quota_of
-from annotator.study.submissions.points import built_in_point
+from annotator.study.submissions.points import built_in_point, thresholds_of
 from annotator.study.submissions.scores import stored_versions
 from annotator.study.submissions.verdicts import PaperVerdicts, stored_verdicts
-from checker.scoring import OperatingPoint
 from labels.plurals import counted
 from labels.stats import TEST, TUNE, Stratum, draw_strata, pick_submissions, stratify, top_up
 
@@ -187,7 +186,7 @@ def _verdicts(
 ) -> PaperVerdicts:
     if round_.point_id:
         frozen = session.get_one(StoredPoint, round_.point_id)
-        point = OperatingPoint(frozen.name, frozen.scorer, frozen.tau, frozen.rho)
+        point = thresholds_of(frozen)
         return stored_verdicts(session, submission, point, frozen.version)
     point = built_in_point(round_.design["scorer"], round_.design["point"], version)
     return stored_verdicts(session, submission, point, version)

@@ -1,6 +1,6 @@
 """A review round of the uncertified claims, the likeliest errors first. It is no sample."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -18,9 +18,7 @@ from annotator.store.models import (
     Label,
     Rater,
     Round,
-    Submission,
 )
-from annotator.study.lookups import named
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.protocols import Protocol, plan_round
@@ -176,14 +174,8 @@ def _candidates(
 
 
 def _items(study: Study, session: Session, chosen: Sequence[Candidate]) -> list[NewItem]:
-    numbers = defaultdict(list)
-    for claim in chosen:
-        numbers[claim.submission].append(claim.number)
-    made = {
-        name: claim_items(study, session, named(session, Submission, name), wanted)
-        for name, wanted in numbers.items()
-    }
+    made = claim_items(study, session, [(claim.submission, claim.number) for claim in chosen])
     return [
-        replace(made[claim.submission][claim.number], facts={"suspected": claim.discrepancy})
-        for claim in chosen
+        replace(item, facts={"suspected": claim.discrepancy})
+        for item, claim in zip(made, chosen, strict=True)
     ]

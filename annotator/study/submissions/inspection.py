@@ -15,7 +15,7 @@ from annotator.study.blinding.folders import SubmissionFolder
 from annotator.study.blinding.materials import Materials, folder_of, materials_of
 from annotator.study.lookups import MAX_INTEGER, find_round, scheme_of
 from annotator.study.raters.roles import Person, acting, takes_part
-from annotator.study.submissions.points import built_in_point, list_points
+from annotator.study.submissions.points import built_in_point, list_points, thresholds_of
 from annotator.study.submissions.scores import load_scores, stored_versions
 from annotator.study.submissions.stored_papers import load_caveats, load_paper
 from checker.caveats import Caveat
@@ -153,7 +153,7 @@ def _points(
             points[f"{title}, {name}"] = (built_in_point(scorer, name, version), version)
     for frozen in list_points(study):
         if (frozen.scorer, frozen.version) in stored:
-            point = OperatingPoint(frozen.name, frozen.scorer, frozen.tau, frozen.rho)
+            point = thresholds_of(frozen)
             points[f"{frozen.name} (frozen)"] = (point, frozen.version)
     return points
 

@@ -1,29 +1,34 @@
 """Checks a submission's folder and stores its paper, claims, scores and file hashes."""
 
 import glob
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError, Unavailable
-from annotator.frozen_runs.receipts import verify_frozen_run
-from annotator.store.columns import storable
+from annotator.store.columns import encoded
 from annotator.store.database import Study
-from annotator.store.models import Item, StoredClaim, StoredScore, Submission
-from annotator.study.blinding.folders import SubmissionFolder, fingerprint
+from annotator.store.models import Item, StoredClaim, Submission
+from annotator.study.blinding.folders import fingerprint
 from annotator.study.events import record
 from annotator.study.raters.roles import Person
 from annotator.study.submissions import scores
-from annotator.study.submissions.catalogue import problem_at, relocate
-from annotator.study.submissions.removal import recall_readers
-from annotator.study.submissions.stored_papers import load_paper, store_caveats, store_paper
+from annotator.study.submissions.catalogue import relocate
+from annotator.study.submissions.recognition import (
+    IncomingFolder,
+    holds_same_files,
+    incoming_folder,
+    recognise,
+    twin_warnings,
+)
+from annotator.study.submissions.removal import forget_claims, recall_readers
+from annotator.study.submissions.stored_papers import store_caveats, store_paper
 from checker import CheckError
-from checker.submission import Checked, check_submission, survey_submission
+from checker.submission import Checked, check_submission
 from labels import InputError
 
 UNEXPECTED = "whichrun failed on this folder. Please report it; --exclude may get round it."
@@ -48,16 +53,6 @@ class Added:
     outcome: str
     claims: int = 0
     warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class IncomingFolder:
-    """A folder on its way into the study."""
-
-    path: Path
-    name: str
-    agent: str | None = None
-    facts: Mapping[str, Any] = field(default_factory=dict)
 
 
 def add_submissions(
@@ -86,7 +81,7 @@ def add_each(
     scorers = scores.with_stored_scorers(reading.scorers)
     for folder in folders:
         try:
-            yield _add(study, _source(Path(folder)), reading, scorers, by)
+            yield _add(study, incoming_folder(Path(folder)), reading, scorers, by)
         except Unavailable:
             raise
         except Exception as error:
@@ -94,22 +89,6 @@ def add_each(
             expected = isinstance(error, CheckError | InputError | StudyError | OSError)
             cause = str(error) if expected else f"{UNEXPECTED} ({type(error).__name__}: {error})"
             yield Added(Path(folder).name or str(folder), "failed", warnings=(cause,))
-
-
-def _source(folder: Path) -> IncomingFolder:
-    path = folder.expanduser().absolute()
-    if not path.is_dir():
-        raise StudyError(
-            f"{folder} is not a folder. Name the folder that holds a paper and results."
-        )
-    path = path.resolve()
-    if storable(str(path)) != str(path):
-        raise StudyError(f"The path {str(path)!a} is not valid text. Rename the folder.")
-    if run := verify_frozen_run(path):
-        return IncomingFolder(
-            run.output, run.name, run.agent, {"task": run.task, "tree_hash": run.tree_hash}
-        )
-    return IncomingFolder(path, unicodedata.normalize("NFC", path.name))
 
 
 def _add(
@@ -120,7 +99,7 @@ def _add(
     by: Person | None,
 ) -> Added:
     with study.reading() as session:
-        name, known = _recognise(study, session, source)
+        name, known = recognise(study, session, source)
         options = _options(study, source, reading, known.options if known else {})
         if known and known.paper and known.files is not None:
             claims = len(known.paper["claims"])
@@ -149,49 +128,9 @@ def _add(
         exclude=options["exclude"],
     )
     _store(study, source, name, options, checked, by)
-    warnings = (*checked.warnings, *_twin_warnings(study, name))
+    warnings = (*checked.warnings, *twin_warnings(study, name))
     outcome = "updated" if known else "added"
     return Added(name, outcome, len(checked.paper.claims), warnings)
-
-
-def _twin_warnings(study: Study, name: str) -> list[str]:
-    own = select(Submission.paper).filter_by(name=name).scalar_subquery().correlate(None)
-    twins = select(Submission.name).where(Submission.paper == own, Submission.name != name)
-    with study.reading() as session:
-        return [
-            f"Its paper is the same as that of {twin}. The study counts them as two submissions, "
-            "so one could confirm what was tuned on the other."
-            for twin in session.scalars(twins.limit(1))
-        ]
-
-
-def _recognise(
-    study: Study, session: Session, source: IncomingFolder
-) -> tuple[str, Submission | None]:
-    """The folder's name in the study, and its row if it has been added or imported before."""
-    everyone = session.scalars(select(Submission).order_by(Submission.id)).all()
-    if same := next((s for s in everyone if s.folder == str(source.path)), None):
-        return same.name, same
-    namesake = next((s for s in everyone if s.name == source.name), None)
-    if namesake and (namesake.folder is None or not problem_at(study, namesake, source.path)):
-        return namesake.name, namesake
-    # A judge's results know a frozen run by its agent and task, not by its folder.
-    run = (source.agent, source.facts.get("task"))
-    for judged in (s for s in everyone if s.folder is None and all(run)):
-        if (judged.agent, judged.facts.get("task")) == run:
-            return judged.name, judged
-    for lost in (s for s in everyone if s.folder and not Path(s.folder).is_dir()):
-        if not problem_at(study, lost, source.path):
-            return lost.name, lost
-        if lost is namesake:
-            raise StudyError(
-                f"The study's {lost.name!r} is no longer at {lost.folder}, and this folder is not "
-                f"the same. {problem_at(study, lost, source.path)}"
-            )
-    # Agents' folders are often all called "output"; their parents tell them apart.
-    taken, parts = {s.name for s in everyone}, (*source.path.parent.parts[1:], source.name)
-    names = ("-".join(parts[-depth:]) for depth in range(1, len(parts) + 1))
-    return next((name for name in names if name not in taken), str(source.path)), None
 
 
 def _options(
@@ -210,16 +149,6 @@ def _options(
     }
 
 
-def holds_same_files(folder: Path, known: Submission) -> bool:
-    """By the files alone: a later release may read more or fewer of them as evidence."""
-    paper, options = load_paper(known.paper or {}), known.options
-    files = survey_submission(folder, paper, options["include"], options["exclude"])
-    stored = {file["path"]: file for file in known.files or []}
-    if any(file.path not in stored and file.role != "ignored" for file in files):
-        return False
-    return SubmissionFolder(folder, list(stored.values()), folder).problem() is None
-
-
 def _is_drawn(session: Session, submission: Submission) -> bool:
     drawn = select(Item.id).where(Item.submission_id == submission.id).limit(1)
     return session.scalar(drawn) is not None
@@ -233,7 +162,8 @@ def _store(
     checked: Checked,
     by: Person | None,
 ) -> None:
-    files, paper = fingerprint(source.path, checked.files), store_paper(checked.paper)
+    files: Any = encoded(fingerprint(source.path, checked.files))
+    paper: Any = encoded(store_paper(checked.paper))
     results = scores.score_rows(checked.scores)
     with study.writing() as session:
         submission = session.scalar(select(Submission).filter_by(name=name))
@@ -242,7 +172,7 @@ def _store(
         elif submission.folder is not None:
             if submission.folder != str(source.path) or _is_drawn(session, submission):
                 raise Conflict(f"{name!r} was added or drawn from meanwhile. Add it again.")
-            _forget_claims(session, submission)
+            forget_claims(session, submission)
         submission.folder, submission.options = str(source.path), options
         submission.paper, submission.files = paper, files
         submission.agent = submission.agent or source.agent or None
@@ -254,14 +184,6 @@ def _store(
         _store_claims(session, submission, checked)
         scores.store_scores(session, submission, results)
         record(session, "add", by, submission=name, claims=len(checked.paper.claims))
-
-
-def _forget_claims(session: Session, submission: Submission) -> None:
-    own = (StoredClaim.submission_id == submission.id) & StoredClaim.number.is_not(None)
-    session.execute(
-        delete(StoredScore).where(StoredScore.claim_id.in_(select(StoredClaim.id).where(own)))
-    )
-    session.execute(delete(StoredClaim).where(own))
 
 
 def _store_claims(session: Session, submission: Submission, checked: Checked) -> None:

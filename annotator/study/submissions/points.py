@@ -1,13 +1,14 @@
 """Operating points in a study. There is no way to change or remove a frozen one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, StudyError
+from annotator.store.columns import now
 from annotator.store.database import Study
 from annotator.store.models import StoredClaim, StoredPoint, StoredScore
 from annotator.study.events import record
@@ -23,28 +24,25 @@ RETIRED_POINTS = {
 
 @dataclass(frozen=True, slots=True)
 class FrozenPoint:
-    name: str
-    scorer: str
-    version: str
-    tau: float
-    rho: float
-    frozen_at: datetime
-
-    @classmethod
-    def of(cls, row: StoredPoint) -> "FrozenPoint":
-        return cls(row.name, row.scorer, row.version, row.tau, row.rho, row.created_at)
-
-
-@dataclass(frozen=True, slots=True)
-class PointPlan:
-    """What freezing would fix for good."""
+    """Without `frozen_at`, it is what freezing would fix for good."""
 
     name: str
     scorer: str
     version: str
     tau: float
     rho: float
-    warnings: tuple[str, ...]
+    frozen_at: datetime | None = None
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+
+
+def thresholds_of(frozen: FrozenPoint | StoredPoint) -> OperatingPoint:
+    return OperatingPoint(frozen.name, frozen.scorer, frozen.tau, frozen.rho)
+
+
+def require_thresholds(tau: float, rho: float) -> None:
+    if not (0 <= tau <= 1 and 0 < rho <= 1):
+        argument = "rho" if 0 <= tau <= 1 else "tau"
+        raise StudyError("τ must be from 0 to 1, and ρ above 0 and at most 1.", argument)
 
 
 def built_in_point(scorer: str, name: str, version: str | None = None) -> OperatingPoint:
@@ -62,7 +60,7 @@ def plan_point(
     rho: float | None = None,
     *,
     version: str | None = None,
-) -> PointPlan:
+) -> FrozenPoint:
     """The version is by default the one last stored.
 
     A threshold that is left out comes from the scorer's own point of that name, or else strict.
@@ -76,9 +74,7 @@ def plan_point(
         known = name in find_scorer(scorer).points
         usual = built_in_point(scorer, name if known else DEFAULT_POINT, version)
         tau, rho = usual.tau if tau is None else tau, usual.rho if rho is None else rho
-    if not (0 <= tau <= 1 and 0 < rho <= 1):
-        field = "rho" if 0 <= tau <= 1 else "tau"
-        raise StudyError("τ must be from 0 to 1, and ρ above 0 and at most 1.", field)
+    require_thresholds(tau, rho)
     wanted = (scorer, version, tau, rho)
     if frozen and (frozen.scorer, frozen.version, frozen.tau, frozen.rho) != wanted:
         raise Conflict(
@@ -86,7 +82,8 @@ def plan_point(
             "Freeze the new point under another name.",
             "name",
         )
-    return PointPlan(name, *wanted, tuple(_warnings(name, *wanted, scored=bool(stored))))
+    warnings = tuple(_warnings(name, *wanted, scored=bool(stored)))
+    return FrozenPoint(name, *wanted, frozen.created_at if frozen else None, warnings)
 
 
 def freeze_point(
@@ -102,21 +99,18 @@ def freeze_point(
     """Fix what `plan_point` gives, with the time. Freezing the same point again changes nothing."""
     with study.writing() as session:
         plan = plan_point(study, name, scorer, tau, rho, version=version)
-        point = session.scalar(select(StoredPoint).filter_by(name=plan.name))
-        if point is None:
+        if plan.frozen_at is None:
+            plan = replace(plan, frozen_at=now())
             values = {key: getattr(plan, key) for key in ("scorer", "version", "tau", "rho")}
-            session.add(point := StoredPoint(name=plan.name, **values))
-            session.flush()
+            session.add(StoredPoint(name=plan.name, created_at=plan.frozen_at, **values))
             record(session, "freeze", by, point=plan.name, **values)
-        return FrozenPoint.of(point)
+        return plan
 
 
 def list_points(study: Study) -> list[FrozenPoint]:
     with study.reading() as session:
-        return [
-            FrozenPoint.of(row)
-            for row in session.scalars(select(StoredPoint).order_by(StoredPoint.id))
-        ]
+        rows = session.scalars(select(StoredPoint).order_by(StoredPoint.id))
+        return [FrozenPoint(p.name, p.scorer, p.version, p.tau, p.rho, p.created_at) for p in rows]
 
 
 def _latest_version(session: Session, scorer: str) -> str | None:

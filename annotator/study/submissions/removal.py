@@ -63,10 +63,8 @@ def remove_submission(study: Study, name: str, *, by: Person | None = None) -> R
     with study.writing() as session:
         removal = plan_removal(study, name)
         submission: Submission = named(session, Submission, name)
-        claims = select(StoredClaim.id).filter_by(submission_id=submission.id)
-        session.execute(delete(StoredScore).where(StoredScore.claim_id.in_(claims)))
-        for table in StoredClaim, Judgment:
-            session.execute(delete(table).filter_by(submission_id=submission.id))
+        forget_claims(session, submission)
+        session.execute(delete(Judgment).filter_by(submission_id=submission.id))
         # SQLite gives the id out again, and the same paper may come back under another.
         for rater in session.scalars(select(Rater)).all():
             _move_fact(rater, (VERDICTS_READ, submission.id), (READ_AND_REMOVED, submission.name))
@@ -75,6 +73,13 @@ def remove_submission(study: Study, name: str, *, by: Person | None = None) -> R
     if removal.upload:
         shutil.rmtree(removal.upload, ignore_errors=True)
     return removal
+
+
+def forget_claims(session: Session, submission: Submission) -> None:
+    """With their scores. It is for a submission that no round has an item from."""
+    claims = select(StoredClaim.id).filter_by(submission_id=submission.id)
+    session.execute(delete(StoredScore).where(StoredScore.claim_id.in_(claims)))
+    session.execute(delete(StoredClaim).filter_by(submission_id=submission.id))
 
 
 def recall_readers(session: Session, submission: Submission) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
+from annotator.store.columns import encoded
 from annotator.store.database import Study
 from annotator.store.models import StoredClaim, StoredScore, Submission
 from annotator.study.blinding.materials import folder_of
@@ -23,13 +24,13 @@ from annotator.study.submissions.stored_papers import (
 from checker.caveats import find_caveats
 from checker.evidence import SurveyedFile
 from checker.records import load_record
-from checker.scoring import DEFAULT_SCORER, SCORERS, Score, SurveyedSubmission, Trial, find_scorer
+from checker.scoring import DEFAULT_SCORER, Score, SurveyedSubmission, Trial, find_scorer
 from checker.submission import score_submission
 
 # By scorer, in the order of the paper's claims.
 ScoreRows = dict[str, list[dict[str, Any]]]
 # The baseline and its challenger, so that one sample of labels judges both.
-STORED_SCORERS = tuple(n for n in SCORERS if n in ("published", "rival", DEFAULT_SCORER))
+STORED_SCORERS = ("published", DEFAULT_SCORER)
 
 
 def with_stored_scorers(more: Iterable[str]) -> tuple[str, ...]:
@@ -134,12 +135,11 @@ def _missing(session: Session, submission: Submission, scorers: Iterable[str]) -
 def _columns(score: Score) -> dict[str, Any]:
     row: dict[str, Any] = {
         "explanation": score.explanation,
-        "entry": score.entry and store_entry(score.entry),
-        "rival": score.rival and store_entry(score.rival),
-        "described": score.described and store_entry(score.described),
         "discrepancy": score.discrepancy,
         "cause": score.cause,
     }
+    for name in ("entry", "rival", "described"):
+        row[name] = (entry := getattr(score, name)) and encoded(store_entry(entry))
     for prefix, trial in ("", score.claimed), ("decoy_", score.decoy):
         row |= {f"{prefix}score": float(trial.score), f"{prefix}p": float(trial.p)}
         row |= {f"{prefix}matched": bool(trial.matched), f"{prefix}occurs": bool(trial.occurs)}

@@ -14,12 +14,8 @@ from annotator.store.models import Submission
 from annotator.study.lookups import MAX_NAME, free_name
 from annotator.study.raters.roles import Person
 from annotator.study.submissions.catalogue import record_metadata, upload_holding, uploads_folder
-from annotator.study.submissions.intake import (
-    Added,
-    FolderOptions,
-    add_submissions,
-    holds_same_files,
-)
+from annotator.study.submissions.intake import Added, FolderOptions, add_submissions
+from annotator.study.submissions.recognition import holds_same_files
 from checker.archives import archive_stem, unpack_archive
 from checker.paper import collection_warning
 from checker.whole_files import scratch_folder

@@ -9,7 +9,7 @@ from wtforms import (
 )
 from wtforms.validators import InputRequired
 
-from annotator.study.submissions.points import PointPlan, freeze_point, plan_point
+from annotator.study.submissions.points import FrozenPoint, freeze_point, plan_point
 from annotator.web.access import current_person, current_study
 from annotator.web.lead.common.feedback import ask, done, refusal_shown, should_ask
 from annotator.web.lead.common.fields import share
@@ -39,7 +39,7 @@ def freeze() -> ResponseReturnValue:
     return render_template("lead/freeze.html", form=form), 400 if sent else 200
 
 
-def ask_to_freeze(plan: PointPlan, back: str) -> str:
+def ask_to_freeze(plan: FrozenPoint, back: str) -> str:
     effects = (
         f"It is version {plan.version} of {plan.scorer}, at τ = {plan.tau:g} and ρ = {plan.rho:g}.",
         "A frozen point cannot be edited, renamed or removed.",

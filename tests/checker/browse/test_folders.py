@@ -119,7 +119,7 @@ def test_a_file_cannot_be_asked_for_by_path(submission, file_id):
 
 def test_a_file_replaced_by_a_link_to_the_outside_is_not_shown(submission, tmp_path):
     held = submission({"r.json": {"a": 1}})
-    held.folder.prepare()
+    held.folder.list_files()
     (held.checked.folder / "r.json").rename(tmp_path / "outside.json")
     (held.checked.folder / "r.json").symlink_to(tmp_path / "outside.json")
     with pytest.raises(FolderUnavailable):
@@ -158,7 +158,7 @@ def test_a_moved_folder_can_be_pointed_to_again(submission, tmp_path):
 )
 def test_a_damaged_index_is_built_again(submission, spoil):
     held = submission({"r.json": {"accuracy": 0.853}})
-    held.folder.prepare()
+    held.folder.list_files()
     for path in list(held.indexes.glob("*/*")):
         spoil(path)
         assert held.hits("accuracy 0.853") == [("r.json", "0.853")], path.name
