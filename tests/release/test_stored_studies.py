@@ -65,3 +65,11 @@ def test_it_opens_whole(revision, tmp_path, database_url):
         assert "<mark" in newcomer.get(newcomer.next_item()).text
         paper = signed_in(app, study, "lead", "lead").get("/lead/submissions/1")
         assert "Suspected misattribution" in paper.text
+
+
+def test_the_command_that_upgrades_a_study_names_the_copy(tmp_path):
+    unpack(REVISIONS[0], tmp_path / "study")
+    command = ["status", "--study", str(tmp_path / "study")]
+    first, second = (CliRunner().invoke(main, command).stderr for _ in range(2))
+    [copy] = (tmp_path / "study" / "backups").iterdir()
+    assert str(copy) in first and "Upgraded" not in second

@@ -222,7 +222,7 @@ def cost_of_save_and_next(study, size):
         cursor.connection.set_progress_handler(lambda: cost.update(["steps"]), 1)
 
     event.listen(study.engine, "before_cursor_execute", count)
-    with study.writing():
+    with study.saving():
         give(study, person, first)
         assert len(next_items(study, person, 3, name)) == 3
     event.remove(study.engine, "before_cursor_execute", count)

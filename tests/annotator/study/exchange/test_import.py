@@ -4,6 +4,7 @@ import pytest
 
 from annotator.study.blinding.screens import next_items
 from annotator.study.exchange.importing import imports
+from annotator.study.rounds.teams import set_team
 from tests.support.browsers import label_to_the_end
 from tests.support.commands import run
 from tests.support.factories import A, B, make_person, make_round
@@ -43,6 +44,14 @@ def test_ratings_alone_are_asked_of_nobody_until_their_text_comes(desk, sqlite_s
         "91%",
     ]
     assert desk.rows("labels", "id", "rater", "label") == RATINGS
+
+
+def test_importing_again_keeps_the_rounds_team(desk, sqlite_study):
+    desk.load({"items.csv": ITEMS})
+    inside, outside = make_person(sqlite_study), make_person(sqlite_study, "rater-2")
+    set_team(sqlite_study, "imported", [inside.name])
+    desk.load({"ratings.csv": LONG})
+    assert next_items(sqlite_study, inside) and not next_items(sqlite_study, outside)
 
 
 def test_a_later_file_divides_ratings_among_rounds_and_adds_scores(any_desk):

@@ -36,11 +36,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 STRICT = {"table": "operating_points", "method": "strict", "subset": "all"}
 
 
-@pytest.fixture
-def small(sqlite_study):
-    return sqlite_study
-
-
 def report(opened, **asked):
     return study_results(opened, Question(**asked)).report
 
@@ -69,50 +64,52 @@ def test_an_unfinished_round_is_reweighted_and_says_what_it_lacks(study):
     assert [row["value"] for row in rows if row["table"] == "uncovered"] == [7, 9]
 
 
-def test_practice_repeats_triage_and_models_enter_no_estimate(small):
-    make_round(small, items=30, submissions=3, practice=2, repeats=2)
-    person = make_person(small)
-    label_next(small, person, "BB")
-    label_all(small, person, A)
-    import_letters(small, "a-model", "B" * 30, kind="model")
-    make_round(small, "review", items=4, kind="triage")
-    import_letters(small, "rater-1", "BBBB", "review")
+def test_practice_repeats_triage_and_models_enter_no_estimate(sqlite_study):
+    make_round(sqlite_study, items=30, submissions=3, practice=2, repeats=2)
+    person = make_person(sqlite_study)
+    label_next(sqlite_study, person, "BB")
+    label_all(sqlite_study, person, A)
+    import_letters(sqlite_study, "a-model", "B" * 30, kind="model")
+    make_round(sqlite_study, "review", items=4, kind="triage")
+    import_letters(sqlite_study, "rater-1", "BBBB", "review")
 
-    rows = report(small).rows()
+    rows = report(sqlite_study).rows()
 
     counts = {row["label"]: row["value"] for row in rows if row["table"] == "labels"}
     assert (counts["total"], counts[A]) == (30, 30)
     assert pick(rows, table="self_agreement", metric="items") == 2
     assert pick(rows, table="agreement", metric="items") == 0
     assert pick(rows, table="other_labels", round="review", label=B) == 4
-    assert "leave out 2 practice items and 2 hidden repeats" in said(small)
+    assert "leave out 2 practice items and 2 hidden repeats" in said(sqlite_study)
 
 
 @pytest.mark.parametrize(
     ("reference", "traceable", "total"),
     [("adjudicated", 4, 5), ("majority", 2, 3), ("agreed", 1, 1), ("rater-2", 1, 4)],
 )
-def test_the_reference_can_be_chosen(small, reference, traceable, total):
-    make_round(small, items=5, submissions=2)
+def test_the_reference_can_be_chosen(sqlite_study, reference, traceable, total):
+    make_round(sqlite_study, items=5, submissions=2)
     for name, letters in {"rater-1": "AAACB", "rater-2": "ABBB.", "rater-3": ".A..."}.items():
-        import_letters(small, name, letters)
-    store_ruling(small, "development", "4", "rater-4", A)
+        import_letters(sqlite_study, name, letters)
+    store_ruling(sqlite_study, "development", "4", "rater-4", A)
 
-    rows = report(small, reference=reference).rows()
+    rows = report(sqlite_study, reference=reference).rows()
 
     assert [pick(rows, table="labels", label=name) for name in (A, "total")] == [traceable, total]
     assert pick(rows, table="rounds", metric="open_disagreements", reference=reference) == 2
     with pytest.raises(StudyError, match="adjudicated, majority, agreed, rater-1"):
-        report(small, reference="nobody")
+        report(sqlite_study, reference="nobody")
 
 
-def test_first_pass_agreement_leads_and_outlives_a_revision(small):
-    make_round(small, items=4)
-    import_letters(small, "rater-1", "AABB")
-    import_letters(small, "rater-2", "ABBB")
-    store_labels(small, "development", "rater-2", [GivenLabel("2", A, revision=2)], kind="person")
+def test_first_pass_agreement_leads_and_outlives_a_revision(sqlite_study):
+    make_round(sqlite_study, items=4)
+    import_letters(sqlite_study, "rater-1", "AABB")
+    import_letters(sqlite_study, "rater-2", "ABBB")
+    store_labels(
+        sqlite_study, "development", "rater-2", [GivenLabel("2", A, revision=2)], kind="person"
+    )
 
-    rows = report(small).rows()
+    rows = report(sqlite_study).rows()
 
     kappas = [
         r
@@ -156,52 +153,52 @@ def test_only_a_closed_round_confirms_a_point_that_was_frozen_before_it(study):
 
 
 @pytest.mark.parametrize("looked", [False, True])
-def test_stopping_early_after_a_look_confirms_nothing(small, looked):
-    freeze_point(small, "chosen", "published", 0.3, 0.1)
+def test_stopping_early_after_a_look_confirms_nothing(sqlite_study, looked):
+    freeze_point(sqlite_study, "chosen", "published", 0.3, 0.1)
     stated = {"kind": "confirmation", "point": "chosen", "target": 0.8, "reference": "majority"}
-    make_round(small, "second", items=12, submissions=3, **stated)
-    report(small)
-    import_letters(small, "rater-1", "A" * 8, "second")
+    make_round(sqlite_study, "second", items=12, submissions=3, **stated)
+    report(sqlite_study)
+    import_letters(sqlite_study, "rater-1", "A" * 8, "second")
     if looked:
-        report(small)
-    close_round(small, "second", force=True)
+        report(sqlite_study)
+    close_round(sqlite_study, "second", force=True)
 
-    assert bool(statuses(small)) != looked
-    assert ("were looked at 1 time." in said(small)) == looked
-
-
-def test_the_tune_split_confirms_nothing(small):
-    freeze_point(small, "chosen", "published", 0.3, 0.1)
-    make_round(small, items=8, submissions=2)
-    set_draws(small, split=["tune"] * 4 + ["test"] * 4)
-    import_letters(small, "rater-1", "A" * 8)
-    close_round(small, "development", force=True)
-
-    assert statuses(small) == {("chosen", "test")}
-    assert "shares 2 of its 2 submissions with the tune half" in said(small)
+    assert bool(statuses(sqlite_study)) != looked
+    assert ("were looked at 1 time." in said(sqlite_study)) == looked
 
 
-def test_a_frozen_point_keeps_its_scorers_version(small):
-    make_round(small, items=4, submissions=2)
-    import_letters(small, "rater-1", "AABA")
-    freeze_point(small, "old", "published", 0.3, 0.1)
-    add_scores(small, "published", [0.5, 0.5, 0, 0.5], version="2")
+def test_the_tune_split_confirms_nothing(sqlite_study):
+    freeze_point(sqlite_study, "chosen", "published", 0.3, 0.1)
+    make_round(sqlite_study, items=8, submissions=2)
+    set_draws(sqlite_study, split=["tune"] * 4 + ["test"] * 4)
+    import_letters(sqlite_study, "rater-1", "A" * 8)
+    close_round(sqlite_study, "development", force=True)
 
-    rows = report(small).rows()
+    assert statuses(sqlite_study) == {("chosen", "test")}
+    assert "shares 2 of its 2 submissions with the tune half" in said(sqlite_study)
+
+
+def test_a_frozen_point_keeps_its_scorers_version(sqlite_study):
+    make_round(sqlite_study, items=4, submissions=2)
+    import_letters(sqlite_study, "rater-1", "AABA")
+    freeze_point(sqlite_study, "old", "published", 0.3, 0.1)
+    add_scores(sqlite_study, "published", [0.5, 0.5, 0, 0.5], version="2")
+
+    rows = report(sqlite_study).rows()
 
     assert pick(rows, metric="precision", **STRICT) == 1
     assert pick(rows, metric="precision", **STRICT | {"method": "old"}) == 0.5
 
 
-def test_every_scorer_and_model_is_compared_and_the_embedding_is_tuned_on_tune(small):
-    make_round(small, items=8, submissions=2)
-    set_draws(small, split=["tune"] * 4 + ["test"] * 4)
-    import_letters(small, "rater-1", "AABAAABB")
-    import_letters(small, "m", "AAAAAABA", kind="model")
-    add_scores(small, "rival", [0.9, 0.9, 0, 0, 0.9, 0.9, 0, 0])
-    add_scores(small, "embedding", [0.9, 0.7, 0.6, 0.5, 0.8, 0.65, 0.75, 0.1])
+def test_every_scorer_and_model_is_compared_and_the_embedding_is_tuned_on_tune(sqlite_study):
+    make_round(sqlite_study, items=8, submissions=2)
+    set_draws(sqlite_study, split=["tune"] * 4 + ["test"] * 4)
+    import_letters(sqlite_study, "rater-1", "AABAAABB")
+    import_letters(sqlite_study, "m", "AAAAAABA", kind="model")
+    add_scores(sqlite_study, "rival", [0.9, 0.9, 0, 0, 0.9, 0.9, 0, 0])
+    add_scores(sqlite_study, "embedding", [0.9, 0.7, 0.6, 0.5, 0.8, 0.65, 0.75, 0.1])
 
-    rows = report(small, point="published strict").rows()
+    rows = report(sqlite_study, point="published strict").rows()
 
     about = {
         "table": "comparison",
@@ -220,7 +217,7 @@ def test_every_scorer_and_model_is_compared_and_the_embedding_is_tuned_on_tune(s
         assert pick(rows, method=method, **about) == pytest.approx(precision)
     difference = {"metric": "recall_difference", "subset": "test", "method": "rival strict"}
     assert pick(rows, **difference) == 1 - 1 / 2
-    assert "“rival broad”" in said(small, point="broad")
+    assert "“rival broad”" in said(sqlite_study, point="broad")
 
 
 def test_tags_and_named_entries_reach_the_report(study):
@@ -254,32 +251,32 @@ def test_tags_and_named_entries_reach_the_report(study):
     assert pick(rows, cause="score below τ") == 3
 
 
-def test_the_command_prints_five_formats_and_records_looks_at_an_open_round(small):
+def test_the_command_prints_five_formats_and_records_looks_at_an_open_round(sqlite_study):
     def looks():
-        with small.reading() as session:
+        with sqlite_study.reading() as session:
             return len(session.scalars(select(Event).filter_by(action="report")).all())
 
-    command = ("report", "--study", small.folder)
+    command = ("report", "--study", sqlite_study.folder)
     assert rows_of(*command) == []
-    make_round(small, items=4, submissions=2)
+    make_round(sqlite_study, items=4, submissions=2)
     assert "No round has labels" in output(*command)
-    import_letters(small, "rater-1", "AABA")
+    import_letters(sqlite_study, "rater-1", "AABA")
 
     for form in ("table", "csv", "json", "latex", "html"):
         assert "wrong-source" in output(*command, "--format", form)
     assert looks() == 6
-    close_round(small, "development", force=True)
+    close_round(sqlite_study, "development", force=True)
     assert pick(rows_of(*command), metric="precision", **STRICT) == 0.5
     assert looks() == 6
     assert "no round called" in refusal(*command, "--round", "other")
     assert "Choose one of: strict" in refusal(*command, "--point", "other")
 
 
-def test_results_can_cross_to_another_process(small):
-    make_round(small, items=4, submissions=2)
-    import_letters(small, "rater-1", "AABA")
-    import_letters(small, "rater-2", "AABB")
-    results = study_results(small, Question())
+def test_results_can_cross_to_another_process(sqlite_study):
+    make_round(sqlite_study, items=4, submissions=2)
+    import_letters(sqlite_study, "rater-1", "AABA")
+    import_letters(sqlite_study, "rater-2", "AABB")
+    results = study_results(sqlite_study, Question())
 
     copy = pickle.loads(pickle.dumps(results))
 
@@ -287,13 +284,13 @@ def test_results_can_cross_to_another_process(small):
     assert copy.report.plots[0].svg() == results.report.plots[0].svg()
 
 
-def test_each_round_has_its_own_sentence_on_agreement(small):
+def test_each_round_has_its_own_sentence_on_agreement(sqlite_study):
     for name, raters in {"early": ("AABB", "ABBB"), "late": ("AB..", "ABAB", "ABAB")}.items():
-        make_round(small, name, items=4)
+        make_round(sqlite_study, name, items=4)
         for number, letters in enumerate(raters, 1):
-            import_letters(small, f"rater-{number}", letters, name)
+            import_letters(sqlite_study, f"rater-{number}", letters, name)
 
-    early, late = (text for text in report(small).summary if "κ" in text)
+    early, late = (text for text in report(sqlite_study).summary if "κ" in text)
 
     assert re.match(r"In round early: rater-1 and rater-2 .* κ = 0\.50", early)
     assert re.match(
@@ -301,26 +298,31 @@ def test_each_round_has_its_own_sentence_on_agreement(small):
     )
 
 
-def test_a_reopened_case_is_open_in_the_report_as_on_the_dashboard(small):
-    make_round(small, items=2)
-    import_letters(small, "rater-1", "AA")
-    import_letters(small, "rater-2", "BA")
-    store_ruling(small, "development", "1", "ruler", A)
-    assert "0 disagreements are open." in said(small)
+def test_a_reopened_case_is_open_in_the_report_as_on_the_dashboard(sqlite_study):
+    make_round(sqlite_study, items=2)
+    import_letters(sqlite_study, "rater-1", "AA")
+    import_letters(sqlite_study, "rater-2", "BA")
+    store_ruling(sqlite_study, "development", "1", "ruler", A)
+    assert "0 disagreements are open." in said(sqlite_study)
 
-    store_labels(small, "development", "rater-1", [GivenLabel("1", B, revision=2)], kind="person")
+    store_labels(
+        sqlite_study, "development", "rater-1", [GivenLabel("1", B, revision=2)], kind="person"
+    )
 
-    assert "1 disagreement is open, with 1 reopened" in said(small)
-    assert pick(report(small).rows(), metric="open_cases") == dashboard(small, None)[0].open_cases
+    assert "1 disagreement is open, with 1 reopened" in said(sqlite_study)
+    assert (
+        pick(report(sqlite_study).rows(), metric="open_cases")
+        == dashboard(sqlite_study, None)[0].open_cases
+    )
 
 
-def test_the_first_page_repeats_rows_of_the_appendix(small):
-    make_round(small, items=8, submissions=2)
-    set_draws(small, split=["tune"] * 4 + ["test"] * 4)
-    import_letters(small, "rater-1", "AABAAABB")
-    import_letters(small, "rater-2", "AABBAABB")
+def test_the_first_page_repeats_rows_of_the_appendix(sqlite_study):
+    make_round(sqlite_study, items=8, submissions=2)
+    set_draws(sqlite_study, split=["tune"] * 4 + ["test"] * 4)
+    import_letters(sqlite_study, "rater-1", "AABAAABB")
+    import_letters(sqlite_study, "rater-2", "AABBAABB")
 
-    found = report(small)
+    found = report(sqlite_study)
 
     assert [part.name for part in found.front] == ["labels", "agreement", "operating_points"]
     appendix = [line for part in found.sections for line in part.rows]

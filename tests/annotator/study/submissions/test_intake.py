@@ -55,6 +55,11 @@ def test_a_bad_folder_does_not_stop_the_others_and_namesakes_stay_apart(sqlite_s
     ]
 
 
+def test_an_archive_is_named_as_one(sqlite_study, tmp_path):
+    (tmp_path / "run.zip").touch()
+    assert "Unpack it" in add_submissions(sqlite_study, [tmp_path / "run.zip"])[0].warnings[0]
+
+
 def test_a_changed_folder_is_read_again_until_a_round_draws_from_it(study, tmp_path):
     [folder] = add_folders(study, tmp_path, "run")
     write_folder(folder, {"more.json": {"loss": 1.113}})
