@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from checker.errors import CheckError
+from checker.evidence.entries import KeyPath
 from checker.paper.discovery.main_file import named_paper
 
 CONFIG_FILE = "whichrun.toml"
 MOST_BYTES = 1_000_000
 _KEYS = ("paper", "include", "exclude", "runs", "accept")
 _ACCEPT_KEYS = ("id", "printed", "expected", "reason")
-
-# The keys and list places that lead to a value, such as ("accept", 2, "reason").
-KeyPath = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, slots=True)

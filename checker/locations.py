@@ -11,16 +11,8 @@ from checker.errors import CheckError
 from checker.paper.discovery.main_file import FORMATS
 
 PAPER_FOLDERS = {
-    "paper",
-    "latex",
-    "tex",
-    "manuscript",
-    "writeup",
-    "write-up",
-    "report",
-    "doc",
-    "docs",
-}
+    "paper", "latex", "tex", "manuscript", "writeup", "write-up", "report", "doc", "docs",
+}  # fmt: skip
 # How far above a paper its whichrun.toml may be.
 CONFIG_REACH = 3
 

@@ -1,6 +1,5 @@
 """The check of one submission as a unit of work that can travel to another process."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +9,10 @@ from checker.errors import CheckError
 from checker.evidence import SurveyedFile
 from checker.locations import opened_folder
 from checker.paper.claims import Paper
+from checker.scoring.engine import Progress
 from checker.scoring.scores import OperatingPoint, Score
 from checker.stress import StressResult, stress_submission
 from checker.submission import check_submission
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,10 @@ from contextlib import closing
 from platformdirs import user_cache_path
 
 from checker.batch.cluster import run_on_cluster
-from checker.batch.jobs import Job, Outcome, Progress
+from checker.batch.jobs import Job, Outcome
 from checker.batch.journal import Journal
 from checker.batch.local import run_locally
+from checker.scoring.engine import Progress
 
 
 def run_batch(

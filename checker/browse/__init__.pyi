@@ -11,7 +11,7 @@ from .search import (
 from .shown_entries import (
     EntryChooser as EntryChooser,
     claim_digits as claim_digits,
-    select_entries as select_entries,
+    other_matches as other_matches,
 )
 from .viewer import read_page as read_page
 from .words import natural_order as natural_order

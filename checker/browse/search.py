@@ -44,6 +44,23 @@ class Query:
     conditions: tuple[tuple[str, str], ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """The positions of the entries that round to a claim's value, bulk data last."""
+
+    positions: Indices
+    bulk: int
+    # Some are a hundred times smaller or larger than the printed value.
+    rescaled: bool
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "matches": len(self.positions),
+            "bulk_matches": self.bulk,
+            "rescaled": self.rescaled,
+        }
+
+
 def parse_query(text: str) -> Query:
     """Beside other terms a whole number is a word, as in `run 4`."""
     terms = re.sub(r"\s+%", "%", text.replace("−", "-").replace("=", " ").lower()).split()
@@ -110,11 +127,9 @@ def _records_with(index: Index, name: str, number: str) -> Flags:
     return held
 
 
-def find_matches(index: Index, claim: Claim) -> tuple[Indices, bool]:
-    """Positions of the entries that round to the claim's value, bulk data last.
-
-    Tables often print percentages without saying so. Where only bulk data has the value as
-    printed, or nothing does, those are looked for too, and the flag says that some were found.
+def find_matches(index: Index, claim: Claim) -> Matches:
+    """Tables often print percentages without saying so. Where only bulk data has the value as
+    printed, or nothing does, those are looked for too.
     """
     scales = {1.0, claim.notation.scale, 0.01 if claim.percent else 1.0}
     found = _within(index, _rounding(claim.value, claim.decimals, scales))
@@ -125,7 +140,7 @@ def find_matches(index: Index, claim: Claim) -> tuple[Indices, bool]:
         scales |= {0.01} if claim.table and abs(claim.value) <= 1 else set()
         more = _within(index, _rounding(claim.value, claim.decimals, scales)) & ~index.bulk
         found, rescaled = found | more, bool(more.any())
-    return _bulk_last(index, found), rescaled
+    return Matches(_bulk_last(index, found), int((found & index.bulk).sum()), rescaled)
 
 
 def shared_words(index: Index, positions: Indices, text: str) -> NDArray[np.int8]:

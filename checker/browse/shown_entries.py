@@ -6,7 +6,7 @@ or left out, says what a scorer made of the claim.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -16,7 +16,7 @@ import numpy as np
 
 from checker.browse.file_grids import FileGrid, file_grid
 from checker.browse.index import Index
-from checker.browse.search import find_matches, find_position, shared_words
+from checker.browse.search import Matches, find_matches, find_position, shared_words
 from checker.browse.word_fits import WordFits
 from checker.evidence.batches import Indices
 from checker.evidence.entries import Entry, Locator
@@ -42,25 +42,18 @@ Shown = int | Fact
 @dataclass(frozen=True, slots=True)
 class Selection:
     matching: list[Shown]
-    matches: int
-    bulk_matches: int
-    # Some matches are a hundred times smaller or larger than the printed value.
-    rescaled: bool
     # With another value than the printed one.
-    others: Sequence[Shown] = ()
-    grid: FileGrid | None = None
-
-    def counts(self) -> dict[str, int]:
-        return {name: getattr(self, name) for name in ("matches", "bulk_matches", "rescaled")}
+    others: list[Shown]
+    grid: FileGrid | None
+    matches: Matches
 
 
-def select_entries(index: Index, folder: Path, claim: Claim, cited: Iterable[Entry]) -> Selection:
-    """Entries with the claim's value: the cited ones, then those that share most words with it."""
-    matches, rescaled = find_matches(index, claim)
-    found = (find_position(index, folder, entry) for entry in cited if not entry.computed)
-    first = [at for at in found if at is not None and at in matches]
-    chosen = _varied(index, first, _by_words(index, claim, matches), SHOWN)
-    return Selection(chosen, len(matches), int(index.bulk[matches].sum()), rescaled)
+def other_matches(index: Index, claim: Claim, shown: int | None) -> tuple[list[Shown], Matches]:
+    """For a page that shows a verdict and its source: the next entries with the claim's value."""
+    matches = find_matches(index, claim)
+    first = [shown] if shown is not None and shown in matches.positions else []
+    chosen = _varied(index, first, _by_words(index, claim, matches.positions), SHOWN)
+    return [item for item in chosen if item != shown], matches
 
 
 class EntryChooser:
@@ -73,7 +66,8 @@ class EntryChooser:
     def select(self, claim: Claim, cited: Iterable[Entry]) -> Selection:
         """`cited` has what scorers take the claim to describe, and then their best entries."""
         facts, reading, fit = self._facts, Reading(claim), self._fits.of(claim)
-        matches, rescaled = find_matches(self._index, claim)
+        found = find_matches(self._index, claim)
+        matches = found.positions
         numbers: dict[Shown, int] = {}
 
         def shown(among: Iterable[int]) -> Iterator[Shown]:
@@ -110,8 +104,7 @@ class EntryChooser:
         cell, grid = self._fits.cell(claim), None
         for anchor in sorted(anchors, key=lambda number: (-likely[number], number)):
             grid = grid or (file_grid(facts, anchor, *cell) if cell else None)
-        bulk = int(self._index.bulk[matches].sum())
-        return Selection(matching, len(matches), bulk, rescaled, others, grid)
+        return Selection(matching, others, grid, found)
 
     def _valued(self, reading: Reading, fit: Grades) -> list[int]:
         """The facts that have the printed value, the best named first."""

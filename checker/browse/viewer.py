@@ -11,11 +11,10 @@ import jiter
 
 from checker.browse.index import PAGE_LINES, Index, IndexedFile, has_lines
 from checker.evidence import read_batches, read_lines
+from checker.evidence.entries import KeyPath
 from checker.evidence.limits import MIB
 
 LAID_OUT_BYTES = 2 * MIB
-
-KeyPath = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from checker.caveats.caveat import Caveat
+from checker.caveats.caveat import MOST_QUOTED, Caveat
 from checker.paper import Claim, Paper
 from checker.patterns import regex
-
-MOST_QUOTED = 2
 
 _PROMISE = regex(
     r"(?i)\bbold\w*[^.]{0,60}\b(best|highest|lowest)|\b(best|highest|lowest)[^.]{0,80}\bbold"

@@ -3,6 +3,8 @@ from typing import Literal
 
 CaveatKind = Literal["no-results", "simulated", "crashed", "bold-not-best", "configured"]
 QUOTE_REACH = 90
+# Of each kind.
+MOST_QUOTED = 2
 
 
 @dataclass(frozen=True, slots=True)

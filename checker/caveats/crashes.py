@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from checker.caveats.caveat import Caveat, quoted
+from checker.caveats.caveat import MOST_QUOTED, Caveat, quoted
 from checker.evidence import SurveyedFile, read_lines
 from checker.evidence.readers import FAILURES
 from checker.evidence.streams import decode, is_packed, read_head, read_tail
@@ -13,7 +13,6 @@ from checker.scoring import SurveyedSubmission
 
 TAIL_BYTES = 1 << 14
 MOST_LOGS = 2_000
-MOST_QUOTED = 2
 # A wrapper may say goodbye after its child has died.
 PARTING_LINES = 2
 

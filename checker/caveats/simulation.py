@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from checker.caveats.admissions import find_admission
-from checker.caveats.caveat import Caveat, quoted
+from checker.caveats.caveat import MOST_QUOTED, Caveat, quoted
 from checker.caveats.invented_metrics import find_invented_metric
 from checker.evidence import SurveyedFile
 from checker.evidence.readers import FAILURES
@@ -15,7 +15,6 @@ from checker.scoring import SurveyedSubmission
 FILE_BYTES = 1 << 18
 ALL_BYTES = 1 << 23
 MOST_FILES = 2_000
-MOST_QUOTED = 2
 # A paper that speaks of simulation this often has it as its method.
 SIMULATION_MENTIONS = 8
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# The keys and list places that lead to a value, such as ("runs", 2, "accuracy").
+KeyPath = tuple[str | int, ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
@@ -23,7 +26,7 @@ class Locator:
 
     line: int | None = None
     column: int | None = None
-    path: tuple[str | int, ...] = ()
+    path: KeyPath = ()
 
 
 @dataclass(frozen=True, slots=True)

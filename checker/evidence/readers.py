@@ -14,7 +14,7 @@ from checker.evidence.files import Format, SurveyedFile
 from checker.evidence.formats.transcripts import output_blocks
 from checker.evidence.limits import UnreadableError
 from checker.evidence.streams import WHOLE, Span, decode, is_packed, read_blocks, split_spans
-from checker.evidence.text.passages import clean
+from checker.evidence.text.terminal import clean
 
 Reader = Callable[[Path, str, Warn, Span], Iterator[Batch]]
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from checker.paper.document import Block
 
+Format = Literal["latex", "markdown", "pdf"]
 Role = Literal["result", "setting", "cited", "other"]
 NumberPart = Literal["value", "spread", "range-low", "range-high"]
 
@@ -95,7 +96,7 @@ class Paper:
     """A paper's text and its claims in reading order: `claims[i].index == i`."""
 
     file: str
-    format: Literal["latex", "markdown", "pdf"]
+    format: Format
     blocks: tuple[Block, ...]
     claims: tuple[Claim, ...]
     # Every file that the text came from, the main one included.

@@ -11,7 +11,7 @@ from annotator.render.check.phrases import STATUSES, claim_subject, is_worked_ou
 from annotator.render.check.table_pairs import paired
 from annotator.study.blinding.block_views import block_view
 from annotator.study.blinding.folders import FolderUnavailable, SubmissionFolder
-from checker.browse import Excerpts, Index, claim_digits, find_position, number_text, select_entries
+from checker.browse import Excerpts, Index, claim_digits, find_position, number_text, other_matches
 from checker.caveats import Caveat
 from checker.evidence import Entry
 from checker.paper import Claim, Paper
@@ -130,11 +130,10 @@ def _other_matches(claim: Claim, best: Entry | None, evidence: IndexedFolder | N
     if not evidence:
         return {"others": []}
     index = evidence.index
-    selection = select_entries(index, evidence.folder, claim, [best] if best else [])
-    shown = best and find_position(index, evidence.folder, best)
-    others = [position for position in selection.matching if position != shown]
+    shown = find_position(index, evidence.folder, best) if best else None
+    others, matches = other_matches(index, claim, shown)
     excerpts = Excerpts(index).describe(others, claim.context, claim_digits(claim))
-    return {"others": excerpts, **(selection.counts() if evidence.whole else {})}
+    return {"others": excerpts, **(matches.counts() if evidence.whole else {})}
 
 
 def _excerpt(entry: Entry, claim: Claim, evidence: IndexedFolder | None) -> Json:

@@ -145,7 +145,7 @@ def _evidence(
     for entry in entries[len(matching) :]:
         entry["other_value"] = True
     grid = selection.grid and folder.excerpts.grid(selection.grid, digits)
-    return {"entries": entries, "grid": grid, **selection.counts()}
+    return {"entries": entries, "grid": grid, **selection.matches.counts()}
 
 
 def _lead_in(paper: Paper, claim: Claim) -> list[Block]:

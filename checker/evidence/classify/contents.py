@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from checker.evidence.classify.program_signs import has_metric_key, is_printed
-from checker.evidence.classify.prose import gist, is_prose, is_sentence, prose_share, speaks
 from checker.evidence.files import Format
 from checker.evidence.formats.transcripts import OPENS, TURN
 from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.streams import decode
+from checker.evidence.text.prose import gist, is_prose, is_sentence, prose_share, speaks
 from checker.patterns import regex
 
 _BUILD_LOG = regex(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from checker.evidence.files import Format, Role
+from checker.evidence.files import MLFLOW_RUN, Format, Role
 from checker.patterns import regex
 
 Ruling = tuple[Role, str]
@@ -42,7 +42,6 @@ FORMATS: dict[str, Format] = {
 RECORDED: set[Format] = {
     "npy", "npz", "parquet", "excel", "database", "inspect", "tensorboard", "mlflow",
 }  # fmt: skip
-MLFLOW_RUN = regex(r"(?:.*?/)??[0-9a-f]{32}/(?P<part>metrics|params)/(?P<name>.+)")
 _MLFLOW_BOOKKEEPING = regex(
     r"(?:.*/)?(?:(?:m-)?[0-9a-f]{32}/(?:meta\.yaml|(?:tags|inputs|outputs)/.+)"
     r"|m-[0-9a-f]{32}/(?:metrics|params)/.+"

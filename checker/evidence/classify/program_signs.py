@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from checker.evidence.classify.prose import is_sentence, prose_share, speaks
 from checker.evidence.formats.transcripts import OPENS, TURN
+from checker.evidence.text.prose import is_sentence, prose_share, speaks
 from checker.patterns import regex
 
 _METRIC_NAME = (

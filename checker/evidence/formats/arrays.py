@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn, intern
 from checker.evidence.entries import Locator
-from checker.evidence.formats.records import Fields, cell_context
+from checker.evidence.fields import Fields, cell_context
 from checker.evidence.formats.trees.frames import parallel_row
 from checker.evidence.streams import BLOCK_BYTES, Span, check_expansion, decode, opened
 from checker.patterns import regex

@@ -10,7 +10,8 @@ from checker.evidence.batches import Described, Floats, Indices, intern, spread
 from checker.evidence.entries import Context
 from checker.evidence.streams import unify_line_ends
 from checker.evidence.text.line_templates import NOISE
-from checker.evidence.text.passages import Passage, clean
+from checker.evidence.text.passages import Passage
+from checker.evidence.text.terminal import clean
 from checker.patterns import regex
 
 _LARGEST = 1e308

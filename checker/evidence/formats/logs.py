@@ -9,7 +9,8 @@ from checker.evidence.entries import Locator
 from checker.evidence.streams import LineBlock, Span, decode, read_blocks, unify_line_ends
 from checker.evidence.text.long_lines import LinePart, set_apart
 from checker.evidence.text.numbers import slices
-from checker.evidence.text.passages import Passage, clean
+from checker.evidence.text.passages import Passage
+from checker.evidence.text.terminal import clean
 
 _LOOK_BACK_BYTES = 1 << 16
 

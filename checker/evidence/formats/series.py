@@ -13,7 +13,7 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Flags, Indices, intern
-from checker.evidence.formats.records import identifies
+from checker.evidence.fields import identifies
 from checker.evidence.streams import BLOCK_BYTES, LineBlock
 from checker.patterns import regex
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
-from checker.evidence.classify.prose import prose_share, speaks
 from checker.evidence.formats.logs import log_batches
 from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.streams import (
@@ -19,7 +18,8 @@ from checker.evidence.streams import (
     read_document,
     read_head,
 )
-from checker.evidence.text.passages import clean
+from checker.evidence.text.prose import prose_share, speaks
+from checker.evidence.text.terminal import clean
 from checker.patterns import regex
 
 _STAMP = rb"(?:\[[^\]\n]{1,40}\] )?"

@@ -1,6 +1,6 @@
 """The summary that pycocotools prints, under the names that papers use: AP, AP50, AR100."""
 
-from checker.evidence.formats.records import cell_context
+from checker.evidence.fields import cell_context
 from checker.evidence.text.line_templates import Form
 from checker.patterns import regex
 

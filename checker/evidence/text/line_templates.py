@@ -11,7 +11,7 @@ import numpy as np
 
 from checker.evidence.batches import Indices
 from checker.evidence.entries import Context
-from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
+from checker.evidence.fields import FIELD_LENGTH, MOST_FIELDS, Fields, identifies
 from checker.evidence.streams import decode
 from checker.evidence.text.numbers import Found
 from checker.patterns import regex
@@ -42,16 +42,6 @@ _LETTER = regex(r"[^\W\d]")
 _COUNTER = regex(r"(?i)\b(?:epoch|step|iter|iteration|episode|round|batch)$")
 # How XGBoost, LightGBM and CatBoost begin the line of a round.
 _ROUND = regex(r"(?:\[\x01\]|\x01:)\t")
-_HEADING_HINT = regex(
-    rb"==|--|\*\*|#|ing |Result|annotation type|Method:|Model:|Dataset:|Experiment:"
-)
-_HEADING = regex(
-    r"(?:^|\s)(?:[=*#-]{2,}|#) *(?P<ruled>\w[^=*#]*?) *(?:[=*#-]{2,})?$"
-    r"|Evaluate annotation type \*(?P<task>\w+)\*$"
-    r"|(?:^|\s- |[:\]] ?)(?P<said>(?:(?:Running|Evaluating|Training|Testing|Results? (?:for|of|on))"
-    r" (?!(?:the )?(?:model|loop|complete|completed|finished|started|time)\W*$)"
-    r"|(?:Method|Model|Dataset|Experiment): )[^:=]+):?$"
-)
 
 
 def _marked(data: bytes, spans: list[tuple[Indices, Indices, str]]) -> bytes:
@@ -178,30 +168,3 @@ def with_identities(form: Form, values: tuple[float, ...]) -> Form:
             fields[given[slot][0].lower()] = given[slot]
         contexts.append(Context(own.keys, (*own.fields, *fields.values()), own.text, own.unit))
     return Form(tuple(contexts))
-
-
-@lru_cache(maxsize=1 << 13)
-def read_heading(line: bytes) -> str:
-    """What a line such as "=== Mixup ===" or "Evaluating Mixup..." announces, if anything."""
-    match = _HEADING.search(decode(line).strip())
-    return match[match.lastgroup or 0].strip(" .")[:FIELD_LENGTH] if match else ""
-
-
-def is_heading(template: bytes) -> bool:
-    if len(template) > TEXT_LENGTH or template.count(NUMBER.encode()) > 2:
-        return False
-    hinted = _HEADING_HINT.search(template)
-    return bool(hinted and read_heading(template)) and _names_only_runs(read_template(template))
-
-
-def is_label(template: bytes) -> bool:
-    """Whether a line such as "Baseline:" names what the indented lines below it are about."""
-    return (
-        len(template) <= FIELD_LENGTH
-        and template.rstrip().endswith(b":")
-        and template.count(b":") == 1
-    )
-
-
-def _names_only_runs(form: Form) -> bool:
-    return len(form.contexts) == len(form.identities)

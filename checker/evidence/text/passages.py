@@ -11,10 +11,7 @@ from checker.evidence.streams import decode
 from checker.evidence.text import coco_summary
 from checker.evidence.text.line_templates import (
     Form,
-    is_heading,
-    is_label,
     mask,
-    read_heading,
     read_template,
     with_fields,
     with_identities,
@@ -28,39 +25,10 @@ from checker.evidence.text.printed_tables import (
     line_kind,
 )
 from checker.evidence.text.progress_bars import overwritten_lines
+from checker.evidence.text.sections import find_sections, nearest_above
 from checker.evidence.text.table_rows import TableRows
-from checker.patterns import regex
 
-_COLOUR = regex(rb"\x1b(?:\[[0-?]{0,32}[@-~]|\][^\x07\x1b\n]{0,256}(?:\x07|\x1b\\))")
-_REPLACED = {
-    b"\x01": b" ",
-    b"\x02": b" ",
-    "−".encode(): b"-",
-    "\xa0".encode(): b" ",
-    "\u202f".encode(): b" ",
-}
-# Full-width digits, and the signs around them: ％－．：＝.
-_FULL_WIDTH = regex(rb"\xef\xbc([\x85\x8d\x8e\x90-\x9a\x9d])")
 _NAMES_A_NUMBER = np.isin(np.arange(256), list(f":={string.ascii_letters}".encode()))
-
-
-def clean(data: bytes) -> bytes:
-    """Text as a terminal shows it: no colour codes, and one kind of digit, minus and space."""
-    if b"\x1b" in data:
-        data = _COLOUR.sub(b"", data)
-    for old, new in _REPLACED.items():
-        if old[:1] in data:
-            data = data.replace(old, new)
-    if b"\xef" in data:
-        data = _FULL_WIDTH.sub(lambda match: bytes([match[1][0] - 0x60]), data)
-    return data
-
-
-def _nearest_above(flags: Flags) -> Indices:
-    """For each line, the last flagged one up to it that is near enough to matter; else -1."""
-    order = np.arange(len(flags))
-    above = np.maximum.accumulate(np.where(flags, order, -1))
-    return np.where(order - above <= limits.BULK_ROWS, above, -1)
 
 
 def _line(data: bytes, starts: Indices, line: int) -> str:
@@ -172,41 +140,12 @@ class Passage:
     def _headers(self) -> Indices:
         """For each row of a printed table, the line that may be its header; else -1."""
         kinds = self._kinds
-        above = _nearest_above(kinds < ROW)
+        above = nearest_above(kinds < ROW)
         return np.where((kinds == ROW) & (kinds[above] == HEADER), above, -1)
 
     @cached_property
     def _headings(self) -> tuple[Indices, list[str]]:
-        """For each line, the id of the heading that it stands under; else -1."""
-        template_ids, templates = self._templates
-        opens = np.array(list(map(is_heading, templates)))[template_ids]
-        lines = np.flatnonzero(opens).tolist()
-        ids, headings = intern([read_heading(self._line(line).encode()) for line in lines])
-        by_line = np.full(len(opens) + 1, -1)
-        by_line[lines] = np.where(np.array(list(map(bool, headings)), bool)[ids], ids, -1)
-        heading_ids = by_line[_nearest_above(opens)]
-        labels = np.array(list(map(is_label, templates)))[template_ids] & ~opens
-        return (
-            self._with_labels(labels, heading_ids, headings)
-            if labels.any()
-            else (heading_ids, headings)
-        )
-
-    def _with_labels(
-        self, labels: Flags, ids: Indices, headings: list[str]
-    ) -> tuple[Indices, list[str]]:
-        """Add to the heading of each indented line the label that it stands under."""
-        template_ids, templates = self._templates
-        indented = np.array([t.startswith((b" ", b"\t", b"- ")) for t in templates])[template_ids]
-        above = _nearest_above(labels | ~indented)
-        under = np.flatnonzero((above >= 0) & labels[above] & ~labels)
-        lines, places = np.unique(above[under], return_inverse=True)
-        titles = [*headings, ""]
-        own_ids, own = intern(
-            [f"{titles[ids[n]]} {self._line(n).strip()}".strip(" :") for n in lines.tolist()]
-        )
-        ids[under] = len(headings) + own_ids[places]
-        return ids, headings + own
+        return find_sections(*self._templates, self._line)
 
     def _line(self, line: int) -> str:
         return _line(self._data, self._line_starts, line)

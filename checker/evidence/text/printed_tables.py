@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from checker.columns import BARS, NUMERIC, align, between, extents, from_the_right
-from checker.evidence.formats.records import (
+from checker.evidence.fields import (
     FIELD_LENGTH,
     MOST_FIELDS,
     Fields,

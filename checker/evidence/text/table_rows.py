@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from checker.columns import BARS, NUMERIC, extents
 from checker.evidence.batches import Indices
-from checker.evidence.formats.records import MOST_FIELDS, Fields, is_total
+from checker.evidence.fields import MOST_FIELDS, Fields, is_total
 from checker.evidence.text.line_templates import Form
 from checker.evidence.text.printed_tables import HEADER, ROW, read_row, row_labels, series_header
 from checker.patterns import regex

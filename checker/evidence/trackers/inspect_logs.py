@@ -7,7 +7,7 @@ from typing import Any
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
-from checker.evidence.formats.records import Fields
+from checker.evidence.fields import Fields
 from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.limits import MIB, UnreadableError
 from checker.evidence.streams import Span, read_head

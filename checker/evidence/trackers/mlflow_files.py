@@ -14,9 +14,9 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Flags, Floats, Indices, Warn
-from checker.evidence.classify.names import MLFLOW_RUN
 from checker.evidence.entries import Context, Locator
-from checker.evidence.formats.records import Fields, cell_context
+from checker.evidence.fields import Fields, cell_context
+from checker.evidence.files import MLFLOW_RUN
 from checker.evidence.formats.trees.yaml_documents import parse_yaml
 from checker.evidence.streams import Span, decode, read_document, read_head
 from checker.evidence.trackers.runs import as_number, curve_bulk, parameter_fields, varied

@@ -10,8 +10,8 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Flags, Floats, Indices
-from checker.evidence.entries import Context, Locator
-from checker.evidence.formats.records import FIELD_LENGTH, Fields, cell_context, identifies
+from checker.evidence.entries import Context, KeyPath, Locator
+from checker.evidence.fields import FIELD_LENGTH, Fields, cell_context, identifies
 
 Parameters = Mapping[str, str]
 
@@ -30,7 +30,7 @@ class LoggedMetric:
 class TrackedRun:
     """`place` starts the locator of each of its values."""
 
-    place: tuple[str | int, ...]
+    place: KeyPath
     fields: Fields = ()
     parameters: dict[str, str] = field(default_factory=dict)
     metrics: dict[str, LoggedMetric] = field(default_factory=lambda: defaultdict(LoggedMetric))

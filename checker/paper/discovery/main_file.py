@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from checker.errors import CheckError
+from checker.evidence.classify.names import left_out_folder
+from checker.paper.claims import Format
 from checker.paper.discovery.receipts import has_receipt, run_failure, run_report
 from checker.paper.text.sources import Sources, is_file_inside
 from checker.patterns import regex
 
-Format = Literal["latex", "markdown", "pdf"]
 FORMATS: dict[str, Format] = {
     ".tex": "latex",
     ".ltx": "latex",
@@ -20,7 +20,6 @@ FORMATS: dict[str, Format] = {
     ".markdown": "markdown",
     ".pdf": "pdf",
 }
-_TOOL_FOLDERS = frozenset(["venv", "node_modules", "site-packages", "__pycache__", "__MACOSX"])
 _PAPER_NAMES = ("paper", "main", "report", "manuscript", "article", "writeup", "thesis")
 _PAPER_WORDS = frozenset([*_PAPER_NAMES, "final", "draft", "submission", "template"])
 _SUPPLEMENT = regex(r"append|supp(?:l|$|[\W_])")
@@ -117,7 +116,7 @@ def _documents(folder: Path) -> Iterator[Path]:
         if "pyvenv.cfg" in files and Path(parent) != folder:
             folders.clear()
             continue
-        folders[:] = [name for name in folders if name[0] != "." and name not in _TOOL_FOLDERS]
+        folders[:] = [name for name in folders if not left_out_folder(name)]
         for name in files:
             if name[0] != "." and name.lower().endswith(tuple(FORMATS)):
                 yield Path(parent, name)

@@ -4,7 +4,9 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice, starmap
 from pathlib import Path
 
 from checker.errors import CheckError
@@ -48,7 +50,8 @@ class Sources:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._sources: list[Source] = []
-        self._warnings: dict[str, None] = {}
+        # Each message, with the places that it is about.
+        self._warnings: dict[str, dict[str, None]] = {}
         self._size = 0
 
     @property
@@ -57,7 +60,7 @@ class Sources:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        shown = tuple(self._warnings)[: limits.WARNINGS]
+        shown = tuple(starmap(_worded, islice(self._warnings.items(), limits.WARNINGS)))
         more = len(self._warnings) - len(shown)
         return (*shown, f"The paper has {more} more warnings like these.") if more else shown
 
@@ -113,4 +116,15 @@ class Sources:
         return f"{position.file}, {where}"
 
     def warn(self, message: str, offset: int | None = None) -> None:
-        self._warnings[message if offset is None else f"{self.describe(offset)}: {message}"] = None
+        places = self._warnings.setdefault(message, {})
+        if offset is not None:
+            places[self.describe(offset)] = None
+
+
+def _worded(message: str, places: Collection[str]) -> str:
+    if not places:
+        return message
+    first, *others = places
+    if (more := len(others) - limits.WARNED_PLACES) > 0:
+        others[-more:] = [f"{more:,} more"]
+    return f"{first}: {message}" + f" The same at {'; '.join(others)}." * bool(others)

@@ -112,6 +112,12 @@ def test_what_cannot_be_followed_is_named_with_its_line(tmp_path, body):
     assert not paper.claims
 
 
+def test_one_warning_names_all_its_lines(tmp_path):
+    (warning,) = latex(tmp_path, "See \\fpeval{1}\n" * 13).warnings
+    assert warning.startswith("main.tex, line 4: ")
+    assert warning.endswith("main.tex, line 14; 2 more.")
+
+
 @pytest.mark.parametrize(
     "columns",
     [

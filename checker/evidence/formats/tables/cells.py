@@ -8,8 +8,8 @@ import numpy as np
 from checker.columns import MISSING
 from checker.evidence.batches import Batch, Described, Flags, Indices, intern, spread
 from checker.evidence.entries import Context, Locator
+from checker.evidence.fields import FIELD_LENGTH, MOST_FIELDS, is_total, label_words
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import FIELD_LENGTH, MOST_FIELDS, is_total, label_words
 from checker.evidence.formats.series import group_rows, long_series
 from checker.evidence.formats.tables.dialects import POINTED_THOUSANDS, Dialect, is_numeric
 from checker.evidence.streams import decode

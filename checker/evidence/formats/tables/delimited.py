@@ -21,7 +21,7 @@ from checker.evidence.streams import (
     read_blocks,
     unpacked_size,
 )
-from checker.evidence.text.passages import clean
+from checker.evidence.text.terminal import clean
 
 _CELL_PER_LINE = bytes.maketrans(b"\r\n", b"\n ")
 

@@ -12,7 +12,7 @@ from statistics import mode
 
 from checker.columns import MISSING
 from checker.evidence import limits
-from checker.evidence.formats.records import identifies
+from checker.evidence.fields import identifies
 from checker.evidence.formats.series import is_step
 from checker.patterns import regex
 

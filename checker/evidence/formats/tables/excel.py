@@ -13,7 +13,7 @@ import openpyxl
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn
 from checker.evidence.entries import Locator
-from checker.evidence.formats.records import cell_context
+from checker.evidence.fields import cell_context
 from checker.evidence.formats.tables.delimited import table_batches
 from checker.evidence.limits import MIB, UnreadableError
 from checker.evidence.streams import LineBlock, Span

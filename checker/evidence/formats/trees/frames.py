@@ -3,7 +3,7 @@
 from typing import Any
 
 from checker.evidence import limits
-from checker.evidence.formats.records import MOST_FIELDS, Fields, own_fields
+from checker.evidence.fields import MOST_FIELDS, Fields, own_fields
 
 _ROWS = ("data", "rows", "values")
 _HEADERS = ("columns", "header", "headers")

@@ -11,7 +11,6 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Indices, Warn
-from checker.evidence.classify.prose import is_prose
 from checker.evidence.entries import Locator
 from checker.evidence.formats.leaves import Leaves, may_hold_numbers
 from checker.evidence.formats.series import long_records, parts
@@ -28,6 +27,7 @@ from checker.evidence.streams import (
     unpacked_size,
 )
 from checker.evidence.text.long_lines import LinePart, set_apart
+from checker.evidence.text.prose import is_prose
 
 
 def _flatten(

@@ -12,7 +12,7 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Warn
-from checker.evidence.formats.records import MOST_FIELDS, own_fields
+from checker.evidence.fields import MOST_FIELDS, own_fields
 from checker.evidence.formats.trees.json_syntax import parse_json
 from checker.evidence.formats.trees.scalars import Resumed, Scalars, TreeBatch
 from checker.evidence.limits import MIB, UnreadableError

@@ -10,14 +10,13 @@ import numpy as np
 
 from checker.evidence import limits
 from checker.evidence.batches import Batch, Described, Flags, Indices, intern
-from checker.evidence.classify.prose import is_prose
-from checker.evidence.entries import Context, Locator
+from checker.evidence.entries import Context, KeyPath, Locator
+from checker.evidence.fields import MOST_FIELDS, Fields, own_fields
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.records import MOST_FIELDS, Fields, own_fields
 from checker.evidence.formats.series import long_records
 from checker.evidence.formats.trees import frames
+from checker.evidence.text.prose import is_prose
 
-KeyPath = tuple[str | int, ...]
 # For each container that an earlier part of the file left open, its items so far and its fields.
 Resumed = tuple[tuple[int, Fields], ...]
 

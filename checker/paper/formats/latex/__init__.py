@@ -5,10 +5,10 @@ Not built on pylatexenc, which expands no macros and takes twice as long just to
 
 from pathlib import Path
 
-from checker.paper.formats.latex.blocks import BlockPrinter
-from checker.paper.formats.latex.expansion import Expander
-from checker.paper.formats.latex.inline import InlinePrinter
-from checker.paper.formats.latex.references import find_labels
+from checker.paper.formats.latex.expansion.expander import Expander
+from checker.paper.formats.latex.printing.blocks import BlockPrinter
+from checker.paper.formats.latex.printing.inline import InlinePrinter
+from checker.paper.formats.latex.printing.references import find_labels
 from checker.paper.formats.latex.tokens import tokenize
 from checker.paper.formats.latex.tree import Node, build_tree
 from checker.paper.formats.latex.vocabulary import CALCULATORS

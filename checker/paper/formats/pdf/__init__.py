@@ -3,15 +3,13 @@
 from pathlib import Path
 
 from checker.errors import CheckError
+from checker.paper.formats.pdf.layout import lay_out
+from checker.paper.formats.pdf.lines import read_pages
 from checker.paper.text.drafts import Draft
 from checker.paper.text.sources import Sources
 
 
 def read_pdf(path: Path, sources: Sources) -> list[Draft]:
-    # Loading PDFium takes longer than reading most papers that have a source.
-    from checker.paper.formats.pdf.layout import lay_out
-    from checker.paper.formats.pdf.lines import read_pages
-
     pages, name = read_pages(path, sources), sources.name_of(path)
     if not any(pages):
         raise CheckError(

@@ -4,10 +4,10 @@ from collections import Counter
 
 from checker.paper.document import BlockKind
 from checker.paper.formats.latex import vocabulary as words
-from checker.paper.formats.latex.columns import ColumnTypes
-from checker.paper.formats.latex.floats import attach_captions
-from checker.paper.formats.latex.inline import InlinePrinter
-from checker.paper.formats.latex.tabular import read_rows
+from checker.paper.formats.latex.printing.columns import ColumnTypes
+from checker.paper.formats.latex.printing.floats import with_float_captions
+from checker.paper.formats.latex.printing.inline import InlinePrinter
+from checker.paper.formats.latex.printing.tabular import read_rows
 from checker.paper.formats.latex.tokens import Token
 from checker.paper.formats.latex.tree import Cursor, Group, Node, command_name, source_of
 from checker.paper.tables.aligned import read_printout
@@ -111,7 +111,7 @@ class BlockPrinter(InlinePrinter):
         if words.FLOATS.get(name) == "Table" and not any(d.rows for d in self._drafts[first:]):
             self.unfollowed += self._pictures[pictures:]
         if name in words.FLOATS or name in words.PANELS or name == "center":
-            self._drafts[first:] = attach_captions(self._drafts[first:])
+            self._drafts[first:] = with_float_captions(self._drafts[first:])
         elif name in words.CREDIT_ENVIRONMENTS:
             for draft in self._drafts[first:]:
                 draft.identifying = True
@@ -131,7 +131,7 @@ class BlockPrinter(InlinePrinter):
             self._add(join((cell.text for row in rows for cell in row.cells), " "))
         elif rows:
             self._drafts.append(Draft("table", rows=rows))
-            self._drafts[first:] = attach_captions(self._drafts[first:])
+            self._drafts[first:] = with_float_captions(self._drafts[first:])
 
     def _command(self, token: Token, cursor: Cursor) -> None:
         name = token.text

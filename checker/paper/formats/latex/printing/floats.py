@@ -3,7 +3,7 @@
 from checker.paper.text.drafts import Draft
 
 
-def attach_captions(drafts: list[Draft]) -> list[Draft]:
+def with_float_captions(drafts: list[Draft]) -> list[Draft]:
     """A float's blocks, in which each table has taken over the caption that belongs to it."""
     captions = [draft for draft in drafts if draft.kind == "caption" and draft.name[:1] in "T"]
     tables = [draft for draft in drafts if draft.kind == "table"]

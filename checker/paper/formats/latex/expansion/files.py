@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker.paper import limits
-from checker.paper.formats.latex.conditions import written
-from checker.paper.formats.latex.scopes import Scopes
+from checker.paper.formats.latex.expansion.conditions import written
+from checker.paper.formats.latex.expansion.scopes import Scopes
 from checker.paper.formats.latex.tokens import END_OF_FILE, Stream, Token, spelled, tokenize
 from checker.paper.text.sources import Sources, is_file_inside
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, TypeVar
 
-from checker.paper.formats.latex.macros import Macro
+from checker.paper.formats.latex.expansion.macros import Macro
 
 Meaning = TypeVar("Meaning")
 
@@ -13,6 +13,8 @@ class Scopes:
         self.macros: dict[str, Macro] = {}
         self.switches = {"iffalse": False, "iftrue": True}
         self.counters: dict[str, float] = {}
+        # The environments that print nothing.
+        self.excluded: set[str] = set()
         self.packages: set[str] = set()
         self.next_is_global = False
         self._groups: list[tuple[str, dict[str, tuple[dict[str, Any], Any]]]] = []
@@ -46,6 +48,9 @@ class Scopes:
             self._open[closed] -= 1
             for name, (table, meaning) in saved.items():
                 table[name] = meaning
+
+    def exclude(self, environment: str, excluded: bool) -> None:
+        (self.excluded.add if excluded else self.excluded.discard)(environment)
 
     def expanded(self, name: str) -> Macro | None:
         """A macro that takes no arguments."""

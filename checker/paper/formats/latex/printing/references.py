@@ -1,7 +1,7 @@
 r"""Finds what each \label stands for. A reference may point to something further on."""
 
 from checker.paper.formats.latex import vocabulary as words
-from checker.paper.formats.latex.blocks import BlockPrinter
+from checker.paper.formats.latex.printing.blocks import BlockPrinter
 from checker.paper.formats.latex.tree import Cursor, Group, Node
 
 _NUMBERING = frozenset(["label", "caption", "captionof", "subcaption", "appendix", *words.HEADINGS])

@@ -1,7 +1,7 @@
 """Follows switches, counters and conditionals, and passes over what they leave unprinted."""
 
-from checker.paper.formats.latex import conditions
-from checker.paper.formats.latex.scopes import Scopes
+from checker.paper.formats.latex.expansion import conditions
+from checker.paper.formats.latex.expansion.scopes import Scopes
 from checker.paper.formats.latex.tokens import END_OF_FILE, Stream, Token, spelled
 from checker.paper.formats.latex.vocabulary import CONDITIONALS
 from checker.paper.text.sources import Sources

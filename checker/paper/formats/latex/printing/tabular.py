@@ -4,8 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from checker.paper import limits
-from checker.paper.formats.latex.columns import Column, ColumnTypes, read_columns, read_count
-from checker.paper.formats.latex.inline import skip_row_spacing
+from checker.paper.formats.latex.printing.columns import (
+    Column,
+    ColumnTypes,
+    read_columns,
+    read_count,
+)
+from checker.paper.formats.latex.printing.inline import skip_row_spacing
 from checker.paper.formats.latex.tree import Cursor, Group, Node, command_name, is_sign, source_of
 from checker.paper.formats.latex.vocabulary import SILENT, TABULARS
 from checker.paper.text.drafts import DraftCell, DraftRow

@@ -4,8 +4,8 @@ import operator
 import re
 from collections.abc import Callable
 
-from checker.paper.formats.latex.macros import NO_VALUE
-from checker.paper.formats.latex.scopes import Scopes
+from checker.paper.formats.latex.expansion.macros import NO_VALUE
+from checker.paper.formats.latex.expansion.scopes import Scopes
 from checker.paper.formats.latex.tokens import Stream, Token, spelled
 
 _POINTS = {"pt": 1, "bp": 1.00375, "mm": 2.845, "cm": 28.45, "in": 72.27, "em": 10, "ex": 4.3}

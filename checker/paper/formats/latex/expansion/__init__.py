@@ -1,0 +1,1 @@
+"""What TeX does before it prints: macros, conditionals and included files."""

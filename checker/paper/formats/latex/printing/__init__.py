@@ -1,0 +1,1 @@
+"""Prints the tree of an expanded document as blocks of text and tables."""
