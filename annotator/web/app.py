@@ -1,6 +1,7 @@
 """The application factory."""
 
 import mimetypes
+from base64 import b64encode
 
 from flask import Flask
 
@@ -16,6 +17,7 @@ from annotator.web.navigation import navigation
 from annotator.web.prose import markdown, with_commands
 from annotator.web.security import protect
 from annotator.web.serving.slow_pages import hand_over_slow_pages
+from labels.plurals import counted
 
 AREAS = (auth, label, own_labels, outbox, guide, adjudicate, results, judges, lead)
 
@@ -36,7 +38,10 @@ def create_app(study: Study, url: str | None = None, workers: Workers | None = N
         hand_over_slow_pages(app, url)
     protect(app, study.secret_key, url)
     handle_errors(app)
+    icon = b64encode((resource_folder("static") / "icon.png").read_bytes()).decode()
+    app.jinja_env.globals["icon"] = f"data:image/png;base64,{icon}"
     app.add_template_global(navigation)
+    app.add_template_global(counted)
     app.add_template_filter(markdown)
     app.add_template_filter(with_commands)
     for area in AREAS:

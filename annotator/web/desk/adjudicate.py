@@ -43,7 +43,7 @@ def queue() -> str:
         differences=count_differences(entries),
         total=len(entries),
         page=page,
-        pages=pages,
+        more=page < pages,
         sealed=sorted(seals.sealed_rounds(study, person)),
     )
 

@@ -40,7 +40,7 @@ class CriteriaForm(Form):  # type: ignore[misc]
         "Undetermined is", choices={"failed": "Failed", "not-failed": "Not failed"}
     )
     seed = whole("Seed", 0, 0)
-    raters = whole("People an item", 1, hint="Empty: everyone.")
+    raters = whole("People per item", 1, hint="Empty: everyone.")
     repeats = whole("Hidden repeats", 0, 0, "For each person.")
     check_share = share("Agreed items to check", 0, "A share, such as 0.1.")
 
