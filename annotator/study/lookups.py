@@ -4,20 +4,22 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.errors import Conflict, Missing, StudyError
-from annotator.store.models import Rater, Round, StoredPoint, Submission
+from annotator.store.models import Item, Rater, Round, StoredPoint, Submission
 from labels.schemes import Choice, Scheme
+
+Key = TypeVar("Key")
 
 MAX_NAME = 100
 MAX_TEXT = 20_000
 # PostgreSQL's integer.
 MAX_INTEGER = 2**31 - 1
-IDS_AT_ONCE = 10_000
+KEYS_AT_ONCE = 10_000
 
 
 def named(
@@ -42,9 +44,22 @@ def open_rounds(session: Session) -> Sequence[Round]:
     return session.scalars(select(Round).where(Round.closed_at.is_(None)).order_by(Round.id)).all()
 
 
-def in_batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+def in_batches(keys: Iterable[Key]) -> Iterator[list[Key]]:
     """Databases limit the parameters of a statement."""
-    return (ids[start : start + IDS_AT_ONCE] for start in range(0, len(ids), IDS_AT_ONCE))
+    listed = list(keys)
+    return (listed[start : start + KEYS_AT_ONCE] for start in range(0, len(listed), KEYS_AT_ONCE))
+
+
+def items_called(session: Session, names: set[str]) -> set[tuple[str, str]]:
+    """The items with these names, each as its round's name and its own."""
+    return {
+        (round_name, name)
+        for round_id, round_name in session.execute(select(Round.id, Round.name)).all()
+        for some in in_batches(names)
+        for name in session.scalars(
+            select(Item.name).where(Item.round_id == round_id, Item.name.in_(some))
+        )
+    }
 
 
 def require_open(round_: Round) -> Round:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import insert, select
@@ -13,7 +14,7 @@ from annotator.store.models import Assignment, Failure, Item, Label, Rater, Roun
 from annotator.study.assignment import workloads
 from annotator.study.assignment.queues import new_assignment
 from annotator.study.labelling.remarks import LabelDetails
-from annotator.study.lookups import clean_name, find_round, require_label, require_open
+from annotator.study.lookups import clean_name, find_round, in_batches, require_label, require_open
 
 KINDS = ("person", "model", "judge")
 
@@ -67,7 +68,7 @@ def store_labels(
         round_ = find_round(session, round_name)
         rater = ensure_rater(session, rater_name, kind)
         items = _items_by_name(session, round_, {label.item for label in labels})
-        assignments, stored = _held_by(session, round_, rater, list(items.values()))
+        assignments, stored = _held_by(session, rater, items.values())
         workload = workloads.open_workload(session, round_, rater) if kind == "person" else None
         fresh = []
         for given in labels:
@@ -124,35 +125,30 @@ def unlabelled_items(study: Study, round_name: str, rater_name: str) -> dict[str
         return dict(session.execute(query.order_by(Item.position)).all())
 
 
-# Up to this many items are fetched by name; for more, the whole round is cheaper.
-FEW = 500
 # Label and whether it counts, by item id, repeat and revision.
 Stored = dict[tuple[int, int, int], tuple[str, bool]]
 
 
 def _items_by_name(session: Session, round_: Round, names: set[str]) -> dict[str, Item]:
     query = select(Item).filter_by(round_id=round_.id)
-    if len(names) <= FEW:
-        query = query.where(Item.name.in_(names))
-    items = {item.name: item for item in session.scalars(query)}
+    found = (session.scalars(query.where(Item.name.in_(some))) for some in in_batches(names))
+    items = {item.name: item for item in chain.from_iterable(found)}
     if unknown := names - items.keys():
         raise Missing(f"Round {round_.name!r} has no item with the id {min(unknown)!r}.")
     return items
 
 
 def _held_by(
-    session: Session, round_: Round, rater: Rater, items: Sequence[Item]
+    session: Session, rater: Rater, items: Iterable[Item]
 ) -> tuple[dict[tuple[int, int], Assignment], Stored]:
     query = select(Assignment, Label.revision, Label.label, Label.counts).outerjoin(Label)
-    few = Assignment.item_id.in_([item.id for item in items[:FEW]])
-    scope = few if len(items) <= FEW else Assignment.round_id == round_.id
     assignments, stored = {}, {}
-    for held, revision, label, counts in session.execute(
-        query.where(scope, Assignment.rater_id == rater.id)
-    ):
-        assignments[held.item_id, held.repeat] = held
-        if revision:
-            stored[held.item_id, held.repeat, revision] = (label, counts)
+    for some in in_batches(item.id for item in items):
+        theirs = query.where(Assignment.item_id.in_(some), Assignment.rater_id == rater.id)
+        for held, revision, label, counts in session.execute(theirs):
+            assignments[held.item_id, held.repeat] = held
+            if revision:
+                stored[held.item_id, held.repeat, revision] = (label, counts)
     return assignments, stored
 
 

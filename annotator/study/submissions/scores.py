@@ -110,7 +110,8 @@ def rescore(
             raise StudyError(f"{name!r} was added again while it was being scored. Try again.")
         missing = _missing(session, submission, missing)
         current.caveats, current.paper = store_caveats(caveats), stored
-        for claim in session.scalars(select(StoredClaim).filter_by(submission_id=current.id)):
+        roleless = select(StoredClaim).filter_by(submission_id=current.id, role=None)
+        for claim in session.scalars(roleless):
             if claim.number is not None:
                 claim.role = paper.claims[claim.number].role
         store_scores(session, submission, {scorer: results[scorer] for scorer in missing})

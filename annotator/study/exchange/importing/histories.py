@@ -21,7 +21,7 @@ from annotator.store.models import (
 )
 from annotator.study.events import record
 from annotator.study.exchange.importing.label_files import REFERENCE_RATER, Said
-from annotator.study.lookups import clean_name, find_round
+from annotator.study.lookups import clean_name, find_round, in_batches
 from annotator.study.raters.ratings import GivenLabel, store_labels
 from annotator.study.raters.roles import Person
 
@@ -39,7 +39,9 @@ def store_histories(
     reference = raters.pop((REFERENCE_RATER, "person"), [])
     with study.writing() as session:
         round_ = find_round(session, round_name)
-        stored = _stored(session, round_)
+        # An imported round is read whole, since `_retire_reference` judges all its labels.
+        names = None if round_.imported else {said.given.item for _, said in labels}
+        stored = _stored(session, round_, names)
 
         def store(rater: str, kind: str, own: Sequence[Sourced]) -> int:
             fresh = list(_new_labels(own, stored[rater]))
@@ -59,12 +61,14 @@ def store_histories(
 Histories = dict[tuple[str, int], list[str]]
 
 
-def _stored(session: Session, round_: Round) -> dict[str, Histories]:
+def _stored(session: Session, round_: Round, names: set[str] | None) -> dict[str, Histories]:
     query = select(Rater.name, Item.name, Assignment.repeat, Label.label).select_from(Assignment)
-    query = query.join(Rater).join(Item).join(Label).where(Assignment.round_id == round_.id)
+    query = query.join(Rater).join(Item).join(Label).where(Item.round_id == round_.id)
     stored: dict[str, Histories] = defaultdict(dict)
-    for rater, item, repeat, label in session.execute(query.order_by(Label.revision)):
-        stored[rater].setdefault((item, repeat), []).append(label)
+    parts = [query] if names is None else [query.where(Item.name.in_(n)) for n in in_batches(names)]
+    for part in parts:
+        for rater, item, repeat, label in session.execute(part.order_by(Label.revision)):
+            stored[rater].setdefault((item, repeat), []).append(label)
     return stored
 
 

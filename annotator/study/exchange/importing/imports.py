@@ -5,13 +5,13 @@ from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.errors import StudyError
 from annotator.store.database import Study
 from annotator.store.large_changes import change_study
-from annotator.store.models import Item, Round
+from annotator.store.models import Round
 from annotator.study.events import record
 from annotator.study.exchange.columns import SCORE_VERSION
 from annotator.study.exchange.importing.histories import Sourced, store_histories
@@ -22,7 +22,7 @@ from annotator.study.exchange.importing.sources import ImportFiles, unread_colum
 from annotator.study.exchange.importing.target_rounds import place_items, with_ids
 from annotator.study.judges.judgments import ImportedJudges, import_judges
 from annotator.study.labelling.adjudication import store_ruling
-from annotator.study.lookups import find_round, scheme_of
+from annotator.study.lookups import find_round, items_called, scheme_of
 from annotator.study.raters.roles import Person
 from annotator.study.submissions.points import freeze_point
 from labels.io import Table
@@ -31,6 +31,8 @@ from labels.schemes import CLAIMS
 
 # Each table, with the item that each of its rows is about.
 Rows = list[tuple[Table, dict[Hashable, GivenItem]]]
+# So many stored items are read in the time that one row takes to import.
+READS_TO_A_ROW = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,7 @@ def import_tables(
     return change_study(
         study,
         lambda own: _import(own, sources, round_name, rater, models, by),
-        sum(len(table.frame) for table in sources.tables),
+        _rows(study, sources),
     )
 
 
@@ -74,8 +76,15 @@ def import_with_judges(
         with own.writing():
             return import_tables(own, sources, **options), import_judges(own, judgments, rubric)
 
-    rows = sum(len(table.frame) for table in sources.tables)
-    return change_study(study, both, rows + len(judgments.verdicts) + len(judgments.levels))
+    verdicts = len(judgments.verdicts) + len(judgments.levels)
+    return change_study(study, both, _rows(study, sources) + verdicts)
+
+
+def _rows(study: Study, sources: ImportFiles) -> int:
+    """The size of the work, for which an imported round may have to be read whole."""
+    with study.reading() as session:
+        earlier = session.scalar(select(func.sum(Round.size)).where(Round.imported)) or 0
+    return sum(len(table.frame) for table in sources.tables) + earlier // READS_TO_A_ROW
 
 
 def _import(
@@ -117,14 +126,8 @@ def _import(
 def _refuse_stray_ids(session: Session, tables: Rows) -> None:
     """Labels alone make their own items. Beside described items, an unknown id is a mistake."""
     described = {(i.round, i.id) for _, own in tables for i in own.values() if i.facts}
-    known, readable = set(described), set(described)
-    for name, item_id, team in session.execute(
-        select(Round.name, Item.name, Round.team).join(Item)
-    ):
-        known.add((name, item_id))
-        if team != []:
-            readable.add((name, item_id))
-    rounds = {name for name, _ in readable}
+    known = described | items_called(session, {i.id for _, own in tables for i in own.values()})
+    rounds = {name for name, team in session.execute(select(Round.name, Round.team)) if team != []}
     for _, own in tables:
         if described or any(item.round in rounds for item in own.values()):
             for item in own.values():

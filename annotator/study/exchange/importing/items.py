@@ -18,7 +18,7 @@ from annotator.study.exchange.importing.item_files import SHOWN, GivenItem
 from annotator.study.exchange.importing.owners import Owners
 from annotator.study.exchange.importing.screens import imported_snapshot
 from annotator.study.exchange.importing.target_rounds import kind_of
-from annotator.study.lookups import find_round, require_open
+from annotator.study.lookups import find_round, items_called, require_open
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import CHECKED, NewItem, add_items, create_round
 from annotator.study.rounds.protocols import Protocol
@@ -53,8 +53,8 @@ def _store_round(
     by: Person | None,
 ) -> int:
     round_ = session.scalar(select(Round).filter_by(name=name))
-    known = set(session.scalars(select(Item.name).join(Round).where(Round.name == name)))
-    new = [item for item in items if item.id not in known]
+    known = items_called(session, {item.id for item in items}) if round_ else set()
+    new = [item for item in items if (name, item.id) not in known]
     is_new = round_ is None
     if round_ is None:
         blanks = [NewItem({}, item.id, practice=bool(item.facts.get("practice"))) for item in new]

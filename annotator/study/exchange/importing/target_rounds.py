@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from annotator.errors import StudyError
 from annotator.store.models import Assignment, Item, Rater, Round, Submission, Workload
 from annotator.study.exchange.importing.item_files import GivenItem
-from annotator.study.lookups import clean_name, require_open
+from annotator.study.lookups import clean_name, items_called, require_open
 from annotator.study.rounds.protocols import Protocol, plan_round
 from labels.io import Table
 
@@ -57,7 +57,7 @@ def place_items(session: Session, items: Sequence[GivenItem], forced: str | None
     if all(item.round for item in items):
         return
     homes = defaultdict(set)
-    for item_id, name in session.execute(select(Item.name, Round.name).join(Round)):
+    for name, item_id in items_called(session, {item.id for item in items}):
         homes[item_id].add(name)
     for item in items:
         if item.round:
