@@ -47,10 +47,12 @@ class ArrayBatch(Batch):
         items = items.ravel()
         with np.errstate(all="ignore"):
             values = items.astype(np.float64)
-        bulk = math.prod(self._cell) * (1 if rows else math.prod(layout[0])) > limits.BULK_ARRAY
+        finite = np.flatnonzero(np.isfinite(values))
+        size = math.prod(self._cell) * (1 if rows else math.prod(layout[0]))
+        # The blanks in a long log's column do not count, where all of it is in sight.
+        bulk = (len(finite) if limits.BULK_ROWS < size == len(items) else size) > limits.BULK_ARRAY
         if not bulk and items.dtype.kind == "f" and items.dtype.itemsize < 8:
             values = items.astype(str).astype(np.float64)  # 0.853, and not 0.8529999852.
-        finite = np.flatnonzero(np.isfinite(values))
         self._places, self._inner = np.divmod(finite, max(math.prod(self._cell), 1))
         self._places += first
         records = self._places if rows else np.zeros_like(finite)

@@ -58,8 +58,20 @@ def long_series(series: Indices, *, is_log: bool, parts: float) -> Flags:
     return long
 
 
-def _shape(record: dict[str, Any]) -> tuple[str, ...]:
-    return tuple([name for name, value in record.items() if value is not None and value == value])
+def is_filled(value: Any) -> bool:
+    """Data frames save a missing value as null or NaN."""
+    return value is not None and value == value
+
+
+def _shape(record: dict[str, Any]) -> tuple[Hashable, ...]:
+    """The keys that have values, also within a group such as "metrics"."""
+    return tuple(
+        [
+            (name, *value) if type(value) is dict else name
+            for name, value in record.items()
+            if is_filled(value)
+        ]
+    )
 
 
 def _label(value: Any) -> Hashable:
@@ -80,8 +92,9 @@ def long_records(records: list[Any], parts: float = 1) -> Flags:
     is_log = any(type(name) is str and is_step(name) for name in usual)
     if not is_log and objects[0].keys() == usual.keys() == objects[-1].keys():
         return long  # The total of some samples comes first or last.
-    padded = is_log and any(len(_shape(r)) < len(r) for r in (objects[0], usual, objects[-1]))
-    series, _ = intern(map(_shape if padded else tuple, objects))
+    sampled = (objects[0], usual, objects[-1])
+    plain = not is_log or all(_shape(record) == tuple(record) for record in sampled)
+    series, _ = intern(map(tuple if plain else _shape, objects))
     if is_log:
         names = [name for name, value in usual.items() if type(value) is str or identifies(name)]
         labels = ([_label(record.get(name)) for record in objects] for name in names)

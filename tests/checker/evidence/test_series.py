@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import numpy as np
 import pytest
 
 from checker.evidence import streams
@@ -61,3 +62,16 @@ def test_a_label_tells_series_apart_but_a_time_does_not(tmp_path, name):
 def test_samples_are_bulk_and_their_total_is_not(tmp_path, name):
     records = [{"label": f"c{n % 3}", "score": n / 1000} for n in range(300)]
     assert not_bulk(tmp_path, name, [*records, {"accuracy": 0.85}]) == [("accuracy", 0.85)]
+
+
+def test_a_series_may_be_named_within_a_group_of_each_record(tmp_path):
+    history = [{"step": n, "metrics": {"loss": 0.5}} for n in range(300)]
+    entries = entries_of(tmp_path, "a.json", [*history, {"step": 300, "metrics": {"acc": 0.85}}])
+    assert [entry.value for entry in entries if not entry.bulk] == [300, 0.85]
+
+
+def test_blanks_do_not_make_a_column_long(tmp_path):
+    columns = {"loss": [0.5] * 300, "acc": [np.nan] * 299 + [0.85]}
+    np.savez(tmp_path / "a.npz", **columns)
+    entries = entries_of(tmp_path, "a.json", columns)
+    assert [entry.value for entry in entries if not entry.bulk] == [0.85, 0.85]

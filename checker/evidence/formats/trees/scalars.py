@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import starmap
+from itertools import islice, starmap
 from math import nan
 from typing import Any
 
@@ -13,7 +13,7 @@ from checker.evidence.batches import Batch, Described, Flags, Indices, intern
 from checker.evidence.entries import Context, KeyPath, Locator
 from checker.evidence.fields import MOST_FIELDS, Fields, own_fields
 from checker.evidence.formats.leaves import Leaves
-from checker.evidence.formats.series import long_records
+from checker.evidence.formats.series import is_filled, long_records
 from checker.evidence.formats.trees import frames
 from checker.evidence.text.prose import is_prose
 
@@ -32,9 +32,16 @@ def _context(keys: tuple[str, ...], fields: Fields) -> Context:
     return Context(keys, fields, " ".join(keys))
 
 
+def _is_sparse(column: list[Any]) -> bool:
+    """In a log saved by columns, a test score is one value among hundreds of blanks."""
+    return next(islice(filter(is_filled, column), limits.BULK_ARRAY, None), None) is None
+
+
 def _is_bulk(items: list[Any], start: int) -> bool:
     """A long list of records is bulk as a long table is; one of other things, sooner."""
     length = start + len(items)
+    if not start and length > limits.BULK_ROWS and _is_sparse(items):
+        return False
     if length <= limits.BULK_ARRAY or length > limits.BULK_ROWS:
         return length > limits.BULK_ROWS
     others = sum(type(item) is not dict for item in items)
