@@ -21,7 +21,7 @@ INTERVAL = "stratified-jeffreys"
 # What a task score takes from the judge besides the levels. People are not asked about these.
 TASK_FACTS = ["target", "duplicates", "refutations"]
 CENSUS = "No sampling error: all that could be drawn was labelled."
-APPROXIMATE = "Approximate: unlabelled items count at their stratum's mean."
+APPROXIMATE = "Approximate, and tends to be low: unlabelled items count at their stratum's mean."
 
 
 @dataclass(frozen=True)
