@@ -9,8 +9,7 @@ from annotator.render.cells import one_line
 from annotator.render.grids import ReportTable, ShownFigure, front_tables, tables
 from labels.reports import Plot, RateChart, Report
 
-# In characters: what fits a line of a table, and where a long name wraps.
-LINE = 100
+# In characters: where a long name wraps.
 COLUMN = 20
 # Once a document has begun, both commands are one and the same error message.
 OPENING = r"""% Compiles by itself. To \input it, load array, booktabs and longtable first.

@@ -1,6 +1,5 @@
 """The labelling screen's keys and flow, in Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from annotator.study.blinding.snapshots import text_snapshot
@@ -8,16 +7,8 @@ from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.guides import edit_guide
 from annotator.study.rounds.protocols import Protocol
 from tests.annotator.web.stored import stored_labels
-from tests.support.browsers import label_to_the_end, ready, saved, shows
-from tests.support.factories import A, B, C, D, make_round, make_snapshot
-
-
-@pytest.fixture
-def page(served_study, link, browsers):
-    make_round(served_study, items=8)
-    page = browsers.sign_in(link())
-    ready(page)
-    return page
+from tests.support.browsers import label_to_the_end, saved, shows
+from tests.support.factories import A, B, C, D, make_snapshot
 
 
 def labels(study, *columns):

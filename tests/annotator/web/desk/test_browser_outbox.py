@@ -6,15 +6,7 @@ from playwright.sync_api import expect
 from annotator.study.raters.people import revoke_links
 from tests.annotator.web.stored import stored_labels
 from tests.support.browsers import ready, saved, shows, sign_in
-from tests.support.factories import A, B, C, make_round
-
-
-@pytest.fixture
-def page(served_study, link, browsers):
-    make_round(served_study, items=8)
-    page = browsers.sign_in(link())
-    ready(page)
-    return page
+from tests.support.factories import A, B, C
 
 
 def unsaved(page, count):

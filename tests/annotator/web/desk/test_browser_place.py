@@ -15,14 +15,6 @@ SCROLLED = "pane => pane.scrollTop"
 
 
 @pytest.fixture
-def page(served_study, link, browsers):
-    make_round(served_study, items=8)
-    page = browsers.sign_in(link())
-    ready(page)
-    return page
-
-
-@pytest.fixture
 def drawn(served_study, link, browsers, tmp_path):
     add_submissions(served_study, [write_long_submission(tmp_path / "long")])
     draw_round(served_study, "development")
