@@ -101,7 +101,7 @@ def test_a_study_from_empty_to_its_report(study, address, browsers, tmp_path):
     activate(lead, "development")
     activate(lead, "Annotators")
     expect(lead.get_by_role("row", name="rater-1")).to_contain_text("6 of 6")
-    activate(lead, "development")
+    activate(lead, "Progress")
     activate(lead, "Close this round", "button")
     activate(lead, "tune and freeze it")
     fill(lead, name="chosen")
