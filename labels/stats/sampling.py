@@ -48,15 +48,15 @@ def allocate(sizes: Mapping[str, int], quota: Quota) -> dict[str, int]:
     """How many claims to draw from each of a submission's strata, given their sizes.
 
     Certified claims get their share and no more, as in Alfaqeeh et al. (2026). Of the rest,
-    discrepancies and set-aside claims get theirs, and uncertified claims and then discrepancies
-    fill what is left. A stratum with claims gets a draw, even past the quota.
+    discrepancies and set-aside claims get theirs. What is left goes to uncertified claims, then
+    discrepancies, then set-aside claims. A stratum with claims gets a draw, even past the quota.
 
     >>> def drawn(quota, *sizes):
     ...     return list(allocate(dict(zip(STRATA, sizes)), Quota(quota, 0.4, 0.3, 0.1)).values())
     >>> drawn(22, 50, 50), drawn(22, 2, 50), drawn(22, 50, 2), drawn(1, 5, 5)
     ([9, 13], [2, 20], [9, 2], [1, 1])
-    >>> drawn(22, 50, 50, 50, 50), drawn(22, 50, 1, 50, 50)
-    ([9, 4, 7, 2], [9, 1, 10, 2])
+    >>> drawn(22, 50, 50, 50, 50), drawn(22, 50, 1, 50, 50), drawn(22, 50, 2, 0, 50)
+    ([9, 4, 7, 2], [9, 1, 10, 2], [9, 2, 0, 11])
     """
     drawn = {name: min(size, 1) for name, size in sizes.items()}
     for name, share in (
@@ -65,6 +65,7 @@ def allocate(sizes: Mapping[str, int], quota: Quota) -> dict[str, int]:
         (SET_ASIDE, quota.set_aside),
         (UNCERTIFIED, 1),
         (DISCREPANCY, 1),
+        (SET_ASIDE, 1),
     ):
         if name in drawn:
             room = quota.claims - sum(drawn.values()) + drawn[name]
