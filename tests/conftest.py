@@ -1,5 +1,6 @@
 """Fixtures for what the tests need from outside: shared data, Chromium and PostgreSQL."""
 
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -12,9 +13,21 @@ from tests.support.databases import new_postgres_database
 pytest_plugins = [f"tests.support.{name}" for name in ("factories", "apps", "examples")]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# The headless shell is the same engine without the browser's own windows, at half the cost.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "chrome")
+CHROMIUM_FLAGS = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
+
+# As the command line sets them, which a test does not pass through before NumPy is loaded.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000, 20)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection of garbage walks every imported module.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -48,12 +61,12 @@ def corpus(shared):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("WHICHRUN_TEST_CHROMIUM", "chromium"), "chromium-browser", "chrome")
+    names = (os.environ.get("WHICHRUN_TEST_CHROMIUM", ""), *CHROMIUMS)
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("needs Chromium on the PATH or in WHICHRUN_TEST_CHROMIUM")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        chromium = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
         yield chromium
         chromium.close()
 

@@ -1,10 +1,8 @@
-import os
 from zlib import crc32
 
 import pytest
 from jinja2 import FileSystemBytecodeCache
 
-from annotator.study import open_study
 from annotator.study.raters.people import invite
 from annotator.web import create_app
 from tests.support.browsers import Browsers
@@ -38,25 +36,16 @@ def browsers(browser):
 
 
 @pytest.fixture
-def served_study(request, tmp_path, monkeypatch):
+def served_study(request, monkeypatch):
     """The study behind a browser test, on the database that the test asks for, if it does.
 
     The others are divided between the two by their names, which keeps the suite short.
     """
-    asked = request.fixturenames
-    if "study" in asked:
-        study = request.getfixturevalue("study")
-        monkeypatch.setenv("WHICHRUN_DATABASE_URL", study.database_url or "")
-        yield study
-        return
-    free = "browsers" in asked and "sqlite_study" not in asked
-    if free and os.environ.get("WHICHRUN_TEST_POSTGRES") and crc32(request.node.name.encode()) % 2:
-        url = request.getfixturevalue("postgres_url")
-        monkeypatch.setenv("WHICHRUN_DATABASE_URL", url)
-        with open_study(tmp_path / "study", url) as study:
-            yield study
-    else:
-        yield request.getfixturevalue("sqlite_study")
+    asked = [name for name in ("study", "sqlite_study") if name in request.fixturenames]
+    by_name = "browsers" in request.fixturenames and crc32(request.node.name.encode()) % 2
+    study = request.getfixturevalue([*asked, "one_study" if by_name else "sqlite_study"][0])
+    monkeypatch.setenv("WHICHRUN_DATABASE_URL", study.database_url or "")
+    return study
 
 
 @pytest.fixture

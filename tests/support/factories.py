@@ -1,5 +1,6 @@
 """Small studies, built through the real services. A test names only what it is about."""
 
+import os
 import tempfile
 import uuid
 from functools import cache
@@ -48,6 +49,15 @@ def study(tmp_path, database_url):
 @pytest.fixture
 def sqlite_study(tmp_path):
     with _open_empty(tmp_path / "study") as opened:
+        yield opened
+
+
+@pytest.fixture
+def one_study(request, tmp_path):
+    """For a long test in which the database hardly matters: on PostgreSQL if there is one."""
+    on_postgres = os.environ.get("WHICHRUN_TEST_POSTGRES")
+    url = request.getfixturevalue("postgres_url") if on_postgres else None
+    with _open_empty(tmp_path / "study", url) as opened:
         yield opened
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from annotator.study.raters.people import invite
 from annotator.study.rounds.guides import edit_guide
 from tests.annotator.web.stored import stored_labels
-from tests.support.browsers import LAPTOP, ready, saved
+from tests.support.browsers import LAPTOP, ready, saved, sign_in
 from tests.support.factories import make_round
 from tests.support.servers import serving
 
@@ -29,7 +29,6 @@ OVERFLOW = """() => {
 
 def faults_of(page):
     """The markup is the same in the dark, so only the rules about colour run again."""
-    page.evaluate(AXE.read_text(encoding="utf-8"))
     faults = page.evaluate(VIOLATIONS, {})
     page.emulate_media(color_scheme="dark")
     faults += [f"dark {fault}" for fault in page.evaluate(VIOLATIONS, COLOUR_RULES)]
@@ -65,6 +64,7 @@ def test_every_page_is_accessible_and_fits(world, browsers, name):
     with serving(world.app) as base:
         token = invite(world.study, world.clients[name].person.name).token
         page, faults = browsers.sign_in(f"{base}/sign-in/{token}"), {}
+        page.add_init_script(path=AXE)
         for url in [*urls, "/nowhere"]:
             page.goto(base + url)
             faults[url] = faults_of(page)
@@ -73,9 +73,10 @@ def test_every_page_is_accessible_and_fits(world, browsers, name):
 
 def test_the_screens_passing_states_are_accessible(served_study, link, browsers):
     page = browsers.new_page()
+    page.add_init_script(path=AXE)
     page.goto(link().partition("sign-in")[0])
     faults = {"signed out": faults_of(page)}
-    page = browsers.sign_in(link())
+    sign_in(page, link())
     faults["nothing to label"] = faults_of(page)
     make_round(served_study, items=2)
     page.reload()

@@ -82,14 +82,12 @@ def kappa(first, second):
 
 
 def test_two_annotators_label_through_a_restart_and_the_lead_reads_the_result(
-    corpus, tmp_path, browsers, database_url
+    corpus, tmp_path, browsers
 ):
     folders = [corpus / name for name in FOLDERS]
     with (
-        ServerProcess(
-            tmp_path, "start", *folders, "--no-browser", database_url=database_url
-        ) as server,
-        open_study(tmp_path, database_url) as study,
+        ServerProcess(tmp_path, "start", *folders, "--no-browser") as server,
+        open_study(tmp_path) as study,
     ):
         link = run_command(study, "invite", "rater-2", "--url", server.url).split()[-1]
         lead = Annotator(browsers.sign_in(server.address), "11213114")

@@ -31,8 +31,8 @@ def allowed_outcomes(name, endpoint, method):
     return passed | ({"sealed"} if name.startswith("sealed") else set())
 
 
-def test_each_route_admits_its_roles_and_no_other(make_app, study, tmp_path):
-    world = build_world(study, tmp_path, make_app)
+def test_each_route_admits_its_roles_and_no_other(make_app, one_study, tmp_path):
+    world = build_world(one_study, tmp_path, make_app)
     clients, wrong, walked = {**world.clients, "nobody": visitor(world.app)}, [], set()
     for method in "GET", "POST":
         for name, client in clients.items():

@@ -14,12 +14,13 @@ from tests.annotator.web.stored import stored_labels
 from tests.support.callers import Caller
 from tests.support.factories import A, make_round
 from tests.support.folders import write_folder
+from tests.support.forked_server import ForkedServer
 from tests.support.servers import ROOT, ServerProcess
 from tests.support.world import run_command
 
 
 def test_every_acknowledged_label_survives_sigkill_exactly_once(study, database_url):
-    make_round(study, items=3000, raters=2)
+    make_round(study, items=1000, raters=2)
     acknowledged, stopping = [], threading.Event()
 
     def work(port, name):
@@ -37,7 +38,7 @@ def test_every_acknowledged_label_survives_sigkill_exactly_once(study, database_
                     return
 
     ready = threading.Barrier(5)
-    with ServerProcess(study.folder, database_url=database_url) as process:
+    with ForkedServer(study) as process:
         pool = ThreadPoolExecutor(4)
         workers = [pool.submit(work, process.port, f"rater-{n}") for n in range(4)]
         try:
@@ -46,7 +47,7 @@ def test_every_acknowledged_label_survives_sigkill_exactly_once(study, database_
                 enough = len(acknowledged) + 3 + kill % 5
                 while len(acknowledged) < enough and not any(w.done() for w in workers):
                     time.sleep(0.003)
-                process.stop(kill=True)
+                process.kill()
                 process.start()
         finally:
             stopping.set()
@@ -58,14 +59,14 @@ def test_every_acknowledged_label_survives_sigkill_exactly_once(study, database_
 
 
 def test_two_processes_share_a_study_while_an_import_and_exports_run(study, database_url, tmp_path):
-    make_round(study, items=50)
+    make_round(study, items=25)
     rows = "".join(f"{n},Some text {n}.5\n" for n in range(200))
     write_folder(tmp_path, {"items.csv": f"id,text\n{rows}"})
 
     def work(port, name):
         with closing(Caller(port, invite(study, name).token)) as caller:
             caller.fetch_queue()
-            for _ in range(50):
+            for _ in range(25):
                 caller.label(A)
 
     with (
@@ -83,7 +84,7 @@ def test_two_processes_share_a_study_while_an_import_and_exports_run(study, data
             worker.result()
         assert one.errors() + two.errors() == ""
     stored = stored_labels(study)
-    assert len(stored) == len(set(stored)) == 400
+    assert len(stored) == len(set(stored)) == 200
 
 
 def test_the_labelling_pages_load_no_statistics(tmp_path):

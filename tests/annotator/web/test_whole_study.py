@@ -13,6 +13,7 @@ from tests.annotator.web.lead.forms import zipped
 from tests.annotator.web.stored import stored_labels
 from tests.support.browsers import label_to_the_end
 from tests.support.servers import serving
+from tests.support.stored import everything
 from tests.support.world import run_command, write_submission
 
 
@@ -79,13 +80,19 @@ def address(make_app, study):
 def test_a_study_from_empty_to_its_report(study, address, browsers, tmp_path):
     lead = browsers.sign_in(f"{address}/sign-in/{people.invite(study, 'lead-1', 'lead').token}")
     replies = []
-    lead.on("response", lambda reply: replies.append((reply.url, reply.status)))
+
+    def record(reply):
+        replies.append((reply.url, reply.status))
+
+    lead.on("response", record)
     upload(lead, tmp_path, "a", "b", "c", "d")
     activate(lead, "See the submissions")
     fill(lead, count=2)
     activate(lead, "Reserve", "button")
     first, second = (browsers.sign_in(invite(lead, f"rater-{n}", "Annotator")) for n in (1, 2))
     adjudicator = browsers.sign_in(invite(lead, "rater-3", "Adjudicator"))
+    for page in second, adjudicator:
+        page.on("response", record)
 
     draw(lead, "Draw a round", practice=1, repeats=1)
     activate(lead, "Answer")
@@ -120,6 +127,10 @@ def test_a_study_from_empty_to_its_report(study, address, browsers, tmp_path):
 
     activate(adjudicator, "Adjudicate")
     activate(adjudicator, "Rule on 1 open case")
+    adjudicator.wait_for_load_state()
+    adjudicator.keyboard.press("?")
+    expect(adjudicator.get_by_role("dialog")).to_contain_text("Hard cases")
+    adjudicator.keyboard.press("Escape")
     with adjudicator.expect_navigation():
         adjudicator.keyboard.press("3")
     expect(adjudicator.locator("main")).to_contain_text("1 of 1 settled")
@@ -142,3 +153,4 @@ def test_a_study_from_empty_to_its_report(study, address, browsers, tmp_path):
     rulings = csv.DictReader(io.StringIO(run_command(study, "export", "--table", "rulings")))
     assert [row["ruling"] for row in rulings] == ["not-found"]
     assert [url for url, status in replies if status >= 400 or not url.startswith(address)] == []
+    assert "/lab/" not in str(everything(study))

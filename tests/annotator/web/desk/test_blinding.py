@@ -61,8 +61,8 @@ def differing(before, after):
     return [url for url in {*before, *after} if before.get(url) != after.get(url)]
 
 
-def test_no_response_changes_with_what_is_hidden(make_app, study, tmp_path):
-    world = build_world(study, tmp_path, make_app)
+def test_no_response_changes_with_what_is_hidden(make_app, one_study, tmp_path):
+    world = build_world(one_study, tmp_path, make_app)
     blind = list(world.items)
     for name in blind:
         # The first time, this revises a label and leases items.
@@ -71,7 +71,7 @@ def test_no_response_changes_with_what_is_hidden(make_app, study, tmp_path):
     case = f"/adjudicate/cases/{world.cases[0]}"
     assert "CANARY" not in world.clients["adjudicator"].get(case).text
 
-    change_all_that_is_hidden(study, [world.clients[name].person for name in blind])
+    change_all_that_is_hidden(one_study, [world.clients[name].person for name in blind])
 
     assert "CANARY" in world.clients["adjudicator"].get(case).text
     assert {name: differing(before[name], everything(world, name)) for name in blind} == {
