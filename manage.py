@@ -28,33 +28,42 @@ def set_up(command: list[str], remedy: str) -> None:
         stop(f"{remedy} The messages above give the cause.")
 
 
-def install(development: bool) -> None:
-    """Install again only when the dependencies have changed or the checkout has moved."""
-    wanted = hashlib.sha256(
-        (CHECKOUT / "pyproject.toml").read_bytes() + os.fsencode(CHECKOUT)
-    ).hexdigest()
-    stamps = [ENVIRONMENT / "installed-core"]
-    if development:
-        stamps.append(ENVIRONMENT / "installed-dev")
-    if PYTHON.exists() and all(s.is_file() and s.read_text("ascii") == wanted for s in stamps):
-        return
+def install(project: str) -> None:
     print(f"Installing whichrun into {ENVIRONMENT}. This takes a minute or two.", file=sys.stderr)
     set_up(
         [sys.executable, "-m", "venv", str(ENVIRONMENT)],
         "Could not create .venv. On Debian and Ubuntu, install python3-venv and try again.",
     )
-    project = ".[dev]" if development else "."
     set_up(
         [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile", "-e", project],
         "Could not install the dependencies. Check the network and try again.",
     )
+
+
+def compile_modules() -> None:
     # pip would compile on one core, with the libraries' tests (75 MB) but not an editable package.
     # A file that does not compile only costs time later, so the exit status is ignored.
     packages = [ENVIRONMENT.name, "whichrun", "annotator", "checker", "labels"]
     options = ["-qq", "-j0", "-x", r"[/\\]tests[/\\]"]
     subprocess.run([str(PYTHON), "-m", "compileall", *options, *packages], cwd=CHECKOUT)
-    for stamp in stamps:
-        stamp.write_text(wanted, "ascii")
+
+
+def prepare(testing: bool) -> None:
+    """Install again only when the dependencies have changed or the checkout has moved."""
+    wanted = hashlib.sha256(
+        (CHECKOUT / "pyproject.toml").read_bytes() + os.fsencode(CHECKOUT)
+    ).hexdigest()
+    core, dev = ENVIRONMENT / "installed-core", ENVIRONMENT / "installed-dev"
+    done = {s for s in (core, dev) if PYTHON.exists() and s.is_file() and s.read_text() == wanted}
+    stamp = dev if testing else core
+    if stamp in done:
+        return
+    if dev not in done:
+        install(".[dev]" if testing else ".")
+    # The tests import a small part of what they install, and compile that as they go.
+    if not testing:
+        compile_modules()
+    stamp.write_text(wanted)
 
 
 def hand_over(arguments: list[str]) -> None:
@@ -70,8 +79,10 @@ def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         stop(f"whichrun needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     testing = arguments[:1] == ["test"]
-    install(development=testing)
+    prepare(testing)
     if testing:
+        # The tests start many processes, and each would compile its imports again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.chdir(CHECKOUT)
         hand_over(
             [
