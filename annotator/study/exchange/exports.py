@@ -113,7 +113,9 @@ def record_export(study: Study, rounds: Sequence[Round], by: Person | None, **de
 
 
 def table_rows(session: Session, round_: Round, table: str, scores: bool = False) -> Iterator[Row]:
-    items = item_rows(session, round_, entries=table == "items")
+    labelled = select(Assignment.item_id).where(Assignment.round_id == round_.id)
+    only = {"items": None, "rulings": select(Ruling.item_id)}.get(table, labelled)
+    items = item_rows(session, round_, entries=table == "items", only=only)
     scored = _scores(session, round_) if scores else {}
     for key, item in items.items():
         item["scores"] = scored.get(key, {})

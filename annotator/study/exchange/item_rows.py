@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Select, select, true
 from sqlalchemy.orm import Session
 
 from annotator.store.models import Draw, Item, Round, StoredClaim, Submission
@@ -17,18 +17,21 @@ from annotator.study.submissions.stored_papers import load_paper
 Row = dict[str, Any]
 
 
-def item_rows(session: Session, round_: Round, *, entries: bool = False) -> dict[int, Row]:
-    """By each item's key. With `entries`, also those that its screen shows."""
+def item_rows(
+    session: Session, round_: Round, *, entries: bool = False, only: Select[int] | None = None
+) -> dict[int, Row]:
+    """By each item's key, for all or `only` some. With `entries`, also those on its screen."""
     own = (Item.id, Item.name, Item.criterion, Item.practice, Item.snapshot, Item.submission_id)
     drawn = (Draw.facts, *(getattr(Draw, name) for name in DRAWN))
     claim = (StoredClaim.number, StoredClaim.file, StoredClaim.line)
     query = select(*own, *drawn, Submission.name.label("submission"), Submission.agent, *claim)
     query = query.join_from(Item, Draw).outerjoin(Submission, Submission.id == Item.submission_id)
     query = query.outerjoin(StoredClaim, StoredClaim.id == Item.claim_id)
-    found = session.execute(query.where(Item.round_id == round_.id).order_by(Item.position)).all()
-    cells = _cell_labels(session, ((item.submission_id, item.number) for item in found))
-    rows = {}
-    for item in found:
+    query = query.where(Item.round_id == round_.id, true() if only is None else Item.id.in_(only))
+    places = query.with_only_columns(Item.submission_id, StoredClaim.number)
+    cells, rows = _cell_labels(session, session.execute(places).all()), {}
+    # A large round's snapshots would take gigabytes if they were all read at once.
+    for item in session.execute(query.order_by(Item.position).execution_options(yield_per=200)):
         shown = item.facts["given"] if "given" in item.facts else _shown(item.snapshot, entries)
         rows[item.id] = {
             "file": item.file,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass, fields
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import select
@@ -13,7 +14,7 @@ from annotator.store.models import Item, Round, StoredClaim, StoredScore, Submis
 from annotator.study.blinding import seals
 from annotator.study.exchange.exports import Export
 from annotator.study.labelling.cases import CaseState, queue_of, standings
-from annotator.study.lookups import find_round
+from annotator.study.lookups import find_round, in_batches
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.shortfalls import shortfall_of
 from checker.scoring import DEFAULT_SCORER
@@ -79,10 +80,9 @@ def confirmed_errors(study: Study, viewer: Person | None, round_name: str) -> Fi
             select(Item, Item.snapshot, Submission, StoredClaim)
             .join(Submission, Submission.id == Item.submission_id)
             .join(StoredClaim, StoredClaim.id == Item.claim_id)
-            .where(Item.round_id == round_.id)
-            .order_by(Submission.name, StoredClaim.id)
         )
-        rows = [row for row in session.execute(query) if row.Item.id in wrong]
+        parts = (session.execute(query.where(Item.id.in_(some))) for some in in_batches(wrong))
+        rows = sorted(chain(*parts), key=lambda row: (row.Submission.name, row.StoredClaim.id))
     papers = shown = {row.Submission.name for row in rows}
     if viewer is not None:
         if seals.sealed_submissions(study, viewer) & papers:
