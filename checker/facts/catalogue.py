@@ -1,14 +1,13 @@
 """All facts of a submission, found by value, by address, by word and by kinship."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from checker.evidence.batches import Indices, intern
+from checker.evidence.batches import Flags, Indices
 from checker.facts import kinds
 from checker.facts.fact import (
     ALL,
@@ -19,37 +18,14 @@ from checker.facts.fact import (
     Terms,
     coordinate_code,
     coordinate_terms,
+    sums_up,
     term_code,
 )
+from checker.facts.name_lists import Codes, NameLists, Postings
 from checker.facts.words import SPREAD, name_spellings
-
-Addresses = NDArray[np.int64]
-Name = TypeVar("Name", bound=Hashable)
 
 FAR = 99
 _OF_A_STATISTIC = kinds.STATISTICS | kinds.INTERVALS | kinds.ENDS | {"standard", "half", "width"}
-
-
-class _Postings(Generic[Name]):
-    """Which facts hold a term. Many facts share a name, so each name is split only once."""
-
-    def __init__(self, names: Sequence[Sequence[Name]], split: Callable[[Name], Terms]) -> None:
-        ids, distinct = intern([name for own in names for name in own])
-        order = np.argsort(ids, kind="stable")
-        self._facts = np.repeat(np.arange(len(names)), list(map(len, names)))[order]
-        self._bounds = np.searchsorted(ids[order], np.arange(len(distinct) + 1)).tolist()
-        self.names: dict[str, list[int]] = defaultdict(list)
-        for number, name in enumerate(distinct):
-            for term in split(name):
-                self.names[term].append(number)
-        self._holders: dict[str, Indices] = {}
-
-    def holders(self, term: str) -> Indices:
-        if term not in self._holders:
-            own = self.names.get(term, ())
-            parts = [self._facts[self._bounds[n] : self._bounds[n + 1]] for n in own]
-            self._holders[term] = np.concatenate([self._facts[:0], *parts])
-        return self._holders[term]
 
 
 class Facts:
@@ -65,15 +41,18 @@ class Facts:
         self.left_out = left_out
         self.values = np.array([fact.value for fact in self._facts], float)
         self.steps = np.array([fact.steps for fact in self._facts], np.float32)
-        self.addresses = np.array(list(map(_address, self._facts)), np.int64)
+        self._coordinates = NameLists([fact.coordinates for fact in self._facts])
+        self._by_term = Postings(self._coordinates, coordinate_terms)
+        self._aliases = Postings(NameLists([own.aliases for own in self._facts]), name_spellings)
+        self._labels = Postings(self._coordinates, _spellings)
+        self._codes = self._coordinates.each(coordinate_code)
+        self.addresses = self._coordinates.summed(self._codes)
         self._by_value = np.argsort(self.values, kind="stable")
         self._ascending = self.values[self._by_value]
         self._by_address = np.argsort(self.addresses, kind="stable")
         self._sorted_addresses = self.addresses[self._by_address]
-        self._terms = _Postings([fact.coordinates for fact in self._facts], coordinate_terms)
-        self._spellings = _Postings(list(map(_names, self._facts)), name_spellings)
-        self.sizes = np.array([len(fact.terms) for fact in self._facts], np.float32)
-        self._codes: dict[int, tuple[Indices, Addresses]] = {}
+        self.sizes = self._by_term.counts().astype(np.float32)
+        self._matrix = cache(self._matrix_of)
         self.distances = lru_cache(maxsize=64)(self._distances)
         self.changes = lru_cache(maxsize=16)(self._changes)
 
@@ -89,35 +68,42 @@ class Facts:
     @property
     def spellings(self) -> Iterable[str]:
         """Every term that some fact answers to."""
-        return self._spellings.names.keys()
+        return chain(self._labels.terms, self._aliases.terms)
 
     @cached_property
-    def shapes(self) -> Indices:
+    def shapes(self) -> Codes:
         """Equal for facts that are recorded, and averaged, in the same way."""
-        return intern([tuple((a, own == ALL) for a, own in f.coordinates) for f in self._facts])[0]
+        axes = self._coordinates.each(lambda own: term_code(own.axis + ALL * (own.label == ALL)))
+        places = np.arange(len(axes)) - np.repeat(
+            self._coordinates.starts, self._coordinates.counts
+        )
+        return self._coordinates.summed(axes * (places + 1))
+
+    def _having(self, test: Callable[[Coordinate], bool]) -> Flags:
+        return self._coordinates.summed(self._coordinates.each(test)) > 0
 
     @cached_property
-    def is_spread(self) -> NDArray[np.bool_]:
+    def is_spread(self) -> Flags:
         """A spread is of something: `sd_turbo` alone is a name."""
-        named = np.isin(np.arange(len(self)), self._terms.holders(SPREAD))
+        named = np.isin(np.arange(len(self)), self._by_term.holders(SPREAD))
         return np.asarray(named & np.isin(self._cores, self._cores[~named]))
 
     @cached_property
-    def is_setting(self) -> NDArray[np.bool_]:
+    def is_setting(self) -> Flags:
         return np.array([fact.is_setting for fact in self._facts], bool)
 
     @cached_property
-    def is_seed(self) -> NDArray[np.bool_]:
-        return np.array([bool(fact.seed) for fact in self._facts], bool)
+    def is_seed(self) -> Flags:
+        return self._having(lambda own: own.axis == SEED and own.label != ALL)
 
     @cached_property
-    def has_spread(self) -> NDArray[np.bool_]:
+    def has_spread(self) -> Flags:
         """Whether a fact is a mean, or has a spread stored beside it."""
         stored = np.isin(self._cores, self._cores[self.is_spread])
-        return np.asarray(stored | np.array([fact.is_summary for fact in self._facts], bool))
+        return np.asarray(stored | self._having(sums_up))
 
     @cached_property
-    def is_repeat(self) -> NDArray[np.bool_]:
+    def is_repeat(self) -> Flags:
         """Whether a fact is one of several seeds or list items, and has no spread of its own."""
         over = (f for f in self._facts if f.inputs and f.averaged_axes in ((SEED,), (POSITION,)))
         entries = {id(fact.recorded) for mean in over for fact in mean.inputs}
@@ -140,13 +126,13 @@ class Facts:
 
     def named(self, spelling: str) -> Indices:
         """The facts that answer to a term. Some may be listed twice."""
-        return self._spellings.holders(spelling)
+        return np.append(self._labels.holders(spelling), self._aliases.holders(spelling))
 
     def between(self, low: float, high: float) -> Indices:
         first, last = self._ascending.searchsorted(low), self._ascending.searchsorted(high, "right")
         return self._by_value[first:last]
 
-    def at(self, addresses: Addresses) -> Indices:
+    def at(self, addresses: Codes) -> Indices:
         """The fact at each address, or -1."""
         places = self._sorted_addresses.searchsorted(addresses).clip(max=len(self) - 1)
         return np.where(self._sorted_addresses[places] == addresses, self._by_address[places], -1)
@@ -155,20 +141,21 @@ class Facts:
         """For each fact, how many words of the two addresses are not in both."""
         apart: NDArray[np.float32] = self.sizes + self.sizes[number]
         for term in self._facts[number].terms:
-            apart[self._terms.holders(term)] -= 2
+            apart[self._by_term.holders(term)] -= 2
         return apart
 
     def _changes(self, number: int) -> NDArray[np.int8]:
         """For each fact of the same shape, in how many coordinates it differs; else `FAR`."""
-        shape = self.shapes.item(number)
-        if shape not in self._codes:
-            members = np.flatnonzero(self.shapes == shape)
-            rows = [list(map(coordinate_code, self._facts[n].coordinates)) for n in members]
-            self._codes[shape] = members, np.array(rows, np.int64)
-        members, codes = self._codes[shape]
+        members, codes = self._matrix(self.shapes.item(number))
         changes = np.full(len(self), FAR, np.int8)
         changes[members] = (codes != codes[members.searchsorted(number)]).sum(axis=1)
         return changes
+
+    def _matrix_of(self, shape: int) -> tuple[Indices, Codes]:
+        """The facts of one shape, and their coordinates' codes."""
+        members = np.flatnonzero(self.shapes == shape)
+        places = np.arange(self._coordinates.counts[members[0]])
+        return members, self._codes[self._coordinates.starts[members, None] + places]
 
     def siblings(self, number: int, axis: str) -> list[Fact]:
         """The facts that differ from one in nothing but an axis, such as the seed, and itself."""
@@ -182,24 +169,14 @@ class Facts:
         return [n for n in np.flatnonzero(self._cores == core).tolist() if n != number]
 
     @cached_property
-    def _cores(self) -> Addresses:
-        return np.array([sum(map(_core, fact.coordinates)) for fact in self._facts], np.int64)
+    def _cores(self) -> Codes:
+        return self._coordinates.summed(self._coordinates.each(_core))
 
 
-def _address(fact: Fact) -> int:
-    return sum(map(coordinate_code, fact.coordinates))
+def _spellings(coordinate: Coordinate) -> Terms:
+    return frozenset() if coordinate.axis.startswith(POSITION) else name_spellings(coordinate.label)
 
 
-def _names(fact: Fact) -> tuple[str, ...]:
-    return *filter(None, map(_name, fact.coordinates)), *fact.aliases
-
-
-@lru_cache(maxsize=1 << 16)
-def _name(coordinate: Coordinate) -> str:
-    return "" if coordinate.axis.startswith(POSITION) else coordinate.label.strip(ALL)
-
-
-@lru_cache(maxsize=1 << 16)
 def _core(coordinate: Coordinate) -> int:
     terms = coordinate_terms(coordinate)
     return sum(term_code(term) for term in terms if kinds.base(term) not in _OF_A_STATISTIC)

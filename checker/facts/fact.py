@@ -122,7 +122,7 @@ class Fact:
 
     @property
     def is_summary(self) -> bool:
-        return bool(self.computed) or any(map(_sums_up, self.coordinates))
+        return any(map(sums_up, self.coordinates))
 
     @property
     def is_setting(self) -> bool:
@@ -134,8 +134,8 @@ class Fact:
 
 
 @lru_cache(maxsize=1 << 14)
-def _sums_up(coordinate: Coordinate) -> bool:
-    return not coordinate_terms(coordinate).isdisjoint(kinds.SUMMARIES)
+def sums_up(coordinate: Coordinate) -> bool:
+    return coordinate.label == ALL or not coordinate_terms(coordinate).isdisjoint(kinds.SUMMARIES)
 
 
 @lru_cache(maxsize=1 << 14)
