@@ -8,11 +8,11 @@ import numpy as np
 
 from checker.facts import Facts, kinds
 from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.contest import Contest
+from checker.scoring.rival.prose.naming import Naming
+from checker.scoring.rival.prose.sentences import wordings
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.sentences import wordings
-from checker.scoring.rival.sheets import SIDES, Sheet, Spot, grids
 from checker.scoring.rival.spreads import mean_of
+from checker.scoring.rival.tables.sheets import SIDES, Sheet, Spot, grids
 from checker.scoring.rival.vocabulary import Grades, Mention, Vocabulary
 
 
@@ -50,7 +50,7 @@ class WordFits:
         subject = self.subject(claim)
         sentence = self._sentences[subject.block, subject.sentence]
         wording = list(wordings(self._paper, sentence, self._vocabulary))[sentence.index(subject)]
-        fit: Grades = Contest(Reading(subject), wording, (), self._vocabulary).fit
+        fit: Grades = Naming(Reading(subject), wording, (), self._vocabulary).fit
         return fit - self._misfit([word for word, _ in wording.near])
 
     def _misfit(self, words: Sequence[Mention]) -> Grades:

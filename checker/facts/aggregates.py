@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice
 from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
@@ -66,7 +66,8 @@ class _Shape:
 
 
 def means(facts: Sequence[Fact]) -> list[Fact]:
-    """The means over seeds and over any one or two axes, the plainest first, up to a limit."""
+    """The means over seeds and over any one or two axes, up to a limit: the plainest, and
+    those of the smallest tables, come first."""
     by_axes = defaultdict(list)
     for fact in facts:
         if abs(fact.value) < _LARGEST and not fact.is_setting:
@@ -74,10 +75,11 @@ def means(facts: Sequence[Fact]) -> list[Fact]:
     shapes = [_Shape(axes, own) for axes, own in by_axes.items() if len(own) > 1]
     plans = [(steps, shape, over) for shape in shapes for steps, over in shape.choices()]
     found: list[Fact] = []
-    for steps, shape, over in sorted(plans, key=lambda plan: (plan[0], len(plan[1].facts))):
+    for steps, shape, over in sorted(plans, key=lambda p: (p[0] >= 1, 4 ** p[0] * len(p[1].facts))):
         groups = shape.groups(over, min(MOST_MEANS, 2 * len(facts) + 2000) - len(found))
         found += filter(None, (_mean(group, over, steps) for group in groups))
-    return found
+    simple = (mean for mean in found if mean.steps < 2 and not mean.inputs[0].steps % 1)
+    return [*found, *islice(filter(None, map(_weighted_otherwise, simple)), MOST_MEANS // 8)]
 
 
 def _mean(group: list[Fact], over: tuple[int, ...], steps: float) -> Fact | None:
@@ -101,6 +103,22 @@ def _mean(group: list[Fact], over: tuple[int, ...], steps: float) -> Fact | None
         tuple(group),
         count,
         first.steps * (first.computed != "") + steps,
+    )
+
+
+def _weighted_otherwise(mean: Fact) -> Fact | None:
+    """Records weighted by the sizes that they state, or groups of samples all counted alike."""
+    inputs = mean.inputs
+    if len({fact.weight / (fact.count or 1) for fact in inputs}) == 1:
+        return None
+    name = "weighted" if any(fact.weight != 1 for fact in inputs) else "macro"
+    return replace(
+        mean,
+        value=sum(fact.value * fact.weight for fact in inputs) / sum(f.weight for f in inputs),
+        coordinates=(*mean.coordinates, Coordinate(CHOSEN, name)),
+        aliases=(*mean.aliases, name),
+        computed=f"{name} {mean.computed}",
+        steps=mean.steps + 0.25,
     )
 
 
@@ -129,10 +147,10 @@ def partial_mean(mean: Fact, inputs: Sequence[Fact]) -> Fact:
 
 def _samples(mean: Fact) -> Iterator[tuple[str, list[float]]]:
     """The values that a mean's spread may be of: all its inputs, or their means along one axis."""
-    if mean.inputs:
-        yield "", [fact.value for fact in mean.inputs]
+    if values := [fact.value for fact in mean.inputs] or list(mean.samples):
+        yield "", values
     over = [n for n, (_, label) in enumerate(mean.coordinates) if label == ALL]
-    for n in over if len(over) > 1 else ():
+    for n in over if len(over) > 1 and mean.inputs else ():
         groups = defaultdict(list)
         for fact in mean.inputs:
             groups[fact.coordinates[n]].append(fact.value)
@@ -141,8 +159,8 @@ def _samples(mean: Fact) -> Iterator[tuple[str, list[float]]]:
 
 
 def _widths(values: Sequence[float]) -> dict[str, float]:
-    count, centre = len(values), fmean(values)
-    squares = sum((value - centre) ** 2 for value in values)
+    count, centre = len(values), sum(values) / len(values)
+    squares = sum((value - centre) * (value - centre) for value in values)
     sample, population = sqrt(squares / (count - 1)), sqrt(squares / count)
     t = _T95[count - 2] if count - 2 < len(_T95) else 1.96 + 2.5 / (count - 1)
     return {
@@ -156,7 +174,7 @@ def _widths(values: Sequence[float]) -> dict[str, float]:
 
 
 def _summary(mean: Fact, kind: str, value: float) -> Summary:
-    computed = kind + mean.computed.removeprefix("mean")
+    computed = kind + mean.computed.partition("mean")[2]
     return Summary(kind, replace(mean, value=value, computed=computed))
 
 

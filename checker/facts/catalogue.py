@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from checker.evidence.batches import Flags, Indices
+from checker.evidence.batches import Flags, Indices, intern
 from checker.facts import kinds
 from checker.facts.fact import (
     ALL,
@@ -79,6 +79,13 @@ class Facts:
         )
         return self._coordinates.summed(axes * (places + 1))
 
+    @cached_property
+    def quantities(self) -> Indices:
+        """Equal for facts that measure the same thing."""
+        ids, _ = intern(id(fact.recorded.context) for fact in self._facts)
+        firsts = np.unique(ids, return_index=True)[1].tolist()
+        return intern(self._facts[n].quantity for n in firsts)[0][ids]
+
     def _having(self, test: Callable[[Coordinate], bool]) -> Flags:
         return self._coordinates.summed(self._coordinates.each(test)) > 0
 
@@ -95,6 +102,10 @@ class Facts:
     @cached_property
     def is_seed(self) -> Flags:
         return self._having(lambda own: own.axis == SEED and own.label != ALL)
+
+    @cached_property
+    def is_training(self) -> Flags:
+        return self._having(lambda own: "train" in coordinate_terms(own))
 
     @cached_property
     def has_spread(self) -> Flags:

@@ -15,7 +15,7 @@ from checker.facts.run_names import RunNames
 from checker.facts.series import Series, plain_name, read_series
 
 # Past this many values, the files with the most are let go.
-MOST_POINTS = 40_000
+MOST_POINTS, _FEWEST_POINTS = 40_000, 300
 # The smallest files, up to this many bytes in all, are read closely: with their bulk data, and
 # with every point of a curve up to the first of these lengths. For the others the second holds.
 _CLOSE_BYTES = 3 * MIB
@@ -52,6 +52,10 @@ class Collector:
         totals = list(zip(evidence, accumulate(file.size for file in evidence), strict=True))
         self._close = {file.path for file, total in totals if total <= _CLOSE_BYTES}
         self._sweep = {file.path for file, total in totals[_SWEEP_FILES:] if total > _SWEEP_BYTES}
+        # The other files share the room, so that little is gathered only to be let go.
+        self._most = MOST_POINTS // 8 if self._sweep else MOST_POINTS
+        others = len(evidence) - len(self._close) - len(self._sweep)
+        self._share = min(max(2 * self._most // max(others, 1), _FEWEST_POINTS), self._most)
         # The bulk of a log is progress bars and printed arrays.
         self._summed = self._close - {f.path for f in files if f.format in ("log", "transcript")}
 
@@ -73,7 +77,7 @@ class Collector:
         return earlier
 
     def finish(self, state: Pool) -> Facts:
-        _trim(state, MOST_POINTS // 8 if self._sweep else MOST_POINTS)
+        _trim(state, self._most)
         names = RunNames(*self._sources)
         files = sorted(state.series)
         recorded = [fact for file in files for fact in file_facts(file, state.series[file], names)]
@@ -84,16 +88,16 @@ class Collector:
 
     def _add(self, pool: Pool, file: str, named: Iterable[tuple[Context, Series]]) -> None:
         known, added = pool.series.setdefault(file, {}), 0
-        room = MOST_POINTS - pool.points.get(file, 0)
+        room = (MOST_POINTS if file in self._close else self._share) - pool.points.get(file, 0)
         for context, series in named:
-            if added > room:  # It would not fit even alone, so the rest need not be read.
-                _drop(pool, file)
-                return
             if earlier := known.get(context):
                 series = earlier.joined(series, self._longest(file))
                 added -= len(earlier.points)
             known[context] = series
             added += len(series.points)
+            if added > room:  # The rest need not be read.
+                _drop(pool, file)
+                return
         pool.points[file] = pool.points.get(file, 0) + added
         pool.total += added
         if pool.total > 2 * MOST_POINTS:

@@ -1,26 +1,26 @@
 """Gives each value of a file its coordinates: path, keys, and what tells its record apart."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
-from operator import attrgetter
 from pathlib import PurePosixPath
 
 from checker.evidence.entries import Context, Entry, Locator
 from checker.facts import kinds
-from checker.facts.fact import ALL, CHOSEN, POSITION, SEED, Coordinate, Fact
+from checker.facts.curves import order, positioned
+from checker.facts.fact import SEED, Coordinate, Fact
 from checker.facts.run_names import RunNames
 from checker.facts.series import Series
 from checker.facts.words import name_terms
+from checker.patterns import regex
 
 Coordinates = tuple[Coordinate, ...]
 
-_SEED = re.compile(
+_SEED = regex(
     r"(?i)(?<![a-z])(seed|fold|rep(?:eat|licate)?|split(?=\d)|random.state)[ _=-]?(\d+)(?![.\d])"
 )
-_COUNTER = re.compile(r"(?!(?:run|exp|trial)[_-]\d)(.*[A-Za-z]\d*)[_-](\d{1,4})")
+_COUNTER = regex(r"(?!(?:run|exp|trial)[_-]\d)(.*[A-Za-z]\d*)[_-](\d{1,4})")
 _LONGEST_FIELD = 12  # words
 
 
@@ -41,13 +41,27 @@ def file_facts(file: str, named: Mapping[Context, Series], runs: RunNames) -> It
         for record, (own, aliases) in zip(records, _identities(records), strict=True):
             where = *path, *own
             called = *aliases, *of_file, *runs.of(own)
+            weight = _size(record)
             for entry, series in record.values:
                 keys = _keys(entry.context.keys)
                 coordinates = _with_one_seed((*where, *keys))
                 names = called + runs.of(keys)
-                lines[coordinates].append((Fact(entry.value, entry, coordinates, names), series))
+                fact = Fact(entry.value, entry, coordinates, names, weight=weight)
+                lines[coordinates].append((fact, series))
     for line in lines.values():
-        yield from _positioned(line)
+        yield from positioned(line)
+
+
+def _size(record: _Record) -> float:
+    """How many samples a record says that it stands for."""
+    for entry, series in record.values:
+        if (
+            series.is_listed
+            and entry.value > 1
+            and kinds.is_count("".join(entry.context.keys[-1:]))
+        ):
+            return entry.value
+    return 1.0
 
 
 def _frames(file: str, named: Mapping[Context, Series]) -> Iterator[list[_Record]]:
@@ -61,7 +75,7 @@ def _frames(file: str, named: Mapping[Context, Series]) -> Iterator[list[_Record
             record = frame.get(place) or frame.setdefault(place, _Record(dict(fields)))
             record.values.append((Entry(value, file, context, locator), series))
     for frame in frames.values():
-        yield sorted(frame.values(), key=lambda record: _order(record.values[0][0].locator))
+        yield sorted(frame.values(), key=lambda record: order(record.values[0][0].locator))
 
 
 def _place(locator: Locator) -> object:
@@ -70,10 +84,6 @@ def _place(locator: Locator) -> object:
     if len(path) > 1 and isinstance(path[-1], int) and isinstance(path[-2], str):
         return locator.line, path[:-2], path[-1]
     return locator.line, path[:-1] if path and isinstance(path[-1], str) else path
-
-
-def _order(locator: Locator) -> tuple[int, ...]:
-    return locator.line or 0, *(step for step in locator.path if isinstance(step, int))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -94,7 +104,7 @@ def _identities(records: Sequence[_Record]) -> Iterator[tuple[Coordinates, tuple
     """The fewest fields that tell the records apart are coordinates. The others are aliases."""
     texts = _columns([record.fields for record in records])
     numbers = _columns([_whole_or_round(record) for record in records])
-    steps = [name for name in numbers if _is_step(name)]
+    steps = [name for name in numbers if kinds.is_step(name)]
     settings = [name for name in numbers if name_terms(name) in kinds.SETTINGS]
     # Coarse fields come first, so that method and seed are chosen, and not a name made of both.
     options = [(name, texts[name]) for name in sorted(texts, key=lambda n: len(set(texts[n])))]
@@ -138,17 +148,11 @@ def _whole_or_round(record: _Record) -> dict[str, str]:
         name: f"{name} {entry.value:.10g}"
         for entry, series in record.values
         if (entry.value.is_integer() or float(f"{entry.value:.3g}") == entry.value)
-        and series.length == len(series.points)
+        and series.is_listed
         and (name := entry.context.keys[-1] if entry.context.keys else "")
         and name_terms(name).isdisjoint(kinds.METRICS | kinds.STATISTICS)
         and (entry.value.is_integer() or name_terms(name).isdisjoint(kinds.REPLICATES))
     }
-
-
-@lru_cache(maxsize=1 << 12)
-def _is_step(name: str) -> bool:
-    terms = name_terms(name) - name_terms("global")
-    return len(terms) == 1 and terms <= kinds.STEPS
 
 
 @lru_cache(maxsize=1 << 16)
@@ -183,61 +187,3 @@ def _with_one_seed(coordinates: Coordinates) -> Coordinates:
     if not seeds:
         return coordinates
     return *(c for c in coordinates if c.axis != SEED), Coordinate(SEED, " ".join(seeds))
-
-
-def _positioned(line: list[tuple[Fact, Series]]) -> Iterator[Fact]:
-    """Values that nothing else tells apart are a list or a curve, and are told apart by place."""
-    facts = [fact for fact, _ in line]
-    whole = list({id(series): series for _, series in line}.values())
-    length, first = sum(series.length for series in whole), facts[0]
-    if length == 1:
-        yield first
-        return
-    repeats = not first.seed and any(
-        name_terms(key) & kinds.REPLICATES for key in first.recorded.context.keys[-2:]
-    )
-    if repeats and length == len(facts):
-        yield from (_at(fact, Coordinate(SEED, f"repeat {n}")) for n, fact in enumerate(facts, 1))
-        return
-    lowest, highest = (pick(facts, key=attrgetter("value")) for pick in (min, max))
-    best = lowest if first.quantity & kinds.LOWER_IS_BETTER else highest
-    for fact, name in ((lowest, "min"), (highest, "max")) if lowest is not highest else ():
-        names = (name, "best") if fact is best else (name,)
-        yield _at(replace(fact, steps=0.75), Coordinate(CHOSEN, name), *names)
-    if all(series.length == len(series.points) for series in whole):
-        yield from _listed(facts)
-        return
-    mean = float(f"{sum(series.total for series in whole) / length:.12g}")
-    summary = replace(first, value=mean, computed=f"mean over {length:,} values", count=length)
-    yield _at(replace(summary, steps=1.0), Coordinate(POSITION, ALL), "mean")
-    for fact, place in ((first, "1"), (facts[-1], "last")) if len(facts) > 1 else ():
-        yield _at(replace(fact, steps=0.5, count=0), *_position(place))
-
-
-def _listed(facts: Sequence[Fact]) -> Iterator[Fact]:
-    """Lists within lists have an axis for each index that varies."""
-    indices = [_order(fact.recorded.locator) for fact in facts]
-    if len(set(map(len, indices))) > 1 or len(set(indices)) < len(indices):
-        indices = [(n,) for n in range(len(facts))]
-    columns = [own for own in zip(*indices, strict=True) if len(set(own)) > 1]
-    ranks = [{index: n for n, index in enumerate(sorted(set(own)), 1)} for own in columns]
-    counted = any(_is_step(alias.rpartition(" ")[0]) for alias in facts[0].aliases)
-    for n, fact in enumerate(facts):
-        for depth, (column, rank) in enumerate(zip(columns, ranks, strict=True)):
-            place = rank[column[n]]
-            coordinate, *names = _position("last" if place == len(rank) else str(place), depth)
-
-            _at(fact, coordinate, *names, *([] if counted else [f"epoch {place}"]))
-            fact.steps += 0.0 if place == len(rank) else 0.5
-        yield fact
-
-
-def _position(label: str, depth: int = 0) -> tuple[Coordinate, str]:
-    name = {"1": "initial first", "last": "final"}.get(label, "")
-    return Coordinate(POSITION + "'" * depth, label), name
-
-
-def _at(fact: Fact, coordinate: Coordinate, *aliases: str) -> Fact:
-    fact.coordinates += (coordinate,)
-    fact.aliases += tuple(filter(None, aliases))
-    return fact

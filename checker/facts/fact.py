@@ -1,6 +1,6 @@
 """A fact: an entry, or a mean of entries, with its coordinates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -65,6 +65,10 @@ class Fact:
     count: int = 1
     # How many steps of aggregation or selection lie behind it. Each makes a match less convincing.
     steps: float = 0.0
+    # For the mean of a long series: its values.
+    samples: Sequence[float] = ()
+    # Its part in the other way of averaging, beside that by `count`.
+    weight: float = 1.0
 
     @property
     def entry(self) -> Entry:

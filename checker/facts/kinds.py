@@ -1,5 +1,7 @@
 """Words with a fixed meaning in the reporting of experiments, as stems."""
 
+from functools import lru_cache
+
 from checker.facts.words import MEAN, SPREAD, name_terms, stems
 
 REPLICATES = stems("seed fold rep replicate repeat repetition")
@@ -23,6 +25,7 @@ METRICS = LOWER_IS_BETTER | DISTINCT_METRICS | stems("score reward")
 EMPTY_NAMES = (
     STATISTICS | REPLICATES | stems("value score result metric standard raw data run final best")
 )
+_COUNTS = stems("n number count size support total test sample example item question prompt")
 SETTING_HOLDERS = stems(
     "config cfg configuration args arguments hparams hyperparameter hyperparams settings options"
 )
@@ -32,6 +35,22 @@ _SETTING_NAMES = (
     " width, noise, test_size, warmup_ratio, label_smoothing, seed, fold"
 )
 SETTINGS = frozenset(name_terms(name) for name in _SETTING_NAMES.split(","))
+
+
+@lru_cache(maxsize=1 << 12)
+def is_step(name: str) -> bool:
+    terms = name_terms(name) - name_terms("global")
+    return len(terms) == 1 and terms <= STEPS
+
+
+def may_be_condition(name: str) -> bool:
+    return not is_step(name) and name_terms(name).isdisjoint(METRICS | STATISTICS)
+
+
+@lru_cache(maxsize=1 << 12)
+def is_count(name: str) -> bool:
+    """Whether a name says how many samples its record stands for."""
+    return bool(terms := name_terms(name)) and terms <= _COUNTS
 
 
 def base(term: str) -> str:

@@ -11,6 +11,7 @@ from checker.evidence import SurveyedFile, read_lines
 from checker.facts.fact import Coordinate
 from checker.facts.kinds import SETTING_HOLDERS, base
 from checker.facts.words import name_terms, stems
+from checker.patterns import regex
 
 _LARGEST_NOTES = 1 << 20
 _MOST_FILES = 2_000
@@ -23,7 +24,7 @@ _MARKUP = r"""[\s*`"'/]{0,6}"""
 _NAME = r"(?P<name>[^|\"\n]{2,200})"
 # In order of authority: a definition at the start of a line, then one inside a sentence.
 _DEFINITIONS = tuple(
-    re.compile(pattern, re.IGNORECASE)
+    regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?:^[\W\d]{{0,12}}|[{{,]\s?[\"']){_RUN}{_MARKUP}(?:[:=|(–—]|->?|→){_MARKUP}{_NAME}",
         rf"{_RUN}{_MARKUP}\b(?:is|was|uses|used|trains|tests|runs)\s(?P<name>[^.,;\n]{{2,80}})",
@@ -31,13 +32,11 @@ _DEFINITIONS = tuple(
         rf"(?P<name>(?:\b[\w+-]{{1,30}} ){{1,4}})\({_MARKUP}{_RUN}{_MARKUP}\)",
     )
 )
-_OPENS_SECTION = re.compile(rf"^[\W\d]{{0,12}}{_RUN}\W*$", re.IGNORECASE)
-_ASSIGNMENT = re.compile(
-    r"""([A-Za-z_][\w.]{0,40})["']?\s?[:=]\s{0,4}["']?([^"',\n{}\[\]]{1,60})"""
-)
+_OPENS_SECTION = regex(rf"^[\W\d]{{0,12}}{_RUN}\W*$", re.IGNORECASE)
+_ASSIGNMENT = regex(r"""([A-Za-z_][\w.]{0,40})["']?\s?[:=]\s{0,4}["']?([^"',\n{}\[\]]{1,60})""")
 _NAMING_KEYS = stems("name label method model title description variant algorithm approach")
 _CONFIGURATION = SETTING_HOLDERS | stems("params meta metadata")
-_RESULT = re.compile(r"[-+]?\d*\.\d{3,}")
+_RESULT = regex(r"[-+]?\d*\.\d{3,}")
 
 
 class RunNames:

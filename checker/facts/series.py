@@ -1,7 +1,9 @@
 """Series: the values that a file records under one name, gathered while batches stream past."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from operator import attrgetter
@@ -11,12 +13,13 @@ import numpy as np
 
 from checker.evidence.batches import Batch, Flags, Indices, intern
 from checker.evidence.entries import Context, Locator
+from checker.facts import kinds
 
 # More objects than this with the same keys are samples, and not results.
 MOST_RECORDS = 400
 # A field with more different texts than this names samples, and not groups of them.
 _MOST_GROUPS = 30
-_MOST_GROUP_FIELDS = 4
+_MOST_GROUP_FIELDS, _MOST_LEVELS = 4, 12
 _FEWEST_SAMPLES = 10
 _MOST_QUOTED = 100
 _TRUTH = ("true", "false")
@@ -33,6 +36,12 @@ class Series(NamedTuple):
     length: int
     total: float
     points: tuple[SeriesPoint, ...]
+    # All its values, if its file is read closely.
+    values: "array[float]"
+
+    @property
+    def is_listed(self) -> bool:
+        return self.length == len(self.points)
 
     def joined(self, later: "Series", longest: int) -> "Series":
         length, points = self.length + later.length, self.points + later.points
@@ -40,7 +49,7 @@ class Series(NamedTuple):
             value = attrgetter("value")
             kept = {points[0], min(points, key=value), max(points, key=value), points[-1]}
             points = tuple(point for point in points if point in kept)
-        return Series(length, self.total + later.total, points)
+        return Series(length, self.total + later.total, points, self.values + later.values)
 
 
 Fields = tuple[tuple[str, str], ...]
@@ -74,9 +83,9 @@ def read_series(batch: Batch, longest: int, quoted: frozenset[str] | None) -> It
         own = [contexts[n] for n in used.tolist()]
         if not most and own:
             group_ids, own = intern(_grouped(own))
-            own_ids = group_ids[own_ids]
+            own_ids, own = _by_condition(batch, indices[chosen], group_ids[own_ids], own)
         for context, members in zip(own, _split(indices[chosen], own_ids, len(own)), strict=True):
-            yield context, _series(batch, members, most)
+            yield context, _series(batch, members, most, whole=bulk)
 
 
 def plain_name(text: str) -> str:
@@ -97,14 +106,14 @@ def _split(indices: Indices, ids: Indices, count: int) -> Iterator[list[int]]:
     return (ordered[start:end] for start, end in zip([0, *ends], ends, strict=False))
 
 
-def _series(batch: Batch, indices: list[int], longest: int) -> Series:
+def _series(batch: Batch, indices: list[int], longest: int, whole: bool) -> Series:
     values = list(map(batch.values.item, indices))
     places: Sequence[int] = range(len(values))
     if len(values) > longest:
         extremes = values.index(min(values)), values.index(max(values))
         places = sorted({0, *extremes, len(values) - 1})
     points = tuple(SeriesPoint(values[n], batch.locator(indices[n])) for n in places)
-    return Series(len(values), sum(values), points)
+    return Series(len(values), sum(values), points, array("d", values if whole else ()))
 
 
 def _grouped(contexts: Sequence[Context]) -> list[Context]:
@@ -122,6 +131,37 @@ def _grouped(contexts: Sequence[Context]) -> list[Context]:
         return Context(keys, fields, " ".join(keys))
 
     return [group(context.keys, coarse(context.fields)) for context in contexts]
+
+
+def _by_condition(
+    batch: Batch, indices: Indices, ids: Indices, groups: list[Context]
+) -> tuple[Indices, list[Context]]:
+    """Divide groups by numeric conditions, such as a size: each of its levels is run as often."""
+    key_ids, keys = intern(group.keys for group in groups)
+    records = np.unique(batch.records[indices], return_inverse=True)[1]
+    for key, members in zip(
+        keys, _split(np.arange(len(ids)), key_ids[ids], len(keys)), strict=True
+    ):
+        if len(members) != records.max() + 1 or not key or not kinds.may_be_condition(key[-1]):
+            continue
+        values = batch.values[indices[members]]
+        levels, level_ids, counts = np.unique(values, return_inverse=True, return_counts=True)
+        balanced = 1 < len(levels) <= _MOST_LEVELS and counts.min() >= max(5, 0.95 * counts.max())
+        if (
+            not balanced
+            or levels.tolist() == [0, 1]
+            or any(key[-1] in dict(g.fields) for g in groups)
+        ):
+            continue
+        of_record = np.zeros(len(members), np.intp)
+        of_record[records[members]] = level_ids
+        pairs, finer = np.unique(ids * len(levels) + of_record[records], return_inverse=True)
+        if len(pairs) <= MOST_RECORDS * len(keys):
+            labels = [(key[-1], f"{level:.10g}") for level in levels]
+            parts = (divmod(pair, len(levels)) for pair in pairs.tolist())
+            groups = [replace(groups[n], fields=(*groups[n].fields, labels[k])) for n, k in parts]
+            ids = finer
+    return ids, groups
 
 
 def _shares(
@@ -142,5 +182,5 @@ def _shares(
     for (keys, name, labels), given in answers.items():
         if len(given) >= _FEWEST_SAMPLES:
             first = SeriesPoint(float(given[0][1]), batch.locator(given[0][0]))
-            share = Series(len(given), sum(answer for _, answer in given), (first,))
+            share = Series(len(given), sum(answer for _, answer in given), (first,), array("d"))
             yield Context((*keys, name), labels, name), share

@@ -1,12 +1,12 @@
 """The named signs of what kind of number a claim is. All patterns are for lower-case text."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from checker.paper.claims import Claim
 from checker.paper.document import Block
+from checker.patterns import regex
 
 _REACH = 60
 _PARAMETER = (
@@ -73,7 +73,7 @@ _PATTERNS = {
     },
 }
 _SIGNS = {
-    part: [(name, re.compile(pattern)) for name, pattern in patterns.items()]
+    part: [(name, regex(pattern)) for name, pattern in patterns.items()]
     for part, patterns in _PATTERNS.items()
 }
 _OF_SHAPE = (

@@ -6,13 +6,16 @@ import numpy as np
 
 from checker.evidence.batches import Floats
 from checker.facts import Fact
+from checker.facts.fact import POSITION
 from checker.scoring.rival.readings import Reading
 from checker.scoring.scores import Discrepancy
+from checker.scoring.value_matches import DECOYS
 
 # Scores. The operating points strict, balanced and broad lie just below the first three.
 PINNED, TIED, WEAK, REFUSED = 0.6, 0.3, 0.1, 0.0
 _LONGEST_NAME = 120
 _LONGEST_FIELD = 50
+_PLACES = {"1": "first value", "last": "last value", "min": "lowest value", "max": "highest value"}
 
 
 @dataclass
@@ -25,6 +28,11 @@ class Finding:
     described: Fact | None = None
     discrepancy: Discrepancy = ""
     cause: str = ""
+    is_derived: bool = False
+    # A discrepancy that rests on a sentence's words alone.
+    is_misprint: bool = False
+    # Whether the claim's own words point to something else than what it matches.
+    is_opposed: bool = False
     # The values that the search would have accepted as readily, in the paper's unit. The decoy
     # test asks how many of the printed number's neighbours are among them.
     freedom: Floats = field(default_factory=lambda: np.zeros(0))
@@ -32,6 +40,11 @@ class Finding:
     @property
     def is_certain(self) -> bool:
         return self.score >= PINNED
+
+    def is_beyond_chance(self, reading: Reading) -> bool:
+        """Whether it is certain, and passes the decoy test."""
+        steps = np.rint((self.freedom - reading.claim.value) / reading.step)
+        return self.is_certain and not np.isin(steps, DECOYS).any()
 
 
 def supported(score: float, fact: Fact, remark: str, freedom: Floats) -> Finding:
@@ -65,4 +78,11 @@ def name(fact: Fact) -> str:
     fields = ", ".join(f"{key} {text}".strip() for key, text in telling)
     text = f"{keys or 'a number'} [{fields}]" if fields else keys or "a number"
     text = f"{text[:_LONGEST_NAME]}{'…' * (len(text) > _LONGEST_NAME)} in {entry.file}"
-    return f"the {fact.computed}, starting with {text}" if fact.computed else text
+    places = [
+        own.label
+        for own in fact.coordinates
+        if own.axis.startswith(POSITION) and own.label.isalnum()
+    ]
+    if places and not fact.computed:
+        return f"the {_PLACES.get(places[-1], f'value no. {places[-1]}')} of {text}"
+    return f"the {fact.computed} (first: {text})" if fact.computed else text

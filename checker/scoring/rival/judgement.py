@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from checker.facts import Facts
 from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.cells import AlignedTable
-from checker.scoring.rival.derived_lines import derived_lines
 from checker.scoring.rival.findings import PINNED, TIED, Finding, supported
 from checker.scoring.rival.operands import Operand
-from checker.scoring.rival.prose import Prose
+from checker.scoring.rival.prose.passages import Prose
+from checker.scoring.rival.prose.repeats import repeats
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.sheets import Sheet, grids
-from checker.scoring.rival.spreads import follow_means, mean_of
+from checker.scoring.rival.spreads import follow_means, mean_of, named_mean
+from checker.scoring.rival.tables.cells import AlignedTable
+from checker.scoring.rival.tables.derived_lines import derived_lines
+from checker.scoring.rival.tables.sheets import Sheet, grids
 from checker.scoring.rival.vocabulary import Vocabulary
 
 
@@ -37,11 +37,16 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
                 )
             found[index] = finding
 
-    def add_spreads(claims: Iterable[Claim]) -> None:
+    def add_spreads(claims: list[Claim]) -> None:
         pairs = [(claim, means[claim.index]) for claim in claims if claim.index in means]
         for claim, mean in pairs:
             if found[mean.index].score < found[claim.index].score or found[claim.index].discrepancy:
                 del found[claim.index]
+        pairs += [
+            (claim, mean)
+            for claim in claims
+            if found[claim.index].score < TIED and (mean := named_mean(paper, claim))
+        ]
         followed = follow_means(paper, pairs, found, facts)
         add({n: own for n, own in followed.items() if not _is_settled(found[n])})
 
@@ -53,13 +58,14 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
         for line in derived_lines(sheet, operands):
             add({grid[spot].index: own for spot, own in line.items()})
             operands.update((spot, operand(grid[spot])) for spot in line)
-    for claims in _by_block(cells):
+    for claims in _passages(paper, cells):
         add_spreads(claims)
     prose = Prose(paper, vocabulary, {claim.index: operand(claim) for claim in cells})
-    for claims in _by_block(claim for claim in paper.claims if not claim.table):
+    for claims in _passages(paper, [claim for claim in paper.claims if not claim.table]):
         add(prose.findings(claims))
         add_spreads(claims)
-    return _alike([found[claim.index] for claim in paper.claims], paper)
+    add(repeats(paper, found))
+    return [found[claim.index] for claim in paper.claims]
 
 
 def _is_settled(finding: Finding) -> bool:
@@ -74,23 +80,14 @@ def _is_label(paper: Paper, claim: Claim) -> bool:
     return not cell or cell.header or (cell.column == 0 and len(row) > 1)
 
 
-def _by_block(claims: Iterable[Claim]) -> Iterable[list[Claim]]:
-    blocks = defaultdict(list)
+def _passages(paper: Paper, claims: Iterable[Claim]) -> Iterable[list[Claim]]:
+    """The claims of each table, paragraph or list."""
+    passages: list[list[Claim]] = []
     for claim in claims:
-        blocks[claim.block].append(claim)
-    return blocks.values()
-
-
-def _alike(findings: list[Finding], paper: Paper) -> list[Finding]:
-    """Where the text repeats a number with fewer words, it has the verdict of the full mention."""
-    settled = {
-        (claim.text, id(finding.source)): finding
-        for claim, finding in zip(paper.claims, findings, strict=True)
-        if finding.score >= PINNED and Reading(claim).digits >= 2.5
-    }
-    return [
-        replace(settled.get((claim.text, id(finding.source)), finding))
-        if finding.score == TIED and not claim.table
-        else finding
-        for claim, finding in zip(paper.claims, findings, strict=True)
-    ]
+        last = passages[-1][-1].block if passages else -1
+        between = paper.blocks[last : claim.block + 1]
+        if last == claim.block or (last >= 0 and all(own.kind == "item" for own in between)):
+            passages[-1].append(claim)
+        else:
+            passages.append([claim])
+    return passages

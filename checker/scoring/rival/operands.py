@@ -37,7 +37,10 @@ class Operand(NamedTuple):
         printed = Fact(
             claim.value,
             Entry(claim.value, claim.position.file, context, Locator(claim.position.line)),
-            (Coordinate(POSITION, str(claim.block)), *(Coordinate("label", own) for own in labels)),
+            (
+                Coordinate(POSITION, f"table {claim.block}"),
+                *(Coordinate("label", own) for own in labels),
+            ),
             (paper.blocks[claim.block].name, place.caption[:200] if place else ""),
         )
         exact = reading.scaled(finding.described.value) if finding.described else claim.value
@@ -116,7 +119,7 @@ class Derivation(NamedTuple):
             return Finding(REFUSED, reason, None, fact, "contradicted", wrong[0].cause)
         score = min(PINNED, *(finding.score for finding in found))
         reason = doubtful if score < PINNED else f"is the {self.text}, of values that are recorded"
-        return Finding(score, reason, fact, fact, freedom=np.array(freedom))
+        return Finding(score, reason, fact, fact, is_derived=True, freedom=np.array(freedom))
 
     def inconsistency(self, reading: Reading) -> Finding:
         fact = self._fact(self.as_printed, [operand.printed for operand in self.operands])

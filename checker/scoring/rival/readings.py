@@ -2,25 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from math import log
+from math import log, log10
 
 import numpy as np
 
 from checker.evidence.batches import Flags, Floats, Indices
 from checker.facts import Fact, Facts
 from checker.paper.claims import Claim
+from checker.patterns import regex
+from checker.scoring.rival import units
 from checker.scoring.value_matches import last_digit
 
-_SECONDS = {
-    "ms|milliseconds?": 1e-3,
-    "s|secs?|seconds?": 1.0,
-    "mins?|minutes?": 60.0,
-    "h|hrs?|hours?": 3600.0,
-}
-_SPREAD = re.compile(r"[\s%]*(?:±|\+/?[-−])")
-_RECORDED_UNIT = re.compile(
-    r"(?i)(?:(?<![a-z])(ms|millis\w*)|(?<!per.)(?<![a-z])(?:secs?|seconds))\b"
-)
+_SPREAD = regex(r"[\s%]*(?:±|\+/?[-−])")
 
 
 class Reading:
@@ -29,14 +22,19 @@ class Reading:
         # Past twelve digits, the order of a sum matters.
         self.step = max(last_digit(claim), 1e-12 * abs(claim.value))
         self.tolerance = 0.5 * self.step * (1 + 1e-6)
+        # How far around it other values are counted, to judge what chance can do.
+        self.reach = max(20 * self.step, 0.15 * abs(claim.value))
         self.has_spread = bool(_SPREAD.match(claim.sentence, claim.end))
-        self._seconds = _seconds(claim)
-        # What a recorded value may have been multiplied by.
-        self.factors = tuple(dict.fromkeys(self._factors()))
         figures = re.sub(r"\D", "", claim.text).lstrip("0")
         # How much a match says. 1.000 says little more than 1 does.
         zeros = min(len(figures) - len(figures.rstrip("0")), 1 if figures[:1] in "15" else 2)
         self.digits = min(len(figures.rstrip("0")) + 0.65 * zeros, 5.0)
+        self._room = max(20, 2 * abs(claim.value) / self.step)
+        self._roundness = min(min(len(figures), 5) - self.digits, 1.5)
+        self._units = units.printed_units(claim)
+        self._seconds = units.seconds(["mins" if own == "min" else own for own in self._units])
+        # What a recorded value may have been multiplied by.
+        self.factors = tuple(dict.fromkeys(self._factors()))
 
     def _factors(self) -> Iterator[float]:
         claim = self.claim
@@ -51,13 +49,14 @@ class Reading:
             # A share may be recorded in per cent, and a drop with its sign.
             yield from (0.01,) if abs(claim.value) < 1 and not claim.percent else ()
             yield from () if claim.table else (-1.0, -100.0)[: 1 + claim.percent]
+            yield from units.metric_factors(self._units)
         if self._seconds:
-            yield from (recorded / self._seconds for recorded in (1.0, 1e-3))
+            yield from (recorded / self._seconds for recorded in (1.0, 1e-3, 1e-6, 60.0))
 
     def around(self, facts: Facts, gap: float) -> Indices:
         ends = self.claim.value - gap, self.claim.value + gap
         found = [facts.between(*sorted(end / k for end in ends)) for k in self.factors]
-        return np.unique(np.concatenate(found))
+        return np.array(sorted(set(np.concatenate(found).tolist())), np.intp)
 
     def matches(self, facts: Facts) -> Indices:
         found = self.around(facts, self.tolerance)
@@ -68,10 +67,16 @@ class Reading:
         return found
 
     def _keeps_unit(self, fact: Fact) -> bool:
-        context = fact.recorded.context
-        unit = _RECORDED_UNIT.search(" ".join((*context.keys[-1:], context.unit)))
-        factor = (1e-3 if unit and unit[1] else 1.0) / self._seconds
-        return not unit or abs(fact.value * factor - self.claim.value) <= self.tolerance
+        unit = units.recorded_seconds(fact)
+        converted = fact.value * unit / self._seconds
+        return abs(converted - self.claim.value) <= self.tolerance or not unit
+
+    def surprise(self, others: Floats) -> float:
+        """How unlikely it is, in digits, that one of so many values has this one by chance."""
+        reach = self.reach / self.step
+        places = np.rint((self.scalings(others) - self.claim.value) / self.step)
+        crowd = len(set(places[abs(places) <= reach].tolist()) - {0})
+        return min(log10(min(2 * reach, self._room) / (crowd + 0.5)) - self._roundness, 3.5)
 
     def prints(self, value: float) -> bool:
         return any(abs(value * k - self.claim.value) <= self.tolerance for k in self.factors)
@@ -104,13 +109,3 @@ class Reading:
         # The file may be the one that rounds.
         figures = len(f"{scaled:.10e}".partition("e")[0].rstrip("0")) - 1
         return figures < 2 or float(f"{printed:.{figures}g}") != float(f"{scaled:.10g}")
-
-
-def _seconds(claim: Claim) -> float:
-    """The length of the claim's unit of time, or 0."""
-    labels = " ".join(claim.table.row_labels + claim.table.column_labels) if claim.table else ""
-    after = claim.sentence[claim.end : claim.end + 14]
-    for names, seconds in _SECONDS.items():
-        if re.match(rf"\s?(?:{names})\b", after) or re.search(rf"\((?:{names})\)", labels):
-            return seconds
-    return 0.0

@@ -58,7 +58,8 @@ class RivalScorer:
         state.matched[found] = state.occurs[found] = True
         claims = np.unique(found[found % len(STEPS) == 0] // len(STEPS)).tolist()
         readings = (Reading(self._paper.claims[index]) for index in claims)
-        firsts = [plain[reading.printing(batch.values[plain]).argmax()] for reading in readings]
+        with np.errstate(all="ignore"):
+            firsts = [plain[reading.printing(batch.values[plain]).argmax()] for reading in readings]
         state.first.update(zip(claims, batch.entries(firsts) if firsts else (), strict=True))
 
     def merge(self, earlier: Collected, later: Collected) -> Collected:

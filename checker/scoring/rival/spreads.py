@@ -1,23 +1,22 @@
 """A spread or an interval follows the record of its mean."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import sqrt
 
 import numpy as np
 
 from checker.facts import Facts, Summary, interval_ends, kinds, spreads
-from checker.facts.words import stems
+from checker.facts.words import SPREAD, name_terms, stems
 from checker.paper.claims import Claim, Paper
+from checker.patterns import regex
 from checker.scoring.rival.findings import PINNED, Finding, discrepant, name, supported
 from checker.scoring.rival.readings import Reading
 
 _STORED = "stored"
 _PLAIN = _STORED, "sample standard deviation", "standard deviation", "standard error"
 _UNCERTAINTIES = stems("error uncertainty unc sigma pm") | kinds.INTERVALS
-_OTHER_KINDS = re.compile(
-    r"(?i)bootstrap|\bCIs?\b|confidence|interval|IQR|quartile|\b2\s?[σS]|range"
-)
+_OTHER_KINDS = regex(r"(?i)bootstrap|\bCIs?\b|confidence|interval|IQR|quartile|\b2\s?[σS]|range")
 
 
 def mean_of(paper: Paper, claim: Claim) -> Claim | None:
@@ -41,6 +40,24 @@ def mean_of(paper: Paper, claim: Claim) -> Claim | None:
     return None
 
 
+def _is_end(claim: Claim) -> bool:
+    return claim.notation.role.startswith("range")
+
+
+def named_mean(paper: Paper, claim: Claim) -> Claim | None:
+    """The number before one that a word calls a spread, as in a column "SD"."""
+    place, before = claim.table, paper.claims[claim.index - 1]
+    words = place.column_labels[-1:] if place else [claim.sentence[: claim.start][-25:]]
+    if not claim.index or SPREAD not in name_terms(" ".join(words)) or before.block != claim.block:
+        return None
+    beside = (
+        before.table.row == place.row
+        if before.table and place
+        else before.sentence == claim.sentence
+    )
+    return before if beside and claim.notation.role == before.notation.role == "value" else None
+
+
 def _options(claim: Claim, mean: Claim, found: Finding, facts: Facts) -> list[Summary]:
     """The stored and computed spreads of the mean's fact, and of its copies in other files."""
     own = found.described or found.source
@@ -59,12 +76,12 @@ def _options(claim: Claim, mean: Claim, found: Finding, facts: Facts) -> list[Su
         for n in dict.fromkeys([number, *twins[:50]])
         if facts[n].quantity == own.quantity
         or (sure and not own.quantity.isdisjoint(facts[n].terms))
-        if (sure and abs(facts.values[n] - own.value) <= 2e-4 * abs(own.value))
+        if sure
         or (facts.distances(number)[n] <= 6 and facts[n].computed and not own.computed)
         or n == number
     ]
     stored = [facts[other] for n in twins for other in facts.companions(n)]
-    if claim.notation.role == "spread":
+    if not _is_end(claim):
         wanted = [
             f for f in stored if f.is_spread or {kinds.base(t) for t in f.terms} & kinds.INTERVALS
         ]
@@ -80,6 +97,14 @@ def _options(claim: Claim, mean: Claim, found: Finding, facts: Facts) -> list[Su
     return [Summary(_STORED, fact) for fact in stored] + [
         s for n in twins for s in compute(facts[n])
     ]
+
+
+def _is_rescaled(reading: Reading, stored: float) -> bool:
+    """Whether a spread may be another kind than the stored one, where no seeds can tell."""
+    steps = [own for n in (2, 3, 4, 5, 10) for own in (sqrt(n), sqrt(n / (n - 1)), sqrt(n) / 1.96)]
+    return any(
+        reading.prints(stored * own) or reading.prints(stored / own) for own in (*steps, 1.96)
+    )
 
 
 def follow_means(
@@ -104,7 +129,7 @@ def follow_means(
         reading, of_mean = readings[claim.index], found[mean.index]
         ranked = sorted(options[claim.index], key=lambda summary: -usual[summary.kind])
         # Of so many ways to take a spread one may fit by chance, unless it is plain or recurs.
-        telling = claim.notation.role != "spread" or reading.digits >= 3
+        telling = _is_end(claim) or reading.digits >= 3
         credible = (s for s in ranked if telling or s.kind in _PLAIN or usual[s.kind] > 1)
         if own := [summary.fact for summary in credible if summary in matching[claim.index]]:
             remark = f"which goes with {mean.text}"
@@ -114,8 +139,11 @@ def follow_means(
         elif ranked and claim.notation.role == "spread" and not matching[claim.index]:
             best = ranked[0]
             plain = best.kind == _STORED and not _OTHER_KINDS.search(claim.context)
+            plain &= len(ranked) > len(_PLAIN) or not _is_rescaled(reading, best.fact.value)
             proven = usual[best.kind] >= max(2, len(pairs) / 4)
-            certain = of_mean.score >= PINNED or of_mean.discrepancy
+            # In prose, a mean that several records share may have been taken for the wrong one.
+            alone = claim.table or len(set(facts.values[Reading(mean).matches(facts)].tolist())) < 2
+            certain = (of_mean.is_certain and alone) or of_mean.discrepancy
             if certain and (plain or proven) and all(reading.differs(s.fact) for s in ranked[:1]):
                 findings[claim.index] = finding = discrepant(reading, best.fact)
                 finding.cause = of_mean.cause

@@ -24,6 +24,7 @@ from checker.facts.words import (
     stems,
 )
 from checker.paper.claims import Paper
+from checker.patterns import regex
 
 Grades = NDArray[np.float32]
 _Words = tuple[Word, ...]
@@ -34,11 +35,11 @@ BASELINE = stem("baseline")
 _CACHED_GRADES = 4_000_000
 _SPEAKS_OF = dict.fromkeys(stems("faster slower speedup"), stems("time latency throughput"))
 _SPEAKS_OF |= dict.fromkeys(stems("b β coefficient"), stems("estimate coef"))
-_ABBREVIATION = re.compile(r"\(([A-Z][A-Za-z-]{1,9})\)")
-_MARKED_OURS = re.compile(r"([\w-]+)\s?\((?:ours|proposed)\)", re.IGNORECASE)
-_CONJUNCTION = re.compile(r"\s?(?:and|or|&)\s?")
+_ABBREVIATION = regex(r"\(([A-Z][A-Za-z-]{1,9})\)")
+_MARKED_OURS = regex(r"([\w-]+)\s?\((?:ours|proposed)\)", re.IGNORECASE)
+_CONJUNCTION = regex(r"\s?(?:and|or|&)\s?")
 # "We train a CNN" and "after training" name no split.
-_VERB = re.compile(
+_VERB = regex(
     r"(?i)(?:(?<=\bwe )|(?<=\bto ))(?:train|test)\b|\b(?:train|test)(?:ed|s)\b|(?<=after )training"
 )
 

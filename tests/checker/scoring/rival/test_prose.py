@@ -98,3 +98,62 @@ def test_a_nested_list_item_takes_its_subject_from_the_item_above(tmp_path):
         "\\end{itemize}\\end{itemize}"
     )
     assert certified(check(tmp_path, text, FILES)) == ["0.853"]
+
+
+def test_neighbours_say_which_of_two_unnamed_quantities_is_meant(tmp_path):
+    pairs = {"x0": (0.874, 0.912), "k_pos": (0.381, 0.402), "k_neg": (0.623, 0.655)}
+    files = {"r.json": {name: {"dv": a, "dq": b} for name, (a, b) in pairs.items()}}
+    text = "The sensitivities are largest for x0 (0.87), then k neg (0.62) and k pos (0.38)."
+    assert certified(check(tmp_path, text, files)) == ["0.87", "0.62", "0.38"]
+
+
+def test_a_match_that_chance_cannot_explain_needs_no_name(tmp_path):
+    files = {"fit.json": {"wamp": 11.4312}}
+    assert certified(check(tmp_path, "Write amplification is 11.43.", files)) == ["11.43"]
+
+
+@pytest.mark.parametrize("printed", ["0.853", "0.912"])
+def test_a_repeated_gain_has_the_verdict_of_its_calculation(tmp_path, printed):
+    cells = table(
+        "Method & Accuracy & Recall", "Baseline & 0.701 & 0.602", f"Mixup & {printed} & 0.771"
+    )
+    gain = f"{(float(printed) - 0.701) / 0.00701:.1f}"
+    text = f"Augmentation gives a relative accuracy gain of {gain}\\%.\n\n{cells}\n\n"
+    text += (
+        f"Mixup has an accuracy of {printed} and the baseline 0.701, a relative gain of {gain}\\%."
+    )
+    first, last = (own for own in check(tmp_path, text, FILES) if own.text == gain)
+    assert (first.verdict, first.rival) == (last.verdict, last.rival)
+    assert (first.verdict == "certified") == (printed == "0.853") != bool(first.rival)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "phrase", "printed"),
+    [
+        ("latency_us", 913.2, "a latency of {} ms", "0.913"),
+        ("latency_minutes", 152.4, "a latency of {} hours", "2.54"),
+        ("strength", 304.6, "a strength of {} MPa", "0.305"),
+        ("memory", 132_958_000, "a memory of {} MB", "126.8"),
+        ("throughput", 224_612, "a throughput of {} thousand", "224.6"),
+    ],
+)
+def test_metric_prefixes_are_followed(tmp_path, key, value, phrase, printed):
+    text = f"Mixup has {phrase.format(printed)}."
+    assert certified(check(tmp_path, text, {"r.json": {"mixup": {key: value}}})) == [printed]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Cutout is right on 17 (87.2\\%) of the hard accuracy tests.",
+        "With an accuracy like that of Cutout, the prevalence is 0.872.",
+        "The accuracy is 0.872.",
+    ],
+)
+def test_a_number_of_another_or_an_open_kind_is_not_accused(tmp_path, sentence):
+    assert [own.rival for own in check(tmp_path, sentence, FILES)] == [None]
+
+
+def test_a_number_close_to_the_one_thing_that_it_names_is_contradicted(tmp_path):
+    (claim,) = check(tmp_path, "Cutout has an accuracy of 0.872.", FILES)
+    assert (claim.score.discrepancy, claim.rival) == ("contradicted", 0.9124)

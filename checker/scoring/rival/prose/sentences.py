@@ -5,23 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from checker.paper.claims import Claim, Paper
+from checker.patterns import regex
 from checker.scoring.rival.vocabulary import Mention, Vocabulary
 
 Weighted = list[tuple[Mention, float]]
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+_SENTENCE_END = regex(r"(?<=[.!?])\s+(?=[A-Z])")
 # Words with at least this weight are the number's own.
 OWN = 0.5
 # Down to this weight they may be shared with an earlier number; below it they are another's.
 SHARED = 0.21
+# The weight of the words for the run that a change starts from.
+STARTING = 0.95
 _REACH = 500  # characters on each side
 
-_TAIL_END = re.compile(
-    r"[,;:()\[\]—–/=]|\.\s|\b(?:and|or|vs|versus|while|whereas|but|compared|than|over|against"
+_TAIL_END = regex(
+    r"[,;:()\[\]—–/]|=(?=\W{0,3}$)|\.\s|\b(?:and|or|vs|versus|while|whereas|but|compared|than|over|against"
     r"|from|to|which|relative|outperform\w*|followed)\b"
 )
-_GLOSS = re.compile(r"\([A-Za-z][\w +-]{0,20}\)")
-_CLAUSE = re.compile(r";|\b(?:while|whereas|but|although|followed by)\b")
+_GLOSS = regex(r"\([A-Za-z][\w +-]{0,20}\)")
+_CLAUSE = regex(r";|\b(?:while|whereas|but|although|followed by)\b")
 _VERSUS = (
     r"\b(?:than|over|unlike|versus|against|compared (?:to|with)|relative to|outperform\w*|beat\w*"
     r"|exceed\w*|surpass\w*)\b"
@@ -31,9 +34,9 @@ _RELATED = (
     r"|trail(?:s|ed)?)\b"
 )
 _REPORTING = r"(?:has|gives|gave|gets|(?:achiev|reach|obtain|attain|yield|scor|rais)(?:es|s|ed))"
-_COMPARED = re.compile(rf"{_VERSUS}[^,;]*")
+_COMPARED = regex(rf"{_VERSUS}[^,;]*")
 # The other party of a comparison, when the sentence then returns to its subject.
-_ASIDE = re.compile(
+_ASIDE = regex(
     rf"(?:{_VERSUS}|{_RELATED})(?:[^,().%]|\.(?!\d)){{1,80}}?"
     rf"(?:,(?! (?:which|whose)\b)|\b(?:with|by|reaching|achieving|and {_REPORTING})\b)"
     rf"|\b(?:instead of|rather than|to the(?= baseline)) (?:[\w+-]+ ){{1,3}}{_REPORTING}\b"
@@ -41,13 +44,14 @@ _ASIDE = re.compile(
     r"|, (?:inspired by|based on|which [a-z]+s)\b[^,.]{1,60},"
     rf"|\b(?:extends|follows|replaces|modifies) [^,.]{{1,40}}? and {_REPORTING}\b"
 )
-_LIST_GAP = re.compile(r"[\s%]*(?:[a-z]{1,7}\s*)?(?:,\s*and|,|and|vs\.?|versus|/|against)\s*")
-_REPLACED = re.compile(
+_LIST_GAP = regex(r"[\s%]*(?:[a-z]{1,7}\s*)?(?:,\s*and|,|and|vs\.?|versus|/|against)\s*")
+_REPLACED = regex(
     r"\b(?:replacing|swapping|(?:switching|moving|going) from) (.{1,40}?) (?:with|by|for|to) ",
     re.IGNORECASE,
 )
-_REMOVAL = re.compile(r"\b(?:remov|ablat|without|w/o)", re.IGNORECASE)
-_STARTING_POINT = re.compile(r"\bfrom\s+(?:\w+\s+)?$")
+_REMOVAL = regex(r"\b(?:remov|ablat|without|w/o)", re.IGNORECASE)
+_TO = regex(r"\s?(?:\w{1,7} )?to ")
+_STARTING_POINT = regex(r"\bfrom\s+(?:\w+\s+)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +72,8 @@ class Wording:
     far: Weighted
     # The numbers that it is listed with, as in "0.9 and 0.8", itself included.
     listed: tuple[Claim, ...]
+    # Whether it is the first number of "from A to B".
+    is_start: bool
 
 
 def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> Iterator[Wording]:
@@ -81,12 +87,13 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
         stops = _stops(text, [g for g in around if g is group or not _is_condition(g[0])])
         position = next(i for i, stop in enumerate(stops) if stop.claims == group)
         near = list(_attach(text, mentions, stops, position))
-        if _STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start):
+        is_start = bool(_STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start))
+        if is_start:
             before = text[max(0, group[0].start - _REACH) : group[0].start]
-            near += [(mention, 0.95) for mention in vocabulary.mentions(_starting_run(before))]
+            near += [(mention, STARTING) for mention in vocabulary.mentions(_starting_run(before))]
         for item in paper.parent_items(group[0].block):
             near += [(mention, OWN) for mention in vocabulary.mentions(item.text)]
-        wording = Wording(_strongest(iter(near)), far, _series(text, stops, position))
+        wording = Wording(_strongest(iter(near)), far, _series(text, stops, position), is_start)
         yield from [wording] * len(group)
 
 
@@ -165,6 +172,8 @@ def _attach(
     stop = stops[position]
     series = _series(text, stops, position)
     first = next(i for i, other in enumerate(stops) if other.claims[0] is series[0])
+    # Both ends of "from A to B" have the words before it.
+    first -= bool(first and _TO.fullmatch(text, stops[first - 1].end, stops[first].start))
     lead = stops[first - 1].tail_end if first else 0
     lead = max([lead, *(found.end() for found in _CLAUSE.finditer(text, lead, stop.start))])
     asides = [found.span() for found in _ASIDE.finditer(text, 0, stop.start)]

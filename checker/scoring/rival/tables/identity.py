@@ -9,8 +9,8 @@ from checker.evidence.batches import Flags
 from checker.facts import kinds
 from checker.facts.fact import coordinate_terms
 from checker.facts.words import NO, stems
-from checker.scoring.rival.alignment import PINNING, Placement
-from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
+from checker.scoring.rival.tables.alignment import PINNING, Placement
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
 # One label fits better than another from this share of a word on.
 MARGIN = 0.25
@@ -103,7 +103,14 @@ class Identity:
                 if sheet.readings[other].claim.value == sheet.readings[spot].claim.value:
                     continue
                 line, lead = sheet.line(other, side), self._preference(spot, hit.fact, other, side)
-                if lead < -MARGIN:
+                example = hit.support[side].example if hit.support[side].pins else -1
+                # A word that fits the whole line no better says nothing about one of its cells.
+                held = (
+                    example >= 0
+                    and other not in self._hits
+                    and line.fit[example] < line.fit[hit.fact]
+                )
+                if lead < -MARGIN and not held:
                     return f"that fits “{line.label}” better"
                 if lead <= 0 and side == ROW and row.terms != line.terms:
                     tied.append(other)

@@ -1,6 +1,5 @@
 """A table as the alignment sees it: a grid of values, and how well each label names each fact."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -12,6 +11,7 @@ from checker.evidence.batches import Indices
 from checker.facts import Facts, kinds
 from checker.facts.words import OURS, SPREAD, stems
 from checker.paper.claims import Claim, Paper
+from checker.patterns import regex
 from checker.scoring.rival.readings import Reading
 from checker.scoring.rival.vocabulary import Grades, Vocabulary
 
@@ -27,8 +27,8 @@ _CHANGE, _ONE_SEED = 0.45, 2.7
 _CROWDING = 1.0
 _UNFIT = np.float32(3)
 _OF_MEANS = stems("mean seeds folds")
-_REMOVED = re.compile(r"^[−–-] ?(?=[^\W\d])")
-_CITATION = re.compile(r"\[[^\]]*\]|\((?:[^()]*\d{4}[a-z]?|m?s|secs?|mins?|%|[↑↓])\)")
+_REMOVED = regex(r"^[−–-] ?(?=[^\W\d])")
+_CITATION = regex(r"\[[^\]]*\]|\((?:[^()]*\d{4}[a-z]?|m?s|secs?|mins?|%|[↑↓])\)")
 
 
 class SheetLine:
@@ -124,7 +124,7 @@ def _matches(reading: Reading, facts: Facts) -> Indices:
 
 def _digits(reading: Reading, facts: Facts) -> float:
     """What a match is worth. Where many facts lie close to a value, it is worth fewer digits."""
-    crowd = len(np.unique(facts.values[reading.around(facts, 10 * reading.step)]))
+    crowd = len(set(facts.values[reading.around(facts, 10 * reading.step)].tolist()))
     return max(reading.digits - _CROWDING * log10(1 + crowd / 10), min(reading.digits, 1.0))
 
 

@@ -9,11 +9,12 @@ from statistics import median
 import numpy as np
 
 from checker.facts import Fact, kinds, partial_mean
+from checker.facts.catalogue import FAR
 from checker.facts.fact import POSITION
 from checker.facts.words import SPREAD
-from checker.scoring.rival.alignment import PINNING, Placement
-from checker.scoring.rival.identity import MARGIN, Identity
-from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
+from checker.scoring.rival.tables.alignment import PINNING, Placement
+from checker.scoring.rival.tables.identity import MARGIN, Identity
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
 # As shares of the value: what another way of averaging explains, and what is another quantity.
 _NEARLY, _FAR = 0.02, 0.8
@@ -54,6 +55,44 @@ class Rivals:
             and self._is_summed_alike(spot, free[-1], example)
         )
 
+    def is_elsewhere(self, spot: Spot, number: int) -> bool:
+        """Whether a cell's value is recorded under fitting names in another kind of file.
+
+        A table may take one row from there. That is no accident, and no exchange of siblings.
+        """
+        sheet, facts, miss = self._sheet, self._facts, self._misses[spot].fact
+        fact, described = facts[number], facts[miss]
+        return bool(
+            sheet.digits[spot] >= 3.3
+            and not fact.steps
+            and fact.quantity & described.quantity
+            and facts.changes(miss)[number] == FAR
+            and facts.distances(miss)[number] > 3
+            and all(
+                sheet.line(spot, side).fit[number] >= sheet.line(spot, side).fit[miss] - 1
+                for side in SIDES
+            )
+        )
+
+    def is_extreme(self, spot: Spot, number: int) -> bool:
+        """Whether a fact is the highest or lowest along an axis that the labels leave open.
+
+        The best setting of one method need not be that of the others.
+        """
+        sheet, facts, miss = self._sheet, self._facts, self._misses[spot].fact
+        if facts.changes(miss)[number] != 1 or sheet.named(spot, number) < sheet.named(spot, miss):
+            return False
+        pairs = zip(facts[number].coordinates, facts[miss].coordinates, strict=True)
+        axis = next(own.axis for own, other in pairs if own != other)
+        along = facts.siblings(number, axis)
+        values, fits = (
+            [own.value for own in along],
+            {sheet.named(spot, facts.number(own)) for own in along},
+        )
+        return (
+            len(along) > 3 and len(fits) == 1 and facts.values[number] in (min(values), max(values))
+        )
+
     def suits(self, spot: Spot, number: int) -> bool:
         """Whether a fact is of the kind that the labels ask for, and none is far better named."""
         sheet, fact = self._sheet, self._facts[number]
@@ -64,7 +103,8 @@ class Rivals:
         splits = (row.terms | column.terms) & kinds.SPLITS
         if splits and fact.split and fact.terms.isdisjoint(splits):
             return False
-        if self._facts.is_repeat[number] and fact.seed and sheet.is_of_means:
+        by_seed = not kinds.REPLICATES.isdisjoint(row.terms | column.terms)
+        if self._facts.is_repeat[number] and fact.seed and sheet.is_of_means > by_seed:
             return False
         alike = self._facts.distances(number) <= 8
         return bool(sheet.named(spot, number) >= (row.fit + column.fit)[alike].max() - 1.1)

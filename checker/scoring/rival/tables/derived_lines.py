@@ -7,11 +7,11 @@ import numpy as np
 
 from checker.facts.words import MEAN
 from checker.scoring.rival import operands as formulas
-from checker.scoring.rival.changes import CHANGES
 from checker.scoring.rival.findings import PINNED, Finding
 from checker.scoring.rival.operands import Derivation, Formula, Operand
+from checker.scoring.rival.prose.changes import CHANGES
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.sheets import COLUMN, ROW, Sheet, Spot
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, Sheet, Spot
 
 # For each cell of the line that is worked out, one of its operands.
 _Term = list[Operand | None]
@@ -32,14 +32,40 @@ def derived_lines(sheet: Sheet, operands: Mapping[Spot, Operand]) -> Iterator[di
             rules = _rules(operands, side, number, spots, readings, MEAN in line.terms)
             outcomes = [_apply(rule, terms, spots, sheet) for rule, terms in rules]
             given, missed = max(outcomes, key=lambda own: len(own[0]), default=({}, {}))
+            doubted = {}
+            for spot, own in missed.items() if said and given else ():
+                reading = sheet.readings[spot]
+                others = [o for o in _rebased(own, spot, operands) if o.gives(reading)]
+                if alike := [o for o in others if side == COLUMN and _is_alike(o, own)]:
+                    given[spot] = alike[0]
+                elif not others and own.misses(reading):
+                    doubted[spot] = own.inconsistency(reading)
             digits = sum(sheet.readings[spot].digits for spot in given)
-            if len(given) < len(missed) or digits < (2 if said else 7):
+            if len(given) < len(missed.keys() - given) or digits < (2 if said else 7):
                 continue
             found = {s: own.finding(sheet.readings[s]) for s, own in given.items()}
-            for spot, own in missed.items() if said and len(given) > 2 else ():
-                if own.misses(sheet.readings[spot]):
-                    found[spot] = own.inconsistency(sheet.readings[spot])
+            found |= doubted if len(given) > max(2, len(doubted)) else {}
             yield {s: own for s, own in found.items() if s in unexplained or own.score >= PINNED}
+
+
+def _is_alike(one: Derivation, other: Derivation) -> bool:
+    """Whether the operands' columns, and the innermost labels of their rows, are the same."""
+    contexts = ([o.printed.recorded.context for o in own.operands] for own in (one, other))
+    return all(
+        (a.keys, a.fields[-1:]) == (b.keys, b.fields[-1:]) for a, b in zip(*contexts, strict=True)
+    )
+
+
+def _rebased(
+    usual: Derivation, spot: Spot, operands: Mapping[Spot, Operand]
+) -> Iterator[Derivation]:
+    """A calculation with one operand exchanged: a row may have a baseline of its own."""
+    places = [at for at, operand in operands.items() if any(operand is o for o in usual.operands)]
+    for n, kept in enumerate(usual.operands) if len(usual.operands) == len(places) == 2 else ():
+        side = ROW if places[0][ROW] == places[1][ROW] else COLUMN
+        for at, other in operands.items():
+            if at[side] == places[0][side] and at != spot and other is not kept:
+                yield Derivation(usual.formula, (other, kept) if n else (kept, other))
 
 
 def _apply(
@@ -48,7 +74,8 @@ def _apply(
     """The cells that a rule gives, and those that it does not."""
     outcome: tuple[dict[Spot, Derivation], dict[Spot, Derivation]] = {}, {}
     for spot, *cells in zip(spots, *terms, strict=True):
-        if all(cells):
+        value = sheet.readings[spot].claim.value
+        if all(cell and (cell.printed.value != value or len(cells) > 2) for cell in cells):
             derivation = Derivation(formula, tuple(cells))
             outcome[not derivation.gives(sheet.readings[spot])][spot] = derivation
     return outcome

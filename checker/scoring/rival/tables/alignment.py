@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
 _STARTS, _ROUNDS = 5, 6
 # Other cells with this many matched digits pin a line.

@@ -3,7 +3,6 @@
 import numpy as np
 
 from checker.evidence.batches import Floats
-from checker.scoring.rival.alignment import PINNING, Placement, align
 from checker.scoring.rival.findings import (
     PINNED,
     REFUSED,
@@ -14,9 +13,10 @@ from checker.scoring.rival.findings import (
     name,
     supported,
 )
-from checker.scoring.rival.identity import MARGIN, Identity
-from checker.scoring.rival.rivals import Rivals
-from checker.scoring.rival.sheets import COLUMN, ROW, SIDES, Sheet, Spot
+from checker.scoring.rival.tables.alignment import PINNING, Placement, align
+from checker.scoring.rival.tables.identity import MARGIN, Identity
+from checker.scoring.rival.tables.rivals import Rivals
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
 # Digits, backing and words that a match needs in all.
 _CONVINCING = 5.0
@@ -35,12 +35,12 @@ class AlignedTable:
         for side in (COLUMN, ROW):
             for line in self._sheet.lines[side].values():
                 wrong = [found[spot] for spot in line.spots if found[spot].discrepancy]
-                if len(wrong) > max(1, len(line.spots) / 2) and (right := wrong[0].described):
+                if len(wrong) > max(1, len(line.spots) / 2):
                     moved = all(finding.source for finding in wrong)
                     cause = (
                         f"The {_LINE_NAMES[side]} “{line.label}” of {self._sheet.name} "
                         f"{'holds other values than' if moved else 'differs from'} "
-                        f"its record in {right.recorded.file}."
+                        f"its record{_files(wrong)}."
                     )
                     for finding in wrong:
                         finding.cause = cause
@@ -52,20 +52,25 @@ class AlignedTable:
         found = self._matched(spot, hit) if hit else Finding()
         if not miss or found.discrepancy or reading.prints(facts[miss.fact].value):
             return found
+        if hit and miss.support[ROW].pins and self._rivals.is_extreme(spot, hit.fact):
+            fact, remark = facts[hit.fact], "the highest or lowest of its kind"
+            return supported(PINNED, fact, remark, np.zeros(0)) if found.score >= WEAK else found
         if hit and found.score >= TIED:
             # A match outside the table's pattern stands if it is as well named and no accident.
             lead = sheet.named(spot, hit.fact) - sheet.named(spot, miss.fact)
             plain = reading.digits >= 3 and facts.steps[hit.fact] <= facts.steps[miss.fact]
             plain &= facts.is_seed[hit.fact] <= facts.is_seed[miss.fact]
             if (lead > -MARGIN and (plain or hit.backing >= PINNING)) or hit.backing >= 4:
-                mixed = (
-                    lead < MARGIN and not hit.backing and facts.changes(miss.fact)[hit.fact] == 1
+                twins = (
+                    facts.changes(miss.fact)[hit.fact] == 1
+                    or facts.distances(miss.fact)[hit.fact] <= 3
                 )
+                mixed = lead < MARGIN and not hit.backing and twins
                 if mixed and miss.support[ROW].digits > 2 * PINNING:
                     remark = f"the rest of its row goes with {name(facts[miss.fact])}"
                     return supported(TIED, facts[hit.fact], remark, found.freedom)
                 return found
-        if not self._rivals.is_pinned(spot):
+        if not self._rivals.is_pinned(spot) or (hit and self._rivals.is_elsewhere(spot, hit.fact)):
             return found
         described = facts[miss.fact]
         subset = self._rivals.named_subset(spot)
@@ -108,6 +113,9 @@ class AlignedTable:
             return None
         fact, other, held = self._facts[hit.fact], self._facts[better], hit.support[side].pins
         clear = names.is_clear(spot, side, better) and rivals.suits(spot, better)
+        # Keys seldom say just what a heading does, so a line of a key that fits in part stands.
+        if fact.quantity != other.quantity and self._sheet.line(spot, side).coverage(hit.fact):
+            clear &= names.is_printed(better) or fact.split != other.split
         if held and not clear and not names.is_printed(better):
             return None
         alone = held or rivals.is_alone(spot, better, hit.support[1 - side].example)
@@ -122,3 +130,10 @@ class AlignedTable:
             return self._facts.values[[hit.fact]]
         appeal = self._sheet.appeal(spot, hit.support[1 - free[0]].example)
         return self._facts.values[np.flatnonzero(appeal >= appeal[hit.fact] - MARGIN)]
+
+
+def _files(findings: list[Finding]) -> str:
+    """The file that holds all the right values, if one does."""
+    entries = [finding.described.entry for finding in findings if finding.described]
+    files = {own.file for entry in entries for own in entry.inputs or (entry,)}
+    return f" in {files.pop()}" if len(files) == 1 else ""

@@ -1,19 +1,23 @@
 """Gains, drops and ratios in prose: of which two numbers, and by which formula."""
 
-import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
 
 from checker.facts import kinds
 from checker.facts.words import split_words, stems
+from checker.patterns import regex
 from checker.scoring.rival import operands as formulas
 from checker.scoring.rival.findings import Finding
 from checker.scoring.rival.operands import Derivation, Operand
+from checker.scoring.rival.prose.pairs import IN_SENTENCE, NEARBY, Pair
 from checker.scoring.rival.readings import Reading
 
-# Two numbers, after how readily they come to mind.
-Pair = tuple[float, Operand, Operand]
-IN_SENTENCE, NEARBY = 100.0, 50.0
-_NAMED = 0.45
+# By so much the words may name two other numbers better.
+_NAMED = 0.7
+# The surprise that a calculation needs whose numbers are not printed nearby, and one that accuses.
+_UNLIKELY, _ACCUSING = 1.0, 2.3
 
 _UP = stems("increase higher rise larger greater boost")
 _DOWN = stems("reduce reduction decrease drop lower cut fall less fewer saving smaller")
@@ -21,10 +25,11 @@ _BETTER = stems("improve improvement gain outperform better exceed beat surpass"
 _RATIO = stems("ratio speedup faster slower factor overhead")
 CHANGES = _UP | _DOWN | _BETTER | _RATIO
 CHANGES |= stems("difference diff gap delta change relative worse margin pp point degradation")
-CHANGES |= stems("cost within lose behind ahead advantage below above")
-_TIMES = re.compile(r"\s?(?:×|x\b|times|-?fold)")
-_OUT_OF = re.compile(r"\d(?:\s?/\s?| (?:\w+ )?(?:out )?of (?:the )?)\d")
-_SIGNED = re.compile(r"[+−-]\d")
+CHANGES |= stems("cost within lose behind ahead advantage below above lead")
+CHANGES |= stems("add shrink narrow widen slowdown lift deficit penalty shift grow decline")
+_TIMES = regex(r"\s?(?:×|x\b|times|-?fold)")
+_OUT_OF = regex(r"\d(?:\s?/\s?| (?:\w+ )?(?:out )?of (?:the )?)\d")
+_SIGNED = regex(r"[+−-]\d")
 
 
 def change_word(reading: Reading, reach: int = 60) -> str:
@@ -65,13 +70,13 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
         yield Derivation(fall, (low, high)), not up
 
 
-def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
+def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
     word = change_word(reading) or ("share" if _OUT_OF.search(reading.claim.sentence) else "")
     if not word:
         return None
     options = [
         (apt, rank, n, derivation)
-        for n, (rank, *pair) in enumerate(pairs)
+        for n, (rank, *pair) in enumerate(chain(*pairs))
         for derivation, apt in _derivations(reading, word, *pair)
     ]
     giving = [option for option in options if option[3].gives(reading)]
@@ -82,9 +87,18 @@ def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
     if rank < NEARBY and any(rank + _NAMED < own[1] < NEARBY for own in options):
         return None
     if apt:
-        others = [own for apt, r, m, own in options if apt and r >= rank and m != n]
-        return derivation.finding(reading, [o.as_recorded for o in others if not o.gives(reading)])
+        others = (own for apt, r, m, own in options if apt and r >= rank and m != n)
+        freedom = [own.as_recorded for own in others if not own.gives(reading)]
+        surprise = reading.surprise(np.array(freedom))
+        finding = derivation.finding(reading, freedom)
+        needed = 0 if rank >= NEARBY else _ACCUSING if finding.discrepancy else _UNLIKELY
+        return finding if surprise >= needed else None
     # The change was divided by the wrong one of the two.
     right = next(own for apt, _, m, own in reversed(options) if apt and m == n)
-    clear = rank == IN_SENTENCE and reading.digits >= 3 and right.misses(reading)
+    clear = (
+        rank == IN_SENTENCE
+        and change_word(reading, 25)
+        and reading.digits >= 3
+        and right.misses(reading)
+    )
     return right.inconsistency(reading) if clear else None
