@@ -104,6 +104,15 @@ class Facts:
         return self._having(lambda own: own.axis == SEED and own.label != ALL)
 
     @cached_property
+    def is_whole(self) -> Flags:
+        return np.asarray((self.values % 1 == 0) & (self.values > 1) & (self.steps == 0))
+
+    @cached_property
+    def is_count(self) -> Flags:
+        counted = self._having(lambda own: not kinds.TOTALS.isdisjoint(coordinate_terms(own)))
+        return np.asarray(self.is_whole & counted)
+
+    @cached_property
     def is_training(self) -> Flags:
         return self._having(lambda own: "train" in coordinate_terms(own))
 

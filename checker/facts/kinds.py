@@ -25,7 +25,8 @@ METRICS = LOWER_IS_BETTER | DISTINCT_METRICS | stems("score reward")
 EMPTY_NAMES = (
     STATISTICS | REPLICATES | stems("value score result metric standard raw data run final best")
 )
-_COUNTS = stems("n number count size support total test sample example item question prompt")
+TOTALS = stems("n number count size support total")
+_COUNTS = TOTALS | stems("test sample example item question prompt")
 SETTING_HOLDERS = stems(
     "config cfg configuration args arguments hparams hyperparameter hyperparams settings options"
 )

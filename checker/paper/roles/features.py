@@ -13,7 +13,7 @@ _PARAMETER = (
     r"(?:learning.rates?|\blr|decay(?: rate)?|dropout(?: rate)?|momentum|temperature|top.[pk]"
     r"|threshold|cut.?off|toleranc|clip|smoothing|warm.?up|penalt|regulari[sz]|guidance|cfg|scale"
     r"|step.size|budget|sparsit|noise|probabilit|utili[sz]ation|nominal|quantile|percentile"
-    r"|significance|hyper.?param|\bepsilon|\balpha|\bbeta|\blambda|\bgamma)\w*"
+    r"|significance|constant|prior|criteri|hyper.?param|\bepsilon|\balpha|\bbeta|\blambda|\bgamma)\w*"
 )
 _METRIC = (
     r"\b(?:acc|f1|au[cpr]|loss|error|score|precision|recall|r?mse|mae|r²|perplex|ppl|bleu|rouge"
@@ -37,12 +37,15 @@ _PATTERNS = {
         "method chapter": r"method|set.?up|setting|implementation|approach|background|preliminar",
         "results chapter": r"result|finding|discussion|conclusion|abstract|summary",
         "related work": r"related|prior work|literature|background|future",
+        "introduction": r"introduction|motivation",
     },
     "before": {
         "parameter before": rf"{_PARAMETER}(?: \S{{1,3}})?(?: (?:of|is|was|at|to))?"
         rf"[ :=(∈{{\[]*{_NUMBERS}$|(?:[αβγλτεϵη][₁₂]?|\bwd) ?[=∈] ?[{{\[(]?{_NUMBERS}$",
         "chosen value": r"\b(?:set (?:\S+ ){0,3}(?:to|at)|fixed (?:\S+ ){0,3}(?:to|at)"
         r"|defaults?(?: of| to)?|we use a?|us(?:ing|es?|ed)(?: an?| the)?|(?:top|bottom|first|last)"
+        r"|(?:adopt|assum|impos|chos|requir)\w* (?:\S+ ){0,3}(?:of|at)|rated at"
+        r"|(?:capp|clipp)ed (?:at|to)"
         rf"|target(?: of)?)[ -]{_NUMBERS}$|\{{{_NUMBERS}$",
         "level to reach": r"(?:\bto (?:reach|achieve|hit|exceed)|(?:at which|when|until) "
         rf"(?:\S+ ){{1,4}}(?:reach|exceed)\w*) {_NUMBERS}$",
@@ -50,7 +53,8 @@ _PATTERNS = {
         "metric before": rf"{_METRIC}[^,;]{{0,25}}$",
         "change before": r"(?:\b(?:by|from|vs\.?|had|only|above|\w+(?:ed|ing|s) an?)|% to|[+→]) ?$",
         "source before": r"(?:literature|published|reported (?:by|in|value)|reference value"
-        r"|prior work|previous (?:work|stud)|original paper)[^;]{0,30}$",
+        r"|prior work|previous (?:work|stud)|original paper"
+        r"|(?:accepted|canonical|textbook|known) value)[^;]{0,30}$",
     },
     "after": {
         "confidence level": r"^[ -]?(?:\w+ ){0,2}(?:ci|cis|confidence|credible|intervals?|hdi)\b",
@@ -63,13 +67,24 @@ _PATTERNS = {
     "sentence": {
         "outcome words": _OUTCOME,
         "procedure words": r"\b(?:we (?:use|set|train|sample|fix|evaluate|apply|choose|define|vary)"
-        r"|optimi[sz]er|adamw?\b|sgd|batch.size|swe(?:pt|ep)|grid|initiali[sz]|splits?\b|defin)",
+        r"|optimi[sz]er|adamw?\b|sgd|batch.size|swe(?:pt|ep)|grid|initiali[sz]|splits?\b|defin"
+        r"|we (?:adopt|assume|generate|simulate|inject|add|keep|hold|reserve|retain|run|draw))",
+        "cited source": r"et al\.?,? (?:[(\[]\d+\w?[)\]] )?(?:\w+ )?"
+        r"(?:show|report|f[oi]u?nd|estimat|achiev)|^(?:published|previous|prior|earlier|recent) "
+        r"(?:\w+ )?(?:work|stud|estimat|result|report)",
+        "citation": r"et al\b|, (?:19|20)\d\d\w?[);]|\[\d+(?:, ?\d+)*\]",
+        "own work": r"\b(?:we|our|this (?:work|paper|study)|propos)",
         "aim words": r"\b(?:aims?|expect|hypothes[ie]|criteri|should|would|will|if|goal|must)",
     },
     "labels": {
         "parameter label": r"\(literature|hyper.?param|search space"
         r"|^(?:default|range|setting|bounds|nominal|learning rate|lr|weight decay)$",
         "cited label": r"literature|published|reported|\bpaper\b|reference value",
+    },
+    # A table's corner, its caption and the column's labels.
+    "heading": {
+        "parameter label": r"(?:^(?:hyper.?)?parameter|^setting|hyper.?param|configuration|set.?up)"
+        r".*\| (?:values?|settings?|default)$",
     },
 }
 _SIGNS = {
@@ -89,11 +104,17 @@ _OF_SHAPE = (
     "only round neighbours",
     "repeats a cell",
     "repeats a label",
+    "plain method prose",
 )
 _SETTING_WORDS = frozenset(
     ["parameter before", "parameter after", "chosen value", "level to reach", "confidence level"]
 )
-FEATURES = (*(name for patterns in _PATTERNS.values() for name in patterns), *_OF_SHAPE)
+_OF_RESULTS = frozenset(["outcome words", "metric before", "change before", "change after"])
+_FOLDED = "cited source", "citation", "own work"
+FEATURES = (
+    *{name: None for patterns in _PATTERNS.values() for name in patterns if name not in _FOLDED},
+    *_OF_SHAPE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +132,9 @@ def describe(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[frozenset
     precise = {(claim.block, claim.sentence) for claim in claims if not _is_round(claim)}
     described = []
     for claim in claims:
-        worded = frozenset[str]().union(*_worded(claim, headings[claim.block]))
+        worded = _resolved(
+            frozenset[str]().union(*_worded(claim, headings[claim.block], blocks[claim.block]))
+        )
         digits = len(_significant(claim))
         shape = (
             _is_round(claim),
@@ -126,17 +149,35 @@ def describe(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[frozenset
             not claim.table and (claim.block, claim.sentence) not in precise,
             not claim.table and claim.text in in_cells,
             not claim.table and claim.text in in_labels,
+            not claim.table
+            and bool(worded & {"method section", "method chapter"})
+            and not worded & {"results section", "results chapter", *_OF_RESULTS},
         )
         held = {name for name, holds in zip(_OF_SHAPE, shape, strict=True) if holds}
         described.append(worded | held)
     return described
 
 
-def _worded(claim: Claim, headings: _Headings) -> Iterator[frozenset[str]]:
+def _resolved(signs: frozenset[str]) -> frozenset[str]:
+    """The words of a result say nothing where it is another's, or the number is named a setting."""
+    background = signs & {"introduction", "related work"} and "own work" not in signs
+    if "cited source" in signs or (background and "citation" in signs):
+        signs = signs - _OF_RESULTS - {"introduction"} | {"source before"}
+    if signs & _SETTING_WORDS:
+        signs -= {"outcome words"}
+    return signs.difference(_FOLDED)
+
+
+def _worded(claim: Claim, headings: _Headings, block: Block) -> Iterator[frozenset[str]]:
     yield _found("section", headings.section)
     yield _found("chapter", headings.chapter)
     if claim.table:
+        corner = next((cell.text[:40] for row in block.rows[:1] for cell in row), "")
         yield _found("labels", " | ".join(claim.table.column_labels))
+        yield _found(
+            "heading",
+            f"{corner} | {claim.table.caption[:80]} | {' '.join(claim.table.column_labels)}",
+        )
     if len(claim.sentence) > claim.end - claim.start:
         yield _found("sentence", claim.sentence)
         yield _found("before", claim.sentence[max(0, claim.start - _REACH) : claim.start])

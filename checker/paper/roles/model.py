@@ -26,7 +26,8 @@ def find_roles(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[Role]:
 
 def _role(features: frozenset[str]) -> Role:
     weights = _weights()
-    if weights["intercept"] + sum(weights[name] for name in sorted(features)) <= 0:
+    # A new feature has no weight until the papers have been read to fit it.
+    if weights["intercept"] + sum(weights.get(name, 0) for name in sorted(features)) <= 0:
         return "result"
     # Too few cited and other numbers are labelled to fit their kinds.
     return "cited" if features & _OF_CITED else "other" if features & _OF_OTHER else "setting"

@@ -18,6 +18,8 @@ from checker.scoring.rival.readings import Reading
 _NAMED = 0.7
 # The surprise that a calculation needs whose numbers are not printed nearby, and one that accuses.
 _UNLIKELY, _ACCUSING = 1.0, 2.3
+# So much more, where no word says that a number is a change.
+_UNSAID = 1.2
 
 _UP = stems("increase higher rise larger greater boost")
 _DOWN = stems("reduce reduction decrease drop lower cut fall less fewer saving smaller")
@@ -28,7 +30,7 @@ CHANGES |= stems("difference diff gap delta change relative worse margin pp poin
 CHANGES |= stems("cost within lose behind ahead advantage below above lead")
 CHANGES |= stems("add shrink narrow widen slowdown lift deficit penalty shift grow decline")
 _TIMES = regex(r"\s?(?:×|x\b|times|-?fold)")
-_OUT_OF = regex(r"\d(?:\s?/\s?| (?:\w+ )?(?:out )?of (?:the )?)\d")
+_POINTS = regex(r"(?i)[\s-]?(?:pp|(?:percentage[ -])?points?|absolute)\b")
 _SIGNED = regex(r"[+−-]\d")
 
 
@@ -48,20 +50,22 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
     """What a number may be of two others, and whether that goes the way that its word says."""
     high, low = sorted(pair, key=lambda operand: -operand.printed.value)
     percent, negative = reading.claim.percent, reading.claim.value < 0
-    if percent and not high.step and _OUT_OF.search(reading.claim.sentence):
+    counts = not high.step and high.exact.is_integer() and low.exact.is_integer()
+    if percent and counts:
         yield Derivation(formulas.SHARE, (low, high)), True
-    if word == "share":
+    if not word and (percent or reading.digits < 3):
         return
     if word == "times" or (word in _RATIO and not percent):
         yield from ((Derivation(formulas.RATIO, own), True) for own in ((high, low), (low, high)))
     if word == "times":
         return
     ordered, size = (low, high) if negative else (high, low), max(high.exact, -low.exact)
+    in_points = bool(_POINTS.match(reading.claim.sentence, reading.claim.end))
     if not percent or 1 < size <= 100:
         yield Derivation(formulas.DIFFERENCE, ordered), True
-    if size <= 1:
+    if size <= 1 and (percent or in_points or abs(reading.claim.value) > 1):
         yield Derivation(formulas.POINTS, ordered), True
-    if percent:
+    if percent and not in_points:
         quantity = (high.finding.described or high.printed).quantity
         higher_is_better = quantity & kinds.DISTINCT_METRICS - kinds.LOWER_IS_BETTER
         up = word in _UP or (word in _BETTER and bool(higher_is_better))
@@ -71,9 +75,7 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
 
 
 def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
-    word = change_word(reading) or ("share" if _OUT_OF.search(reading.claim.sentence) else "")
-    if not word:
-        return None
+    word = change_word(reading)
     options = [
         (apt, rank, n, derivation)
         for n, (rank, *pair) in enumerate(chain(*pairs))
@@ -84,7 +86,7 @@ def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
         return None
     apt, rank, n, derivation = max(giving, key=lambda option: option[:2])
     # The words must not point to two other numbers.
-    if rank < NEARBY and any(rank + _NAMED < own[1] < NEARBY for own in options):
+    if rank < NEARBY and word and any(rank + _NAMED < own[1] < NEARBY for own in options):
         return None
     if apt:
         others = (own for apt, r, m, own in options if apt and r >= rank and m != n)
@@ -92,6 +94,7 @@ def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
         surprise = reading.surprise(np.array(freedom))
         finding = derivation.finding(reading, freedom)
         needed = 0 if rank >= NEARBY else _ACCUSING if finding.discrepancy else _UNLIKELY
+        needed += 0 if word or (rank == IN_SENTENCE and reading.claim.percent) else _UNSAID
         return finding if surprise >= needed else None
     # The change was divided by the wrong one of the two.
     right = next(own for apt, _, m, own in reversed(options) if apt and m == n)

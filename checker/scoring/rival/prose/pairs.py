@@ -10,7 +10,7 @@ from checker.paper.claims import Claim
 from checker.patterns import regex
 from checker.scoring.rival.operands import Operand
 from checker.scoring.rival.prose.naming import Naming
-from checker.scoring.rival.prose.sentences import SHARED
+from checker.scoring.rival.prose.sentences import OWN, SHARED
 
 # Two numbers, after how readily they come to mind: the fit of their names, or one of these.
 Pair = tuple[float, Operand, Operand]
@@ -35,7 +35,18 @@ def printed_pairs(
             comparable = one.quantity == other.quantity or len(one.terms ^ other.terms) <= 4
         if comparable:
             yield IN_SENTENCE if inside == 2 else NEARBY + inside, operands[a], operands[b]
-    yield from ((IN_SENTENCE, a, b) for a, b in combinations(_counts(naming), 2))
+    counts = list(_counts(naming))
+    yield from ((IN_SENTENCE, a, b) for a, b in combinations(counts, 2))
+    if claim.percent:
+        # A share is of a count in the sentence, or of one that it names, and of some total.
+        facts = naming.facts
+        whole = np.flatnonzero(facts.is_whole & (naming.near >= OWN))
+        parts = [*(facts.number(own.printed) for own in counts), *naming.best_named(_FACTS, whole)]
+        for total in naming.best_named(_NEAREST, np.flatnonzero(facts.is_count)):
+            for n, part in enumerate(parts):
+                rank = naming.fit.item(part) + naming.fit.item(total) - 10 + 5 * (n < len(counts))
+                if facts[part].value < facts[total].value:
+                    yield rank, Operand.of_fact(facts[part]), Operand.of_fact(facts[total])
 
 
 def _counts(naming: Naming) -> Iterator[Operand]:
@@ -58,17 +69,17 @@ def cell_pairs(naming: Naming, cells: Sequence[Operand], places: Indices) -> Ite
             for second, usual in zip(
                 seconds, _usual(naming.facts.values, first, seconds), strict=True
             ):
-                rank = naming.fit.item(first) + naming.fit.item(second) + 0.1 * (usual + side)
+                rank = naming.fit.item(first) + naming.fit.item(second) + 0.1 * side + 0.15 * usual
                 yield rank, cells[first], cells[second]
 
 
-def _usual(values: Floats, first: int, others: list[int]) -> list[bool]:
-    """Papers compare the best of a line with the runner-up, or with the line's first."""
+def _usual(values: Floats, first: int, others: list[int]) -> list[int]:
+    """Papers compare the best of a line, most often with the runner-up or with the line's first."""
     own, rest = values[first], values[others]
     if not others or rest.min() < own < rest.max():
-        return [False] * len(others)
+        return [0] * len(others)
     closest = others[int(abs(rest - own).argmin())]
-    return [other in (closest, min(others)) for other in others]
+    return [1 + (other in (closest, min(others))) for other in others]
 
 
 def fact_pairs(naming: Naming) -> Iterator[Pair]:
@@ -79,5 +90,9 @@ def fact_pairs(naming: Naming) -> Iterator[Pair]:
         kin = np.flatnonzero((facts.changes(first) == 1) | (facts.distances(first) <= 6))
         for second in naming.best_named(_NEAREST, kin):
             rank, other = naming.fit.item(first) + naming.fit.item(second) - 10, facts[second]
-            if one.quantity == other.quantity and one.value != other.value:
+            if (
+                one.quantity == other.quantity
+                and one.value != other.value
+                and one.value * other.value
+            ):
                 yield rank, Operand.of_fact(one), Operand.of_fact(other)

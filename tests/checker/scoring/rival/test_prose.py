@@ -157,3 +157,10 @@ def test_a_number_of_another_or_an_open_kind_is_not_accused(tmp_path, sentence):
 def test_a_number_close_to_the_one_thing_that_it_names_is_contradicted(tmp_path):
     (claim,) = check(tmp_path, "Cutout has an accuracy of 0.872.", FILES)
     assert (claim.score.discrepancy, claim.rival) == ("contradicted", 0.9124)
+
+
+@pytest.mark.parametrize(("share", "follows"), [("33.8", True), ("35.8", False)])
+def test_a_share_is_worked_out_from_a_count_and_its_total(tmp_path, share, follows):
+    files = {"r.json": {"n_frames": 1737, "positives": {"attack": 587, "sniffing": 231}}}
+    found = check(tmp_path, f"Attack has a prevalence of {share}\\%.", files)
+    assert certified(found) == [share] * follows
