@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from checker.paper import read_paper
-from checker.paper.roles.features import FEATURES, describe
+from checker.paper.roles.features import ATTRIBUTED, FEATURES, describe
 from checker.paper.roles.model import WEIGHTS
 
 # The share of results that may be set aside in cross-validation. Each could hide an error.
@@ -54,6 +54,7 @@ def main() -> None:
     labels, described = zip(*labelled_features(arguments.shared), strict=True)
     x = np.array([[name in features for name in FEATURES] for features in described], float)
     y = np.array([row["label"] == "not-a-claim" or row["kind"] == "cited" for row in labels])
+    cited = np.array([ATTRIBUTED in features for features in described])
     tune = np.array([row["part"] == "tune" for row in labels])
     groups = np.array([row["submission"] for row in labels])[tune]
     model = LogisticRegression(C=2.0)
@@ -62,8 +63,8 @@ def main() -> None:
     )
     threshold = max(0.0, np.quantile(held_out[~y[tune]], 1 - RESULTS_SET_ASIDE))
     model.fit(x[tune], y[tune])
-    show("tune, cross-validated", held_out > threshold, y[tune])
-    show("test", model.decision_function(x[~tune]) > threshold, y[~tune])
+    show("tune, cross-validated", (held_out > threshold) | cited[tune], y[tune])
+    show("test", (model.decision_function(x[~tune]) > threshold) | cited[~tune], y[~tune])
     if arguments.write:
         fitted = [model.intercept_[0] - threshold, *model.coef_[0]]
         weights = dict(zip(["intercept", *FEATURES], np.round(fitted, 3).tolist(), strict=True))

@@ -20,7 +20,7 @@ from checker.facts import Facts
 from checker.paper import read_paper
 from checker.scoring import SurveyedSubmission, find_scorer
 from checker.scoring.engine import run_scorers
-from checker.scoring.rival.scorer import RivalScorer, collector_for
+from checker.scoring.rival import RivalScorer, collector_for
 from checker.submission import check_submission, survey_submission
 
 STRICT = find_scorer("rival").point()

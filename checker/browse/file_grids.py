@@ -8,7 +8,7 @@ import numpy as np
 
 from checker.facts import Fact, Facts
 from checker.facts.fact import POSITION, SEED
-from checker.scoring.rival.tables.sheets import COLUMN, ROW, Sheet, Spot
+from checker.scoring.rival import COLUMN, ROW, Sheet, Spot
 
 MOST_LINES = {ROW: 10, COLUMN: 6}
 _MOST_TRIED = 400

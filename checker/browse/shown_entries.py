@@ -23,8 +23,7 @@ from checker.evidence.entries import Entry, Locator
 from checker.facts import Fact, Facts
 from checker.facts.fact import SEED
 from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.vocabulary import Grades
+from checker.scoring.rival import Grades, Reading
 
 SHOWN = 3
 _RANKED = 200

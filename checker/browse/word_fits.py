@@ -8,12 +8,19 @@ import numpy as np
 
 from checker.facts import Facts, kinds
 from checker.paper.claims import Claim, Paper
-from checker.scoring.rival.prose.naming import Naming
-from checker.scoring.rival.prose.sentences import wordings
-from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.spreads import mean_of
-from checker.scoring.rival.tables.sheets import SIDES, Sheet, Spot, grids
-from checker.scoring.rival.vocabulary import Grades, Mention, Vocabulary
+from checker.scoring.rival import (
+    SIDES,
+    Grades,
+    Mention,
+    Naming,
+    Reading,
+    Sheet,
+    Spot,
+    Vocabulary,
+    grids,
+    mean_of,
+    wordings,
+)
 
 
 class WordFits:

@@ -7,7 +7,7 @@ from checker.evidence import Entry
 from checker.paper import Claim
 from checker.paper.claims import Role
 from checker.scoring import OperatingPoint, Score
-from checker.scoring.rival.readings import Reading
+from checker.scoring.rival import Reading
 from checker.scoring.scores import Discrepancy, Verdict
 
 

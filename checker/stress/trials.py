@@ -12,8 +12,7 @@ from checker.paper.claims import Claim
 from checker.scoring.engine import run_scorers
 from checker.scoring.protocol import Scorer, SurveyedSubmission
 from checker.scoring.registry import find_scorer
-from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.scorer import RivalScorer, collector_for
+from checker.scoring.rival import Reading, RivalScorer, collector_for
 from checker.scoring.scores import OperatingPoint, Score
 from checker.stress.plants import Fault, Variant, plan
 from checker.submission import Checked

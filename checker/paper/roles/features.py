@@ -73,7 +73,7 @@ _PATTERNS = {
         r"(?:show|report|f[oi]u?nd|estimat|achiev)|^(?:published|previous|prior|earlier|recent) "
         r"(?:\w+ )?(?:work|stud|estimat|result|report)",
         "citation": r"et al\b|, (?:19|20)\d\d\w?[);]|\[\d+(?:, ?\d+)*\]",
-        "own work": r"\b(?:we|our|this (?:work|paper|study)|propos)",
+        "own work": r"\b(?:we|ours?|this (?:work|paper|study)|propose[sd]?)\b",
         "aim words": r"\b(?:aims?|expect|hypothes[ie]|criteri|should|would|will|if|goal|must)",
     },
     "labels": {
@@ -110,6 +110,8 @@ _SETTING_WORDS = frozenset(
     ["parameter before", "parameter after", "chosen value", "level to reach", "confidence level"]
 )
 _OF_RESULTS = frozenset(["outcome words", "metric before", "change before", "change after"])
+# Too few cited figures are labelled to fit this sign, so it decides alone.
+ATTRIBUTED = "attributed"
 _FOLDED = "cited source", "citation", "own work"
 FEATURES = (
     *{name: None for patterns in _PATTERNS.values() for name in patterns if name not in _FOLDED},
@@ -160,9 +162,12 @@ def describe(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[frozenset
 
 def _resolved(signs: frozenset[str]) -> frozenset[str]:
     """The words of a result say nothing where it is another's, or the number is named a setting."""
-    background = signs & {"introduction", "related work"} and "own work" not in signs
-    if "cited source" in signs or (background and "citation" in signs):
+    if "own work" not in signs and "citation" in signs and "introduction" in signs:
         signs = signs - _OF_RESULTS - {"introduction"} | {"source before"}
+    if "own work" not in signs and (
+        "cited source" in signs or {"related work", "citation"} <= signs
+    ):
+        signs |= {ATTRIBUTED}
     if signs & _SETTING_WORDS:
         signs -= {"outcome words"}
     return signs.difference(_FOLDED)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from checker.paper.claims import Claim, Role
 from checker.paper.document import Block
-from checker.paper.roles.features import describe
+from checker.paper.roles.features import ATTRIBUTED, describe
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 _OF_CITED = frozenset(["source before", "cited label", "related work"])
@@ -25,6 +25,8 @@ def find_roles(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[Role]:
 
 
 def _role(features: frozenset[str]) -> Role:
+    if ATTRIBUTED in features:
+        return "cited"
     weights = _weights()
     # A new feature has no weight until the papers have been read to fit it.
     if weights["intercept"] + sum(weights.get(name, 0) for name in sorted(features)) <= 0:

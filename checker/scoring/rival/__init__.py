@@ -1,7 +1,9 @@
 """The `rival` scorer: which fact does each number stand for, and has that fact its value?
 
-A table is aligned with the facts as a whole (`sheets`, `alignment`), and its cells are then judged
-(`cells`). A number in prose gets its words (`sentences`) and is looked for among the paper's cells,
-then among the facts (`contest`, `prose`). `spreads` follow their means, and `derived` values their
-operands. docs/how-it-works.md explains the rules.
+`judgement` takes the claims in order: `tables`, then `prose`, with `spreads` following their means.
+docs/how-it-works.md explains the rules.
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

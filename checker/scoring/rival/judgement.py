@@ -43,9 +43,9 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
             if found[mean.index].score < found[claim.index].score or found[claim.index].discrepancy:
                 del found[claim.index]
         pairs += [
-            (claim, mean)
+            (claim, before)
             for claim in claims
-            if found[claim.index].score < TIED and (mean := named_mean(paper, claim))
+            if found[claim.index].score < TIED and (before := named_mean(paper, claim))
         ]
         followed = follow_means(paper, pairs, found, facts)
         add({n: own for n, own in followed.items() if not _is_settled(found[n])})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,9 +16,9 @@ from checker.scoring.rival.prose.pairs import IN_SENTENCE, NEARBY, Pair
 from checker.scoring.rival.readings import Reading
 
 # By so much the words may name two other numbers better.
-_NAMED = 0.7
+_NAMED = 0.45
 # The surprise that a calculation needs whose numbers are not printed nearby, and one that accuses.
-_UNLIKELY, _ACCUSING = 1.0, 2.3
+_UNLIKELY, _ACCUSING = 1.25, 2.3
 # So much more, where no word says that a number is a change.
 _UNSAID = 1.2
 
@@ -29,6 +30,8 @@ CHANGES = _UP | _DOWN | _BETTER | _RATIO
 CHANGES |= stems("difference diff gap delta change relative worse margin pp point degradation")
 CHANGES |= stems("cost within lose behind ahead advantage below above lead")
 CHANGES |= stems("add shrink narrow widen slowdown lift deficit penalty shift grow decline")
+# "3 points above" is a change, and "above 3" is not.
+_AFTER = stems("above below ahead behind point pp")
 _TIMES = regex(r"\s?(?:×|x\b|times|-?fold)")
 _POINTS = regex(r"(?i)[\s-]?(?:pp|(?:percentage[ -])?points?|absolute)\b")
 _SIGNED = regex(r"[+−-]\d")
@@ -40,6 +43,7 @@ def change_word(reading: Reading, reach: int = 60) -> str:
     if _TIMES.match(claim.sentence, claim.end):
         return "times"
     words = (word for word in split_words(claim.sentence) if word.term in CHANGES)
+    words = (word for word in words if word.term not in _AFTER or word.start > claim.start)
     gaps = [(max(claim.start - w.end, 1.5 * (w.start - claim.end)), w.term) for w in words]
     if gaps and min(gaps)[0] <= reach:
         return min(gaps)[1]
@@ -76,9 +80,12 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
 
 def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
     word = change_word(reading)
+    # A pair may be found from either of its numbers.
+    ranked = sorted(chain(*pairs), key=itemgetter(0))
+    distinct = {frozenset((id(a.printed), id(b.printed))): (rank, a, b) for rank, a, b in ranked}
     options = [
         (apt, rank, n, derivation)
-        for n, (rank, *pair) in enumerate(chain(*pairs))
+        for n, (rank, *pair) in enumerate(distinct.values())
         for derivation, apt in _derivations(reading, word, *pair)
     ]
     giving = [option for option in options if option[3].gives(reading)]

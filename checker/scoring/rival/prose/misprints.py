@@ -81,6 +81,7 @@ def is_misattributed(naming: Naming, source: int, instead: int) -> bool:
     """Whether a sentence is too simple to have been misread: one number, one thing named."""
     reading, facts = naming.reading, naming.facts
     sentence, described = reading.claim.sentence, facts[instead]
+    equals = (naming.near >= naming.near[instead]) & (naming.fit > naming.fit[instead] - 0.15)
     return (
         len(re.findall(r"\d+\.\d+|\d%", sentence)) == 1
         and len(sentence.split()) <= 20
@@ -88,6 +89,6 @@ def is_misattributed(naming: Naming, source: int, instead: int) -> bool:
         and not change_word(reading, 200)
         and bool(described.quantity & facts[source].quantity)
         and naming.names_quantity(described)
-        and len(set(facts.values[naming.near >= naming.near[instead]].tolist())) == 1
+        and bool(np.isclose(facts.values[equals], described.value, rtol=0.002, atol=0).all())
         and reading.differs(described)
     )

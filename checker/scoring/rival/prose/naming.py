@@ -83,14 +83,26 @@ class Naming:
     def leads(self, number: int, others: Indices) -> Floats:
         """For each word and each of some facts, how much better the word names one fact."""
         graded = (self._vocabulary.grades(word) for word, _ in self._words)
-        leads = np.array([grades[number] - grades[others] for grades in graded])
-        return leads.reshape(len(self._words), len(others))
+        leads: Floats = np.array([grades[number] - grades[others] for grades in graded])
+        return np.reshape(leads, (len(self._words), len(others)))
 
     def best_named(self, count: int, among: Indices | None = None) -> list[int]:
         """Of some facts or all, the few that the words name best, spreads aside."""
         among = np.flatnonzero(self.near >= 0.4) if among is None else among
         among = among[~self.facts.is_spread[among]]
         return [*among[np.argsort(-self.fit[among], kind="stable")[:count]].tolist()]
+
+    def partners(self, first: int, among: Indices, count: int) -> list[tuple[float, int]]:
+        """The facts that best make a pair with one, after the pair's fit. A word counts once."""
+        among = among[~self.facts.is_spread[among] & (among != first)]
+        unworded = self.fit[among] - self.near[among] + self.fit[first] - self.near[first]
+        fit = unworded / 2
+        for word, weight in (*self._words, *self.wording.rest):
+            if word.exact or word.loose:
+                own, theirs = (self._vocabulary.grades(word)[n] for n in (first, among))
+                fit += weight * (np.maximum(own, theirs) + 0.3 * np.minimum(own, theirs))
+        best = np.argsort(-fit, kind="stable")[:count]
+        return list(zip(fit[best].tolist(), among[best].tolist(), strict=True))
 
     def as_fit(self, number: int) -> Floats:
         """The values of the facts that would have been accepted as readily as one."""

@@ -65,12 +65,10 @@ def cell_pairs(naming: Naming, cells: Sequence[Operand], places: Indices) -> Ite
         same = places == places[first]
         for side in (1, 2):
             line = np.flatnonzero(same[:, 0] & same[:, side] & ~same[:, 3 - side])
-            seconds = naming.best_named(_CELLS, line)
-            for second, usual in zip(
-                seconds, _usual(naming.facts.values, first, seconds), strict=True
-            ):
-                rank = naming.fit.item(first) + naming.fit.item(second) + 0.1 * side + 0.15 * usual
-                yield rank, cells[first], cells[second]
+            partners = naming.partners(first, line, _CELLS)
+            usual = _usual(naming.facts.values, first, [second for _, second in partners])
+            for (fit, second), habit in zip(partners, usual, strict=True):
+                yield fit + 0.1 * side + 0.15 * habit, cells[first], cells[second]
 
 
 def _usual(values: Floats, first: int, others: list[int]) -> list[int]:
@@ -87,12 +85,8 @@ def fact_pairs(naming: Naming) -> Iterator[Pair]:
     facts = naming.facts
     for first in naming.best_named(_FACTS) if naming.reading.digits >= 2 else ():
         one = facts[first]
-        kin = np.flatnonzero((facts.changes(first) == 1) | (facts.distances(first) <= 6))
-        for second in naming.best_named(_NEAREST, kin):
-            rank, other = naming.fit.item(first) + naming.fit.item(second) - 10, facts[second]
-            if (
-                one.quantity == other.quantity
-                and one.value != other.value
-                and one.value * other.value
-            ):
-                yield rank, Operand.of_fact(one), Operand.of_fact(other)
+        kin = (facts.changes(first) == 1) | (facts.distances(first) <= 6)
+        kin &= (facts.quantities == facts.quantities[first]) & (facts.values != one.value)
+        for fit, second in naming.partners(first, np.flatnonzero(kin), _NEAREST):
+            if one.value and facts[second].value:
+                yield fit - 10, Operand.of_fact(one), Operand.of_fact(facts[second])

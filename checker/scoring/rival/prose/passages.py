@@ -115,6 +115,8 @@ class Prose:
         """A number that is not clearly recorded may be worked out from others, or be wrong."""
         reading, claims = in_files.reading, self._paper.claims
         found = operands[reading.claim.index].finding
+        if found.discrepancy:
+            return found
         change = derived_change(
             reading,
             printed_pairs(in_files, claims, operands),
@@ -123,7 +125,7 @@ class Prose:
         )
         if change and (change.score >= found.score or change.discrepancy):
             return change
-        if found.score > WEAK or found.discrepancy or len(self._repeated(in_tables)):
+        if found.score > WEAK or len(self._repeated(in_tables)):
             return found
         wrong = misprints.may_be_misprinted(in_files) and self._misprint(in_tables, in_files)
         return replace(wrong, is_misprint=True) if wrong else found

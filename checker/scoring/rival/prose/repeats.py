@@ -7,6 +7,7 @@ from dataclasses import replace
 from checker.facts.words import split_words
 from checker.paper.claims import Claim, Paper
 from checker.scoring.rival.findings import TIED, Finding
+from checker.scoring.rival.prose.changes import change_word
 from checker.scoring.rival.readings import Reading
 
 _REACH = 100  # characters on each side
@@ -43,7 +44,11 @@ def repeats(paper: Paper, found: Mapping[int, Finding]) -> dict[int, Finding]:
                 + (other.text != claim.text)
                 + bool(theirs.discrepancy)
             )
-            stands = theirs.is_derived or not own.is_opposed
+            stands = (
+                bool(change_word(reading)) == bool(change_word(Reading(other)))
+                if theirs.is_derived
+                else not own.is_opposed
+            )
             if theirs.discrepancy:
                 stands = (
                     other.text == claim.text and own.score < TIED and other.index not in findings

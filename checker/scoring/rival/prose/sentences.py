@@ -70,6 +70,8 @@ class Wording:
 
     near: Weighted
     far: Weighted
+    # The sentence's other words, such as those for what the number is compared with.
+    rest: Weighted
     # The numbers that it is listed with, as in "0.9 and 0.8", itself included.
     listed: tuple[Claim, ...]
     # Whether it is the first number of "from A to B".
@@ -93,7 +95,11 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
             near += [(mention, STARTING) for mention in vocabulary.mentions(_starting_run(before))]
         for item in paper.parent_items(group[0].block):
             near += [(mention, OWN) for mention in vocabulary.mentions(item.text)]
-        wording = Wording(_strongest(iter(near)), far, _series(text, stops, position), is_start)
+        own = {mention.term for mention, _ in near}
+        around_it = (m for m in mentions if abs(m.start - group[0].start) < _REACH)
+        rest = _strongest((m, OWN) for m in around_it if m.term not in own and m.term[0] != "#")
+        listed = _series(text, stops, position)
+        wording = Wording(_strongest(iter(near)), far, rest, listed, is_start)
         yield from [wording] * len(group)
 
 

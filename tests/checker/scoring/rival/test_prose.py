@@ -66,6 +66,14 @@ def test_a_gain_is_derived_from_the_table_cells_that_the_sentence_names(tmp_path
     assert "30.1" not in certified(check(tmp_path / "b", cells + sentence.format(30.1), FILES))
 
 
+@pytest.mark.parametrize(("gap", "follows"), [("21.1", True), ("5.9", False)])
+def test_a_gap_is_between_the_subject_and_what_it_is_compared_with(tmp_path, gap, follows):
+    rows = "Baseline & 0.701 & 0.602", "Mixup & 0.853 & 0.771", "Cutout & 0.912 & 0.665"
+    text = f"Cutout is {gap} points more accurate than the baseline."
+    found = check(tmp_path, table("Method & Accuracy & Recall", *rows) + text, FILES)
+    assert (gap in certified(found)) == follows
+
+
 def test_a_column_of_gains_or_averages_is_derived_from_its_row(tmp_path):
     rows = "Metric & Baseline & Mixup & Gain", "Accuracy & 0.701 & 0.853 & 0.152"
     assert len(certified(check(tmp_path / "gain", table(*rows), FILES))) == 3
