@@ -101,7 +101,7 @@ def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
         surprise = reading.surprise(np.array(freedom))
         finding = derivation.finding(reading, freedom)
         needed = 0 if rank >= NEARBY else _ACCUSING if finding.discrepancy else _UNLIKELY
-        needed += 0 if word or (rank == IN_SENTENCE and reading.claim.percent) else _UNSAID
+        needed += 0 if word else _UNSAID / (1 + (derivation.formula is formulas.SHARE))
         return finding if surprise >= needed else None
     # The change was divided by the wrong one of the two.
     right = next(own for apt, _, m, own in reversed(options) if apt and m == n)

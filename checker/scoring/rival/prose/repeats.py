@@ -16,48 +16,49 @@ _MOST_MENTIONS = 20
 
 def repeats(paper: Paper, found: Mapping[int, Finding]) -> dict[int, Finding]:
     """For the numbers in prose that are not settled: the finding of a mention that is."""
-    readings = [
-        Reading(claim) for claim in paper.claims if not claim.table and claim.role == "result"
-    ]
-    settled: dict[tuple[float, int], list[Claim]] = defaultdict(list)
-    unsettled = []
-    for reading in readings:
-        claim, finding = reading.claim, found[reading.claim.index]
-        if finding.discrepancy or finding.is_beyond_chance(reading):
-            for decimals in range(max(claim.decimals - 2, 0), claim.decimals + 1):
-                settled[round(abs(claim.value), decimals), decimals].append(claim)
+    claims = [claim for claim in paper.claims if not claim.table and claim.role == "result"]
+    settled, unsettled = [], []
+    for claim in claims:
+        own = found[claim.index]
+        if own.discrepancy or own.is_beyond_chance(Reading(claim)):
+            settled.append(claim)
         elif not claim.notation.bound.strip("≈"):
-            unsettled.append(reading)
-    # A number that is given again and again, and seldom looks wrong, was more likely misread here.
-    mentions = Counter(reading.claim.text for reading in unsettled)
-    flagged = [own.claim for own in readings if found[own.claim.index].is_misprint]
-    accusations = Counter(claim.text for claim in flagged)
-    findings = {c.index: Finding() for c in flagged if mentions[c.text] > accusations[c.text]}
-    for reading in unsettled:
-        claim, words, own = reading.claim, _words(reading.claim), found[reading.claim.index]
-        for other in settled.get((abs(claim.value), claim.decimals), [])[:_MOST_MENTIONS]:
-            alike = (other.percent, other.notation.role) == (claim.percent, claim.notation.role)
-            theirs, shared = found[other.index], len(words & _words(other))
-            # Fewer digits need more words in common, and so does an accusation.
-            needed = (
-                max(1, 2 * (3.5 - reading.digits))
-                + (other.text != claim.text)
-                + bool(theirs.discrepancy)
+            unsettled.append(claim)
+    # A number that is given again and again, and seldom looks wrong, was more likely misread.
+    misprints = [claim for claim in settled if found[claim.index].is_misprint]
+    doubts = Counter(own.text for own in unsettled) - Counter(own.text for own in misprints)
+    findings = {claim.index: Finding() for claim in misprints if doubts[claim.text]}
+    by_rounding: dict[tuple[float, int], list[Claim]] = defaultdict(list)
+    for claim in (claim for claim in settled if claim.index not in findings):
+        for decimals in range(max(claim.decimals - 2, 0), claim.decimals + 1):
+            by_rounding[round(abs(claim.value), decimals), decimals].append(claim)
+    for claim in unsettled:
+        mentions = by_rounding[abs(claim.value), claim.decimals][:_MOST_MENTIONS]
+        if other := next((own for own in mentions if _is_repeat(claim, own, found)), None):
+            theirs = found[other.index]
+            reason = (
+                f"repeats the {other.text} of line {other.position.line}, which {theirs.reason}"
             )
-            stands = (
-                bool(change_word(reading)) == bool(change_word(Reading(other)))
-                if theirs.is_derived
-                else not own.is_opposed
-            )
-            if theirs.discrepancy:
-                stands = (
-                    other.text == claim.text and own.score < TIED and other.index not in findings
-                )
-            if alike and stands and other.sentence != claim.sentence and shared >= needed:
-                reason = f"repeats the {other.text} of line {other.position.line}, which "
-                findings[claim.index] = replace(theirs, reason=reason + theirs.reason)
-                break
+            findings[claim.index] = replace(theirs, reason=reason)
     return findings
+
+
+def _is_repeat(claim: Claim, other: Claim, found: Mapping[int, Finding]) -> bool:
+    own, theirs, reading = found[claim.index], found[other.index], Reading(claim)
+    if theirs.discrepancy:
+        stands = other.text == claim.text and own.score < TIED
+    elif theirs.is_derived:
+        stands = bool(change_word(reading)) == bool(change_word(Reading(other)))
+    else:
+        stands = not own.is_opposed
+    # Fewer digits need more words in common, and so do another rounding and an accusation.
+    needed = max(1, 7 - 2 * reading.digits) + (other.text != claim.text) + bool(theirs.discrepancy)
+    return (
+        stands
+        and (other.percent, other.notation.role) == (claim.percent, claim.notation.role)
+        and other.sentence != claim.sentence
+        and len(_words(claim) & _words(other)) >= needed
+    )
 
 
 def _words(claim: Claim) -> set[str]:

@@ -47,30 +47,14 @@ class AlignedTable:
         return found
 
     def _judge(self, spot: Spot) -> Finding:
-        sheet, facts, reading = self._sheet, self._facts, self._sheet.readings[spot]
+        facts, reading = self._facts, self._sheet.readings[spot]
         hit, miss = self._hits.get(spot), self._misses.get(spot)
         found = self._matched(spot, hit) if hit else Finding()
         if not miss or found.discrepancy or reading.prints(facts[miss.fact].value):
             return found
-        if hit and miss.support[ROW].pins and self._rivals.is_extreme(spot, hit.fact):
-            fact, remark = facts[hit.fact], "the highest or lowest of its kind"
-            return supported(PINNED, fact, remark, np.zeros(0)) if found.score >= WEAK else found
-        if hit and found.score >= TIED:
-            # A match outside the table's pattern stands if it is as well named and no accident.
-            lead = sheet.named(spot, hit.fact) - sheet.named(spot, miss.fact)
-            plain = reading.digits >= 3 and facts.steps[hit.fact] <= facts.steps[miss.fact]
-            plain &= facts.is_seed[hit.fact] <= facts.is_seed[miss.fact]
-            if (lead > -MARGIN and (plain or hit.backing >= PINNING)) or hit.backing >= 4:
-                twins = (
-                    facts.changes(miss.fact)[hit.fact] == 1
-                    or facts.distances(miss.fact)[hit.fact] <= 3
-                )
-                mixed = lead < MARGIN and not hit.backing and twins
-                if mixed and miss.support[ROW].digits > 2 * PINNING:
-                    remark = f"the rest of its row goes with {name(facts[miss.fact])}"
-                    return supported(TIED, facts[hit.fact], remark, found.freedom)
-                return found
-        if not self._rivals.is_pinned(spot) or (hit and self._rivals.is_elsewhere(spot, hit.fact)):
+        if hit and (standing := self._outside_pattern(spot, hit, found)):
+            return standing
+        if not self._rivals.is_pinned(spot):
             return found
         described = facts[miss.fact]
         subset = self._rivals.named_subset(spot)
@@ -85,6 +69,25 @@ class AlignedTable:
         source = facts[hit.fact] if hit else None
         kin = hit and (facts.changes(miss.fact)[hit.fact] == 1 or source in described.inputs)
         return discrepant(reading, described, source if kin else None)
+
+    def _outside_pattern(self, spot: Spot, hit: Placement, found: Finding) -> Finding | None:
+        """A match outside the table's pattern stands if it is as well named and no accident."""
+        sheet, facts, miss = self._sheet, self._facts, self._misses[spot]
+        if miss.support[ROW].pins and self._rivals.is_extreme(spot, hit.fact):
+            remark = "the highest or lowest of its kind"
+            extreme = supported(PINNED, facts[hit.fact], remark, np.zeros(0))
+            return extreme if found.score >= WEAK else found
+        lead = sheet.named(spot, hit.fact) - sheet.named(spot, miss.fact)
+        plain = sheet.readings[spot].digits >= 3 and facts.steps[hit.fact] <= facts.steps[miss.fact]
+        plain &= facts.is_seed[hit.fact] <= facts.is_seed[miss.fact]
+        fits = (lead > -MARGIN and (plain or hit.backing >= PINNING)) or hit.backing >= 4
+        if found.score < TIED or not fits:
+            return found if self._rivals.is_elsewhere(spot, hit.fact) else None
+        twins = facts.changes(miss.fact)[hit.fact] == 1 or facts.distances(miss.fact)[hit.fact] <= 3
+        if twins and lead < MARGIN and not hit.backing and miss.support[ROW].digits > 2 * PINNING:
+            remark = f"the rest of its row goes with {name(facts[miss.fact])}"
+            return supported(TIED, facts[hit.fact], remark, found.freedom)
+        return found
 
     def _matched(self, spot: Spot, hit: Placement) -> Finding:
         sheet, fact, reading = self._sheet, self._facts[hit.fact], self._sheet.readings[spot]
