@@ -88,7 +88,9 @@ class Lead:
 
     def command(self, *arguments):
         command = [sys.executable, "-m", "annotator", *arguments, *self.server.command[-2:]]
-        subprocess.run(command, env=self.server.environment, check=True, stdout=subprocess.DEVNULL)
+        done = subprocess.run(command, env=self.server.environment, capture_output=True, text=True)
+        if done.returncode:
+            raise click.ClickException(done.stderr)
 
     def add(self):
         self.command("add", *write_papers(self.folder / f"added-{next(self.numbers)}"))
@@ -127,16 +129,14 @@ ACTIONS = {
 }
 
 
-def annotate(caller, first, stop):
-    """Each save's due time and its delay."""
-    saves = []
+def annotate(caller, first, stop, saves):
+    """Notes each save's due time and its delay."""
     with closing(caller):
         for due in count(first, BEAT_SECONDS):
             if stop.wait(max(0, due - time.monotonic())):
                 break
             caller.label(TRACEABLE)
             saves.append((due, 1000 * (time.monotonic() - due)))
-    return saves
 
 
 def settle(study):
@@ -161,23 +161,34 @@ def measure(title, study, actions, rows):
         for caller in callers:
             caller.fetch_queue()
         settle(study)
-        first = time.monotonic()
+        first, timed = time.monotonic(), [[] for _ in callers]
         annotators = [
-            pool.submit(annotate, caller, first + n * BEAT_SECONDS / ANNOTATORS, stop)
+            pool.submit(annotate, caller, first + n * BEAT_SECONDS / ANNOTATORS, stop, timed[n])
             for n, caller in enumerate(callers)
         ]
+
+        def catch_up():
+            """Wait for the saves that are due, so that each counts against its own action."""
+            now = time.monotonic()
+            for annotator, own in zip(annotators, timed, strict=True):
+                while not (annotator.done() or (own and own[-1][0] > now)):
+                    time.sleep(0.1)
+
         try:
+            catch_up()
             for name in ("rest", *actions):
-                time.sleep(2 * BEAT_SECONDS)
+                time.sleep(BEAT_SECONDS)
                 progress(f"{title}: {name}")
                 began = time.monotonic()
                 while time.monotonic() < began + SHORTEST_SECONDS:
                     ACTIONS[name](lead)
                 spans[name] = began, time.monotonic(), os.getloadavg()[0]
-            time.sleep(BEAT_SECONDS)
+                catch_up()
         finally:
             stop.set()
-        saves = [save for annotator in annotators for save in annotator.result()]
+        for annotator in annotators:
+            annotator.result()
+    saves = [save for own in timed for save in own]
     stored = sum(label[0].startswith("rater-") for label in stored_labels(study))
     if stored != len(saves):
         raise click.ClickException(f"{len(saves)} saves were acknowledged and {stored} stored.")
@@ -188,6 +199,8 @@ def measure(title, study, actions, rows):
         at_rest = at_rest or high
         figures = (f"{high:.0f} ms", f"{high / at_rest:.1f} ×", f"{max(delays):.0f} ms")
         row(title, name, f"{ended - began:.0f} s", *figures, f"{load:.1f}")
+    if at_rest > 1000 * BEAT_SECONDS / 4:
+        progress("Saves were slow even at rest. Run this on a quiet machine.")
 
 
 @click.command(help=__doc__)
