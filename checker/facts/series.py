@@ -3,8 +3,6 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,16 +11,10 @@ import numpy as np
 
 from checker.evidence.batches import Batch, Flags, Indices, intern
 from checker.evidence.entries import Context, Locator
-from checker.facts import kinds
+from checker.facts.groups import MOST_RECORDS, TRUTH, by_condition, grouped, split
 
-# More objects than this with the same keys are samples, and not results.
-MOST_RECORDS = 400
-# A field with more different texts than this names samples, and not groups of them.
-_MOST_GROUPS = 30
-_MOST_GROUP_FIELDS, _MOST_LEVELS = 4, 12
 _FEWEST_SAMPLES = 10
 _MOST_QUOTED = 100
-_TRUTH = ("true", "false")
 
 
 class SeriesPoint(NamedTuple):
@@ -52,7 +44,6 @@ class Series(NamedTuple):
         return Series(length, self.total + later.total, points, self.values + later.values)
 
 
-Fields = tuple[tuple[str, str], ...]
 Named = tuple[Context, Series]
 
 
@@ -82,9 +73,9 @@ def read_series(batch: Batch, longest: int, quoted: frozenset[str] | None) -> It
         used, own_ids = np.unique(ids[chosen], return_inverse=True)
         own = [contexts[n] for n in used.tolist()]
         if not most and own:
-            group_ids, own = intern(_grouped(own))
-            own_ids, own = _by_condition(batch, indices[chosen], group_ids[own_ids], own)
-        for context, members in zip(own, _split(indices[chosen], own_ids, len(own)), strict=True):
+            group_ids, own = intern(grouped(own))
+            own_ids, own = by_condition(batch, indices[chosen], group_ids[own_ids], own)
+        for context, members in zip(own, split(indices[chosen], own_ids, len(own)), strict=True):
             yield context, _series(batch, members, most, whole=bulk)
 
 
@@ -100,12 +91,6 @@ def _are_quoted(contexts: Sequence[Context], quoted: frozenset[str]) -> Flags:
     return np.array([not named.isdisjoint(own.fields) for own in contexts], bool)
 
 
-def _split(indices: Indices, ids: Indices, count: int) -> Iterator[list[int]]:
-    ordered = indices[np.argsort(ids, kind="stable")].tolist()
-    ends = np.cumsum(np.bincount(ids, minlength=count)).tolist()
-    return (ordered[start:end] for start, end in zip([0, *ends], ends, strict=False))
-
-
 def _series(batch: Batch, indices: list[int], longest: int, whole: bool) -> Series:
     values = list(map(batch.values.item, indices))
     places: Sequence[int] = range(len(values))
@@ -116,54 +101,6 @@ def _series(batch: Batch, indices: list[int], longest: int, whole: bool) -> Seri
     return Series(len(values), sum(values), points, array("d", values if whole else ()))
 
 
-def _grouped(contexts: Sequence[Context]) -> list[Context]:
-    """The contexts with only those fields that divide the samples into a few groups."""
-    sizes = Counter(name for name, _ in set().union(*{own.fields for own in contexts}))
-    varied = sorted((n for n in sizes if 1 < sizes[n] <= _MOST_GROUPS), key=lambda n: (sizes[n], n))
-    kept = {*varied[:_MOST_GROUP_FIELDS], *(name for name in sizes if sizes[name] == 1)}
-
-    @cache
-    def coarse(fields: Fields) -> Fields:
-        return tuple(f for f in fields if f[0] in kept and f[1].lower() not in _TRUTH)
-
-    @cache
-    def group(keys: tuple[str, ...], fields: Fields) -> Context:
-        return Context(keys, fields, " ".join(keys))
-
-    return [group(context.keys, coarse(context.fields)) for context in contexts]
-
-
-def _by_condition(
-    batch: Batch, indices: Indices, ids: Indices, groups: list[Context]
-) -> tuple[Indices, list[Context]]:
-    """Divide groups by numeric conditions, such as a size: each of its levels is run as often."""
-    key_ids, keys = intern(group.keys for group in groups)
-    records = np.unique(batch.records[indices], return_inverse=True)[1]
-    for key, members in zip(
-        keys, _split(np.arange(len(ids)), key_ids[ids], len(keys)), strict=True
-    ):
-        if len(members) != records.max() + 1 or not key or not kinds.may_be_condition(key[-1]):
-            continue
-        values = batch.values[indices[members]]
-        levels, level_ids, counts = np.unique(values, return_inverse=True, return_counts=True)
-        balanced = 1 < len(levels) <= _MOST_LEVELS and counts.min() >= max(5, 0.95 * counts.max())
-        if (
-            not balanced
-            or levels.tolist() == [0, 1]
-            or any(key[-1] in dict(g.fields) for g in groups)
-        ):
-            continue
-        of_record = np.zeros(len(members), np.intp)
-        of_record[records[members]] = level_ids
-        pairs, finer = np.unique(ids * len(levels) + of_record[records], return_inverse=True)
-        if len(pairs) <= MOST_RECORDS * len(keys):
-            labels = [(key[-1], f"{level:.10g}") for level in levels]
-            parts = (divmod(pair, len(levels)) for pair in pairs.tolist())
-            groups = [replace(groups[n], fields=(*groups[n].fields, labels[k])) for n, k in parts]
-            ids = finer
-    return ids, groups
-
-
 def _shares(
     batch: Batch, indices: Indices, ids: Indices, contexts: Sequence[Context]
 ) -> Iterator[Named]:
@@ -172,11 +109,11 @@ def _shares(
     records = [contexts[n] for n in ids[firsts].tolist()]
     fields = set().union(*{own.fields for own in records})
     # A field of the whole file, or of an outer record, is the same in all.
-    flags = {field for field in fields if field[1].lower() in _TRUTH}
+    flags = {field for field in fields if field[1].lower() in TRUTH}
     if len(records) < _FEWEST_SAMPLES or len(flags) == len(dict(flags)):
         return
     answers = defaultdict(list)
-    for index, own, group in zip(indices[firsts].tolist(), records, _grouped(records), strict=True):
+    for index, own, group in zip(indices[firsts].tolist(), records, grouped(records), strict=True):
         for name, text in filter(flags.__contains__, own.fields):
             answers[group.keys[:-1], name, group.fields].append((index, text.lower() == "true"))
     for (keys, name, labels), given in answers.items():

@@ -21,8 +21,8 @@ _HEDGE = regex(
 )
 # A wrong number lies within this share of the right one.
 _NEAR = 0.2
-# The words, neighbours and mentions in tables that a rival needs, for three digits and for two.
-_KNOWN = 1.3, 2.0
+# The words, neighbours and mentions in tables that a rival needs in all.
+_KNOWN = 1.3
 
 
 def may_be_misprinted(naming: Naming) -> bool:
@@ -62,8 +62,8 @@ def singled_out(naming: Naming, reported: Flags) -> int:
         and (not splits or fact.split in {*splits, ""})
         and naming.names_quantity(fact, 0.5)
         and naming.is_called(best)
-        and naming.near[best] + naming.company[best] + reported[best]
-        >= _KNOWN[naming.reading.digits < 2.5]
+        and naming.near[best] + naming.company[best] + reported[best] >= _KNOWN
+        and (naming.reading.digits >= 2.5 or naming.company[best] >= 0.4)
         and not naming.objection(best)
     )
     return best if sure else -1

@@ -84,7 +84,7 @@ class Naming:
         """For each word and each of some facts, how much better the word names one fact."""
         graded = (self._vocabulary.grades(word) for word, _ in self._words)
         leads: Floats = np.array([grades[number] - grades[others] for grades in graded])
-        return np.reshape(leads, (len(self._words), len(others)))
+        return np.asarray(leads.reshape(len(self._words), len(others)))
 
     def best_named(self, count: int, among: Indices | None = None) -> list[int]:
         """Of some facts or all, the few that the words name best, spreads aside."""
