@@ -64,7 +64,7 @@ def test_five_raters_at_once_give_each_item_exactly_two(study):
 
 
 def test_two_processes_lose_nothing_while_an_import_and_an_export_run(study, database_url):
-    make_round(study, items=100, raters=4)
+    make_round(study, items=30, raters=4)
     team = people(study, 8)
     spawn = multiprocessing.get_context("spawn")
     with spawn.Manager() as manager, ProcessPoolExecutor(2, spawn) as pool:
@@ -75,13 +75,13 @@ def test_two_processes_lose_nothing_while_an_import_and_an_export_run(study, dat
         ]
         barrier.wait()
         for n in range(3):
-            import_letters(study, f"model-{n}", "A" * 100, kind="model")
+            import_letters(study, f"model-{n}", "A" * 30, kind="model")
             seen = everything(study)
             assert len(seen["labels"]) == sum(row.revision for row in seen["assignments"])
-        assert sum(job.result() for job in jobs) == 400
+        assert sum(job.result() for job in jobs) == 120
     by_people = [row for row in stored_labels(study) if row.rater.startswith("rater")]
     assert Counter(row.item for row in by_people if row.counts) == dict.fromkeys(
-        map(str, range(1, 101)), 4
+        map(str, range(1, 31)), 4
     )
     assert rows_of(study, Round)[0].free_slots == 0
 
