@@ -115,7 +115,7 @@ def _identities(records: Sequence[_Record]) -> Iterator[tuple[Coordinates, tuple
     clashes = [{entry.context.keys for entry, _ in record.values} for record in records]
     groups = _groups(list(zip(*(numbers[name] for name in steps), [0] * len(records), strict=True)))
     chosen = []
-    for name, column in options:
+    for name, column in options if len(records) > 1 else ():
         finer = _groups(list(zip(groups, column, strict=True)))
         if max(finer) > max(groups) and _distinct(finer, clashes) > _distinct(groups, clashes):
             chosen.append((name, column))
@@ -144,15 +144,19 @@ def _distinct(groups: Sequence[int], names: Sequence[set[tuple[str, ...]]]) -> i
 
 def _whole_or_round(record: _Record) -> dict[str, str]:
     """The numbers of a record that may be a condition and no measurement, as labels."""
-    return {
-        name: f"{name} {entry.value:.10g}"
-        for entry, series in record.values
-        if (entry.value.is_integer() or float(f"{entry.value:.3g}") == entry.value)
-        and series.is_listed
-        and (name := entry.context.keys[-1] if entry.context.keys else "")
-        and name_terms(name).isdisjoint(kinds.METRICS | kinds.STATISTICS)
-        and (entry.value.is_integer() or name_terms(name).isdisjoint(kinds.REPLICATES))
-    }
+    listed = (entry for entry, series in record.values if series.is_listed and entry.context.keys)
+    labels = ((entry.context.keys[-1], entry.value) for entry in listed)
+    return {name: label for name, value in labels if (label := _condition(name, value))}
+
+
+@lru_cache(maxsize=1 << 14)
+def _condition(name: str, value: float) -> str:
+    terms = name_terms(name)
+    is_round = value.is_integer() or (
+        float(f"{value:.3g}") == value and terms.isdisjoint(kinds.REPLICATES)
+    )
+    measured = terms & (kinds.METRICS | kinds.STATISTICS)
+    return f"{name} {value:.10g}" if name and is_round and not measured else ""
 
 
 @lru_cache(maxsize=1 << 16)

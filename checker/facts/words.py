@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 MEAN, SPREAD, OURS, NO = "mean", "std", "ours", "no"
 
@@ -56,8 +56,7 @@ _OF_SPREAD = ("error", "errors", "err", "dev")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|(?<!e)ed|(?<![su])s|y)$")
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     """A word or number of a text. `term` is its stem, or for a number "#" and its value."""
 
     term: str

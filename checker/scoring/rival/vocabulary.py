@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,8 +44,7 @@ _VERB = regex(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """A word of the paper, and the terms of the facts that it stands or may stand for."""
 
     term: str
@@ -74,7 +73,7 @@ class Vocabulary:
         self._initials = frozenset((short, joined(full)) for short, full in self._defined.items())
         self._own_names = frozenset(_own_names(paper))
         self._grades = lru_cache(_CACHED_GRADES // (len(facts) + 1000))(self._grade)
-        self.mentions = lru_cache(None)(self._mentions)
+        self._word, self.mentions = cache(self._stands_for), cache(self._mentions)
 
     def is_own_name(self, label: str) -> bool:
         return not self._own_names.isdisjoint(name_spellings(label))
@@ -113,8 +112,10 @@ class Vocabulary:
                 exact, loose = _number(word, owners, label)
                 term = min(owners, default="") + term
             else:
-                exact, loose = self._word(word, compounds[n])
-                loose |= shortened[n]
+                exact, loose = self._word(word.raw, term)
+                exact, loose = exact | compounds[n], loose | shortened[n]
+                if not self._own_names.isdisjoint(exact):
+                    loose.add(OURS)
                 denied = n and (words[n - 1].term == NO or found[-1].term[0] == "!")
                 if denied and (words[n - 1].term == NO or _CONJUNCTION.fullmatch(gap)):
                     term = "!" + term
@@ -129,18 +130,15 @@ class Vocabulary:
             found.append(Mention(term, exact_terms, loose_terms, word.start, word.end, owners))
         return tuple(found)
 
-    def _word(self, word: Word, compounds: set[str]) -> tuple[set[str], set[str]]:
-        exact = {word.term, *compounds}
-        if word.raw.isupper() and len(word.raw) > 1:
-            exact.add("^" + word.raw.lower())
-        if full := self._defined.get(word.raw.lower()):
+    def _stands_for(self, raw: str, term: str) -> tuple[set[str], set[str]]:
+        """The terms that a word is on its own, and those that it may be."""
+        exact = {term, "pr"} if term == "p" else {term}  # R prints p as Pr(>|t|).
+        if raw.isupper() and len(raw) > 1:
+            exact.add("^" + raw.lower())
+        if full := self._defined.get(raw.lower()):
             exact.add(joined(full))
-        loose = {term for term in self._by_start.get(word.term[:3], ()) if _alike(word.term, term)}
-        loose |= _SPEAKS_OF.get(word.term, frozenset())
-        exact |= {"pr"} if word.term == "p" else set()  # R prints p as Pr(>|t|).
-        if not self._own_names.isdisjoint(exact):
-            loose.add(OURS)
-        return exact, loose | self._own_names if word.term == OURS else loose
+        loose = {other for other in self._by_start.get(term[:3], ()) if _alike(term, other)}
+        return exact, loose.union(self._own_names if term == OURS else _SPEAKS_OF.get(term, ()))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,6 @@
 """Gains, drops and ratios in prose: of which two numbers, and by which formula."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from operator import itemgetter
 
 import numpy as np
@@ -78,10 +77,10 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
         yield Derivation(fall, (low, high)), not up
 
 
-def derived_change(reading: Reading, *pairs: Iterable[Pair]) -> Finding | None:
+def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
     word = change_word(reading)
     # A pair may be found from either of its numbers.
-    ranked = sorted(chain(*pairs), key=itemgetter(0))
+    ranked = sorted(pairs, key=itemgetter(0))
     distinct = {frozenset((id(a.printed), id(b.printed))): (rank, a, b) for rank, a, b in ranked}
     options = [
         (apt, rank, n, derivation)

@@ -92,15 +92,23 @@ class Naming:
         among = among[~self.facts.is_spread[among]]
         return [*among[np.argsort(-self.fit[among], kind="stable")[:count]].tolist()]
 
+    @cached_property
+    def _of_pairs(self) -> tuple[Floats, list[Grades]]:
+        words = [
+            pair for pair in (*self._words, *self.wording.rest) if pair[0].exact | pair[0].loose
+        ]
+        return np.array([k for _, k in words]), [self._vocabulary.grades(w) for w, _ in words]
+
     def partners(self, first: int, among: Indices, count: int) -> list[tuple[float, int]]:
         """The facts that best make a pair with one, after the pair's fit. A word counts once."""
         among = among[~self.facts.is_spread[among] & (among != first)]
-        unworded = self.fit[among] - self.near[among] + self.fit[first] - self.near[first]
-        fit = unworded / 2
-        for word, weight in (*self._words, *self.wording.rest):
-            if word.exact or word.loose:
-                own, theirs = (self._vocabulary.grades(word)[n] for n in (first, among))
-                fit += weight * (np.maximum(own, theirs) + 0.3 * np.minimum(own, theirs))
+        weights, grades = self._of_pairs
+        places = np.append(first, among)
+        named = np.array([own[places] for own in grades]).reshape(len(grades), len(places))
+        own, theirs = named[:, :1], named[:, 1:]
+        unworded = self.fit[places] - self.near[places]
+        fit = weights @ (np.maximum(own, theirs) + 0.3 * np.minimum(own, theirs))
+        fit += (unworded[0] + unworded[1:]) / 2
         best = np.argsort(-fit, kind="stable")[:count]
         return list(zip(fit[best].tolist(), among[best].tolist(), strict=True))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from checker.scoring.rival.findings import (
 )
 from checker.scoring.rival.operands import Operand
 from checker.scoring.rival.prose import misprints
-from checker.scoring.rival.prose.changes import derived_change
+from checker.scoring.rival.prose.changes import change_word, derived_change
 from checker.scoring.rival.prose.contest import best_standing
 from checker.scoring.rival.prose.naming import Naming, keep_company
 from checker.scoring.rival.prose.pairs import cell_pairs, fact_pairs, printed_pairs
@@ -115,14 +115,13 @@ class Prose:
         """A number that is not clearly recorded may be worked out from others, or be wrong."""
         reading, claims = in_files.reading, self._paper.claims
         found = operands[reading.claim.index].finding
-        if found.discrepancy:
+        if found.discrepancy or reading.claim.role != "result":
             return found
-        change = derived_change(
-            reading,
-            printed_pairs(in_files, claims, operands),
-            cell_pairs(in_tables, self._cells, self._places),
-            fact_pairs(in_files),
-        )
+        pairs = [printed_pairs(in_files, claims, operands)]
+        # Without a word for it, only a long difference or a share of counts is looked for.
+        if change_word(reading) or (reading.digits >= 3 and not reading.claim.percent):
+            pairs += [cell_pairs(in_tables, self._cells, self._places), fact_pairs(in_files)]
+        change = derived_change(reading, chain(*pairs))
         if change and (change.score >= found.score or change.discrepancy):
             return change
         if found.score > WEAK or len(self._repeated(in_tables)):

@@ -82,7 +82,8 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
     """The words of each claim of one sentence."""
     text = claims[0].sentence
     mentions = vocabulary.mentions(text)
-    far = _strongest(_background(paper, claims[0].block, text, vocabulary))
+    background = _background(paper, claims[0].block, text, vocabulary)
+    far = _strongest(pair for pair in background if pair[0].exact or pair[0].loose)
     groups = _groups(claims)
     for place, group in enumerate(groups):
         around = groups[max(0, place - 12) : place + 12]
