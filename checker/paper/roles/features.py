@@ -140,7 +140,7 @@ def describe(blocks: Sequence[Block], claims: Sequence[Claim]) -> list[frozenset
         digits = len(_significant(claim))
         shape = (
             _is_round(claim),
-            _is_round(claim) and claim.percent and "." not in claim.text,
+            _is_round(claim) and _is_whole_percent(claim) and "change after" not in worded,
             digits >= 3,
             digits >= 4,
             _is_round(claim) and bool(worded & _SETTING_WORDS),
@@ -214,6 +214,10 @@ def _is_round(claim: Claim) -> bool:
     chosen = len(digits) == 1 or (len(digits) == 2 and digits[1] == "5") or digits[:2] == "99"
     padded = "." in claim.text and (claim.text.endswith("00") or abs(claim.value) > 10)
     return chosen and not padded
+
+
+def _is_whole_percent(claim: Claim) -> bool:
+    return claim.percent and "." not in claim.text
 
 
 def _is_computed(claim: Claim) -> bool:

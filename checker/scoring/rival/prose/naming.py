@@ -94,9 +94,7 @@ class Naming:
 
     @cached_property
     def _of_pairs(self) -> tuple[Floats, list[Grades]]:
-        words = [
-            pair for pair in (*self._words, *self.wording.rest) if pair[0].exact | pair[0].loose
-        ]
+        words = [(w, k) for w, k in (*self._words, *self.wording.rest) if w.exact or w.loose]
         return np.array([k for _, k in words]), [self._vocabulary.grades(w) for w, _ in words]
 
     def partners(self, first: int, among: Indices, count: int) -> list[tuple[float, int]]:
@@ -116,15 +114,11 @@ class Naming:
         """The values of the facts that would have been accepted as readily as one."""
         facts = self.facts
         as_fit = (self.fit >= self.fit[number] - 0.02) & (facts.is_seed <= facts.is_seed[number])
-        values = facts.values[as_fit]
-        values = values[
-            abs(self.reading.scalings(values) - self.reading.claim.value).min(0)
-            <= self.reading.reach
-        ]
+        values, reading = facts.values[as_fit], self.reading
+        close = (abs(reading.scalings(values) - reading.claim.value) <= reading.reach).any(0)
         inputs = {own.value for own in facts[number].inputs}
-        return values[
-            ~self.taken(values) & np.array([own not in inputs for own in values.tolist()], bool)
-        ]
+        others: Floats = np.array([own for own in values[close].tolist() if own not in inputs])
+        return others[~self.taken(others)]
 
     def taken(self, values: Floats) -> Flags:
         """Which values are those of the sentence's other numbers."""
