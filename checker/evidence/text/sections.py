@@ -22,6 +22,8 @@ _HEADING = regex(
     r" (?!(?:the )?(?:model|loop|complete|completed|finished|started|time)\W*$)"
     r"|(?:Method|Model|Dataset|Experiment): )[^:=]+):?$"
 )
+# statsmodels and R name a regression's outcome in a line that may hold numbers too.
+_OUTCOME = regex(r"(?:Dep(?:\.|endent) [Vv]ar(?:iable)?:\s+|\w+\(formula = )(?P<outcome>[^\s~]+)")
 
 
 def nearest_above(flags: Flags) -> Indices:
@@ -64,12 +66,16 @@ def find_sections(
 @lru_cache(maxsize=1 << 13)
 def _announced(line: str) -> str:
     """What a line such as "=== Mixup ===" or "Evaluating Mixup..." announces, if anything."""
-    match = _HEADING.search(line.strip())
+    match = _OUTCOME.match(line) or _HEADING.search(line.strip())
     return match[match.lastgroup or 0].strip(" .")[:FIELD_LENGTH] if match else ""
 
 
 def _is_heading(template: bytes) -> bool:
-    """It has no numbers but those of seeds and runs."""
+    """It names an outcome, or has no numbers but those of seeds and runs."""
+    if (template.startswith(b"Dep") or b"(formula" in template) and _OUTCOME.match(
+        decode(template)
+    ):
+        return True
     if len(template) > TEXT_LENGTH or template.count(NUMBER.encode()) > 2:
         return False
     if not (_HEADING_HINT.search(template) and _announced(decode(template))):

@@ -67,6 +67,16 @@ def test_a_cell_keeps_its_names_however_its_header_is_printed(tmp_path, table):
     assert context.keys == ("f1",) and ("data", "Birds") in context.fields
 
 
+@pytest.mark.parametrize(
+    "title", ["Dep. Variable:    {}   R-squared:  0.41", "lm(formula = {} ~ dose, data = d)"]
+)
+def test_regressions_are_told_apart_by_their_outcome(tmp_path, title):
+    table = title + "\n\n         coef  std err\ndose   0.2143   0.0312\n\n"
+    entries = entries_of(tmp_path, "a.log", table.format("wage") + table.format("hours"))
+    fields = [dict(e.context.fields) for e in entries if e.context.keys == ("coef",)]
+    assert [own["section"] for own in fields] == ["wage", "hours"]
+
+
 def test_lines_share_a_context_whatever_their_times_and_hashes(tmp_path):
     log = "".join(f"12:00:{n:02} job a{n * 977:06x} run_2 loss {n / 7}\n" for n in range(30))
     contexts = {entry.context for entry in entries_of(tmp_path, "a.log", log)}
