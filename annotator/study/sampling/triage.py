@@ -19,6 +19,7 @@ from annotator.store.models import (
     Rater,
     Round,
 )
+from annotator.study.blinding import seals
 from annotator.study.raters.roles import Person
 from annotator.study.rounds.given_items import NewItem, create_round
 from annotator.study.rounds.protocols import Protocol, plan_round
@@ -68,8 +69,9 @@ class TriagePlan:
         return {name: (count, flagged[name]) for name, count in sorted(claims.items())}
 
 
-def preview_triage(study: Study, scope: TriageScope) -> TriagePlan:
+def preview_triage(study: Study, scope: TriageScope, by: Person | None = None) -> TriagePlan:
     """It leaves out non-results, the claims of open rounds, and those already triaged."""
+    _keep_seals(study, scope, by)
     if scope.limit is not None and scope.limit < 1:
         raise StudyError("A triage round needs room for at least 1 claim.", "limit")
     point = find_scorer(scope.scorer).point(scope.point)
@@ -91,6 +93,17 @@ def preview_triage(study: Study, scope: TriageScope) -> TriagePlan:
     return TriagePlan(claims, len(found), uses_up, tuple(filter(None, warnings)))
 
 
+def _keep_seals(study: Study, scope: TriageScope, by: Person | None) -> None:
+    """Even to be told that a paper has no discrepancy is to be told of its claims."""
+    sealed = seals.sealed_submissions(study, by)
+    if scope.discrepancies_only and sealed.intersection(scope.submissions or sealed):
+        raise StudyError(
+            "The discrepancies of these papers are sealed for you until you have labelled your own "
+            "items. Finish them, or choose another paper.",
+            "claims",
+        )
+
+
 def draw_triage(
     study: Study,
     name: str,
@@ -102,7 +115,7 @@ def draw_triage(
     scope, protocol = scope or TriageScope(), Protocol("triage", raters)
     with study.reading() as session:
         plan_round(session, name, protocol, 0)
-        plan = preview_triage(study, scope)
+        plan = preview_triage(study, scope, by)
         items, changes = _items(study, session, plan.claims), leads_changes(session)
     design = {**asdict(scope), "candidates": plan.candidates}
     with writing_if(

@@ -5,8 +5,6 @@ from flask.typing import ResponseReturnValue
 from wtforms import Form, SelectChoice, SelectField, StringField
 from wtforms.validators import InputRequired
 
-from annotator.errors import StudyError
-from annotator.study.blinding import seals
 from annotator.study.rounds.given_items import free_round_name
 from annotator.study.sampling.triage import TriageScope, draw_triage, preview_triage
 from annotator.study.submissions.catalogue import SubmissionRow, list_submissions
@@ -64,8 +62,7 @@ def draw() -> ResponseReturnValue:
     plan = countable = None
     if not sent or form.validate():
         with refusal_shown():
-            _keep_seals(scope := form.scope())
-            found = preview_triage(study, scope)
+            found = preview_triage(study, scope := form.scope(), lead)
             pressed = sent and "preview" not in request.form
             if may_draw(scope, form.raters.data, found.warnings, pressed=pressed):
                 draw_triage(study, form.name.data.strip(), scope, raters=form.raters.data, by=lead)
@@ -73,14 +70,3 @@ def draw() -> ResponseReturnValue:
             plan, countable = found, countable_with_sums(study, lead, found.papers)
     page = render_template("lead/rounds/triage.html", form=form, plan=plan, countable=countable)
     return page, 400 if sent and not plan else 200
-
-
-def _keep_seals(scope: TriageScope) -> None:
-    """Even to be told that a paper has no discrepancy is to be told of its claims."""
-    sealed = seals.sealed_submissions(current_study(), current_person())
-    if scope.discrepancies_only and sealed.intersection(scope.submissions or sealed):
-        raise StudyError(
-            "The discrepancies of these papers are sealed for you until you have labelled your own "
-            "items. Finish them, or choose another paper.",
-            "claims",
-        )
