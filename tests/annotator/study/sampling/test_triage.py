@@ -5,6 +5,7 @@ from annotator.errors import StudyError
 from annotator.store.models import Item, Round, StoredScore
 from annotator.study.blinding.screens import next_items
 from annotator.study.raters.models.endpoint import Endpoint
+from annotator.study.raters.models.prompts import quote_claim
 from annotator.study.raters.models.runs import rate_round
 from annotator.study.rounds.oversight import close_round
 from annotator.study.sampling.draw import Sampling, draw_round
@@ -27,10 +28,11 @@ def rival_scores(study):
 
 
 def rate_triage(study):
+    """The model doubts only the last item."""
+    last = quote_claim([*items_of(study, "triage").values()][-1])
+
     def respond(request):
-        return answer(
-            "not-found" if "[[4.7]]" in request["messages"][1]["content"] else "traceable"
-        )
+        return answer("not-found" if request["messages"][1]["content"] == last else "traceable")
 
     with chat_server(respond) as server:
         rate_round(study, "triage", Endpoint(server.url, "tiny"))
@@ -45,7 +47,7 @@ def test_suspected_misattributions_come_first_and_then_what_the_model_doubts(exa
     after = items_of(examples, "triage")
     assert list(after) != before
     assert all(scores[claim].rival for claim in list(after)[:suspects])
-    assert list(after.values())[suspects]["text"] == "4.7"
+    assert list(after)[suspects] == before[-1]
 
 
 def test_the_order_stays_once_a_person_has_begun(examples):
