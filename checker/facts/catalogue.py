@@ -113,6 +113,15 @@ class Facts:
         return np.asarray(self.is_whole & counted)
 
     @cached_property
+    def is_discarded(self) -> Flags:
+        return self._having(
+            lambda own: (
+                own.axis.startswith(("folder", "file"))
+                and not kinds.DISCARDED.isdisjoint(coordinate_terms(own))
+            )
+        )
+
+    @cached_property
     def is_training(self) -> Flags:
         return self._having(lambda own: "train" in coordinate_terms(own))
 

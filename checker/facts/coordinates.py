@@ -18,7 +18,8 @@ from checker.patterns import regex
 Coordinates = tuple[Coordinate, ...]
 
 _SEED = regex(
-    r"(?i)(?<![a-z])(seed|fold|rep(?:eat|licate)?|split(?=\d)|random.state)[ _=-]?(\d+)(?![.\d])"
+    r"(?i)(?<![a-z])(seed|fold|rep(?:eat|licate)?|split(?=\d)|random.state)"
+    r"[ _=-]?(\d{1,20})(?![.\d])"
 )
 _COUNTER = regex(r"(?!(?:run|exp|trial)[_-]\d)(.*[A-Za-z]\d*)[_-](\d{1,4})")
 _LONGEST_FIELD = 12  # words

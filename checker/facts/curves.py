@@ -13,7 +13,7 @@ from checker.facts.series import Series
 from checker.facts.words import name_terms
 
 # A noisy curve's final value is often the mean of so many points.
-_TAILS = 10, 20, 50, 100
+_TAILS = 5, 10, 20, 50, 100
 
 
 def order(locator: Locator) -> tuple[int, ...]:
@@ -43,7 +43,7 @@ def positioned(line: list[tuple[Fact, Series]]) -> Iterator[Fact]:
     listed = all(series.is_listed for series in whole)
     own = (series.values for series in whole)
     values = [fact.value for fact in facts] if listed else list(chain.from_iterable(own))
-    if lowest is not highest and len(values) >= _TAILS[0]:
+    if lowest is not highest and len(values) >= 2 * _TAILS[0]:
         yield from _summaries(first, values)
     if listed:
         yield from _listed(facts)
@@ -56,12 +56,12 @@ def positioned(line: list[tuple[Fact, Series]]) -> Iterator[Fact]:
 
 
 def _summaries(first: Fact, values: Sequence[float]) -> Iterator[Fact]:
-    """The median, and for a list of numbers the means of its end."""
+    """The median, and for a curve the means of its end."""
     computed = f"median of {len(values):,} values"
     middle = replace(first, value=median(values), computed=computed, steps=1.5)
     yield _at(middle, Coordinate(CHOSEN, "median"), "median")
     is_list = any(isinstance(step, int) for step in first.recorded.locator.path[-1:])
-    for size in _TAILS if is_list else ():
+    for size in _TAILS if is_list or _is_counted(first) else ():
         if 2 * size <= len(values):
             name, mean = f"last {size}", sum(values[-size:]) / size
             tail = replace(first, value=mean, computed=f"mean over the {name} values", steps=1.5)
@@ -75,7 +75,7 @@ def _listed(facts: Sequence[Fact]) -> Iterator[Fact]:
         indices = [(n,) for n in range(len(facts))]
     columns = [own for own in zip(*indices, strict=True) if len(set(own)) > 1]
     ranks = [{index: n for n, index in enumerate(sorted(set(own)), 1)} for own in columns]
-    counted = any(kinds.is_step(alias.rpartition(" ")[0]) for alias in facts[0].aliases)
+    counted = _is_counted(facts[0])
     for n, fact in enumerate(facts):
         for depth, (column, rank) in enumerate(zip(columns, ranks, strict=True)):
             place = rank[column[n]]
@@ -83,6 +83,11 @@ def _listed(facts: Sequence[Fact]) -> Iterator[Fact]:
             _at(fact, coordinate, *names, *([] if counted else [f"epoch {place}"]))
             fact.steps += 0.0 if place == len(rank) else 0.5
         yield fact
+
+
+def _is_counted(fact: Fact) -> bool:
+    """Whether its record says which step or epoch it is."""
+    return any(kinds.is_step(alias.rpartition(" ")[0]) for alias in fact.aliases)
 
 
 def _position(label: str, depth: int = 0) -> tuple[Coordinate, str]:

@@ -27,6 +27,8 @@ EMPTY_NAMES = (
 )
 TOTALS = stems("n number count size support total")
 _COUNTS = TOTALS | stems("test sample example item question prompt")
+# Folders and files so named hold trials, or runs that were done again.
+DISCARDED = stems("old bak backup buggy deprecated stale archive smoke pilot debug dry tmp")
 SETTING_HOLDERS = stems(
     "config cfg configuration args arguments hparams hyperparameter hyperparams settings options"
 )

@@ -13,6 +13,8 @@ from checker.scoring.value_matches import DECOYS
 
 # Scores. The operating points strict, balanced and broad lie just below the first three.
 PINNED, TIED, WEAK, REFUSED = 0.6, 0.3, 0.1, 0.0
+# The first axis of the paper's own cells, where they are taken as facts.
+TABLE = f"{POSITION} table"
 _LONGEST_NAME = 120
 _LONGEST_FIELD = 50
 _PLACES = {"1": "first value", "last": "last value", "min": "lowest value", "max": "highest value"}
@@ -57,7 +59,7 @@ def supported(score: float, fact: Fact, remark: str, freedom: Floats) -> Finding
 def discrepant(reading: Reading, described: Fact, source: Fact | None = None) -> Finding:
     place = reading.claim.table
     labels = ", ".join(place.row_labels + place.column_labels) if place else ""
-    given = f"is given for {labels}" if labels else "is given"
+    given = f"is given for {labels}" if labels else "is printed"
     right = f"{name(described)} is {shown(reading, described.value)}"
     if source:
         reason = f"{given}; that is {name(source)}, while {right}"
@@ -72,17 +74,18 @@ def shown(reading: Reading, value: float) -> str:
 
 
 def name(fact: Fact) -> str:
+    if fact.axes[:1] == (TABLE,) and not fact.computed:
+        labels = ", ".join(
+            coordinate.label for coordinate in fact.coordinates[1:] if coordinate.label
+        )
+        return f"the cell “{labels}” of {fact.aliases[0] or 'a table'}"
     entry = fact.recorded
     keys = " › ".join(entry.context.keys)
     telling = (f for f in entry.context.fields if f[1] not in keys and len(f[1]) <= _LONGEST_FIELD)
     fields = ", ".join(f"{key} {text}".strip() for key, text in telling)
     text = f"{keys or 'a number'} [{fields}]" if fields else keys or "a number"
     text = f"{text[:_LONGEST_NAME]}{'…' * (len(text) > _LONGEST_NAME)} in {entry.file}"
-    places = [
-        own.label
-        for own in fact.coordinates
-        if own.axis.startswith(POSITION) and own.label.isalnum()
-    ]
+    places = [label for axis, label in fact.coordinates if axis.startswith(POSITION)]
     if places and not fact.computed:
         return f"the {_PLACES.get(places[-1], f'value no. {places[-1]}')} of {text}"
     return f"the {fact.computed} (first: {text})" if fact.computed else text

@@ -11,7 +11,7 @@ from checker.scoring.rival.prose.passages import Prose
 from checker.scoring.rival.prose.repeats import repeats
 from checker.scoring.rival.readings import Reading
 from checker.scoring.rival.spreads import follow_means, mean_of, named_mean
-from checker.scoring.rival.tables.cells import AlignedTable
+from checker.scoring.rival.tables.cells import align_tables
 from checker.scoring.rival.tables.derived_lines import derived_lines
 from checker.scoring.rival.tables.sheets import Sheet, grids
 from checker.scoring.rival.vocabulary import Vocabulary
@@ -51,9 +51,12 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
         add({n: own for n, own in followed.items() if not _is_settled(found[n])})
 
     cells = [claim for claim in paper.claims if claim.table and not _is_label(paper, claim)]
-    for grid in grids([claim for claim in cells if claim.index not in means]):
-        sheet = Sheet(paper, grid, vocabulary)
-        add({grid[spot].index: own for spot, own in AlignedTable(sheet).findings().items()})
+    sheets = [
+        Sheet(paper, grid, vocabulary) for grid in grids([c for c in cells if c.index not in means])
+    ]
+    for sheet, aligned in zip(sheets, align_tables(sheets), strict=True):
+        grid = {spot: reading.claim for spot, reading in sheet.readings.items()}
+        add({grid[spot].index: own for spot, own in aligned.items()})
         operands = {spot: operand(claim) for spot, claim in grid.items()}
         for line in derived_lines(sheet, operands):
             add({grid[spot].index: own for spot, own in line.items()})

@@ -10,10 +10,9 @@ import numpy as np
 
 from checker.evidence.entries import Context, Entry, Locator
 from checker.facts import Coordinate, Fact
-from checker.facts.fact import POSITION
 from checker.facts.words import SPREAD
 from checker.paper.claims import Paper
-from checker.scoring.rival.findings import PINNED, REFUSED, Finding, shown
+from checker.scoring.rival.findings import PINNED, REFUSED, TABLE, Finding, shown
 from checker.scoring.rival.readings import Reading
 
 
@@ -38,7 +37,7 @@ class Operand(NamedTuple):
             claim.value,
             Entry(claim.value, claim.position.file, context, Locator(claim.position.line)),
             (
-                Coordinate(POSITION, f"table {claim.block}"),
+                Coordinate(TABLE, str(claim.block)),
                 *(Coordinate("label", own) for own in labels),
             ),
             (paper.blocks[claim.block].name, place.caption[:200] if place else ""),
@@ -123,5 +122,5 @@ class Derivation(NamedTuple):
 
     def inconsistency(self, reading: Reading) -> Finding:
         fact = self._fact(self.as_printed, [operand.printed for operand in self.operands])
-        reason = f"is given, but the {self.text} is {shown(reading, fact.value)}"
+        reason = f"is printed, but the {self.text} is {shown(reading, fact.value)}"
         return Finding(REFUSED, reason, None, fact, "inconsistent")

@@ -1,7 +1,7 @@
 """Which recorded values a printed number can stand for, changes of unit included."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log, log10
 
 import numpy as np
@@ -109,3 +109,14 @@ class Reading:
         # The file may be the one that rounds.
         figures = len(f"{scaled:.10e}".partition("e")[0].rstrip("0")) - 1
         return figures < 2 or float(f"{printed:.{figures}g}") != float(f"{scaled:.10g}")
+
+
+def share_a_factor(pairs: Sequence[tuple[Reading, float]]) -> bool:
+    """Whether several numbers are all the same multiple of their values: another unit or scale."""
+    ranges = [
+        sorted((reading.claim.value + k * reading.step) / value for k in (-1, 1))
+        for reading, value in pairs
+        if value
+    ]
+    distinct = len({value for _, value in pairs if value})
+    return distinct > 1 and max(low for low, _ in ranges) <= min(high for _, high in ranges)

@@ -11,11 +11,12 @@ from checker.facts.words import SPREAD, name_terms, stems
 from checker.paper.claims import Claim, Paper
 from checker.patterns import regex
 from checker.scoring.rival.findings import PINNED, Finding, discrepant, name, supported
-from checker.scoring.rival.readings import Reading
+from checker.scoring.rival.readings import Reading, share_a_factor
 
 _STORED = "stored"
 _PLAIN = _STORED, "sample standard deviation", "standard deviation", "standard error"
 _UNCERTAINTIES = stems("error uncertainty unc sigma pm") | kinds.INTERVALS
+_DEFINITION = regex(r"(?:±|[Ee]rror bars|[Uu]ncertaint)\s?[^\d\s][^.]{0,80}")
 _OTHER_KINDS = regex(r"(?i)bootstrap|\bCIs?\b|confidence|interval|IQR|quartile|\b2\s?[σS]|range")
 
 
@@ -99,6 +100,13 @@ def _options(claim: Claim, mean: Claim, found: Finding, facts: Facts) -> list[Su
     ]
 
 
+def _is_of_another_kind(paper: Paper, claim: Claim) -> bool:
+    """Whether the caption, or the text around it, says that ± is no deviation."""
+    around = paper.blocks[max(0, claim.block - 10) : claim.block + 10]
+    defined = (found[0] for block in around for found in _DEFINITION.finditer(block.text))
+    return any(map(_OTHER_KINDS.search, (claim.context, *defined)))
+
+
 def _is_rescaled(reading: Reading, stored: float) -> bool:
     """Whether a spread may be another kind than the stored one, where no seeds can tell."""
     steps = [own for n in (2, 3, 4, 5, 10) for own in (sqrt(n), sqrt(n / (n - 1)), sqrt(n) / 1.96)]
@@ -124,6 +132,10 @@ def follow_means(
     usual = Counter(
         kind for own in matching.values() for kind in dict.fromkeys(s.kind for s in own)
     )
+    unmatched = [
+        (readings[n], options[n][0].fact.value) for n in options if options[n] and not matching[n]
+    ]
+    rescaled = len(unmatched) > 2 and share_a_factor(unmatched)
     findings = {}
     for claim, mean in pairs:
         reading, of_mean = readings[claim.index], found[mean.index]
@@ -138,13 +150,13 @@ def follow_means(
             findings[claim.index] = supported(score, own[0], remark, np.zeros(0))
         elif ranked and claim.notation.role == "spread" and not matching[claim.index]:
             best = ranked[0]
-            plain = best.kind == _STORED and not _OTHER_KINDS.search(claim.context)
+            plain = best.kind == _STORED and not _is_of_another_kind(paper, claim)
             plain &= len(ranked) > len(_PLAIN) or not _is_rescaled(reading, best.fact.value)
             proven = usual[best.kind] >= max(2, len(pairs) / 4)
             # In prose, a mean that several records share may have been taken for the wrong one.
             alone = claim.table or len(set(facts.values[Reading(mean).matches(facts)].tolist())) < 2
             certain = (of_mean.is_certain and alone) or of_mean.discrepancy
-            if certain and (plain or proven) and all(reading.differs(s.fact) for s in ranked[:1]):
+            if certain and (plain or proven) and reading.differs(best.fact) and not rescaled:
                 findings[claim.index] = finding = discrepant(reading, best.fact)
                 finding.cause = of_mean.cause
                 if not usual and len(pairs) > 1:

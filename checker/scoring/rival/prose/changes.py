@@ -6,9 +6,9 @@ from operator import itemgetter
 import numpy as np
 
 from checker.facts import kinds
-from checker.facts.words import split_words, stems
 from checker.patterns import regex
 from checker.scoring.rival import operands as formulas
+from checker.scoring.rival.change_words import BETTER, DOWN, RATIO, UP, change_word
 from checker.scoring.rival.findings import Finding
 from checker.scoring.rival.operands import Derivation, Operand
 from checker.scoring.rival.prose.pairs import IN_SENTENCE, NEARBY, Pair
@@ -21,32 +21,10 @@ _UNLIKELY, _ACCUSING = 1.25, 2.3
 # So much more, where no word says that a number is a change.
 _UNSAID = 1.2
 
-_UP = stems("increase higher rise larger greater boost")
-_DOWN = stems("reduce reduction decrease drop lower cut fall less fewer saving smaller")
-_BETTER = stems("improve improvement gain outperform better exceed beat surpass")
-_RATIO = stems("ratio speedup faster slower factor overhead")
-CHANGES = _UP | _DOWN | _BETTER | _RATIO
-CHANGES |= stems("difference diff gap delta change relative worse margin pp point degradation")
-CHANGES |= stems("cost within lose behind ahead advantage below above lead")
-CHANGES |= stems("add shrink narrow widen slowdown lift deficit penalty shift grow decline")
-# "3 points above" is a change, and "above 3" is not.
-_AFTER = stems("above below ahead behind point pp")
-_TIMES = regex(r"\s?(?:×|x\b|times|-?fold)")
+_AFTER_RANGE = regex(
+    r"\bfrom [\d.]+\S* to [\d.]+\S*(?: \w+)?(?:, | ?[(—–] ?)(?:an? (?:\w+ ){1,2}of |an? |\+)?$"
+)
 _POINTS = regex(r"(?i)[\s-]?(?:pp|(?:percentage[ -])?points?|absolute)\b")
-_SIGNED = regex(r"[+−-]\d")
-
-
-def change_word(reading: Reading, reach: int = 60) -> str:
-    """The word nearest to a number that says it is a change, or nothing."""
-    claim = reading.claim
-    if _TIMES.match(claim.sentence, claim.end):
-        return "times"
-    words = (word for word in split_words(claim.sentence) if word.term in CHANGES)
-    words = (word for word in words if word.term not in _AFTER or word.start > claim.start)
-    gaps = [(max(claim.start - w.end, 1.5 * (w.start - claim.end)), w.term) for w in words]
-    if gaps and min(gaps)[0] <= reach:
-        return min(gaps)[1]
-    return "change" if _SIGNED.search(claim.sentence, claim.start - 1, claim.start + 2) else ""
 
 
 def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[Derivation, bool]]:
@@ -58,7 +36,7 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
         yield Derivation(formulas.SHARE, (low, high)), True
     if not word and (percent or reading.digits < 3):
         return
-    if word == "times" or (word in _RATIO and not percent):
+    if word == "times" or (word in RATIO and not percent):
         yield from ((Derivation(formulas.RATIO, own), True) for own in ((high, low), (low, high)))
     if word == "times":
         return
@@ -71,9 +49,9 @@ def _derivations(reading: Reading, word: str, *pair: Operand) -> Iterator[tuple[
     if percent and not in_points:
         quantity = (high.finding.described or high.printed).quantity
         higher_is_better = quantity & kinds.DISTINCT_METRICS - kinds.LOWER_IS_BETTER
-        up = word in _UP or (word in _BETTER and bool(higher_is_better))
+        up = word in UP or (word in BETTER and bool(higher_is_better))
         rise, fall = (formulas.RISE, formulas.FALL)[:: -1 if negative else 1]
-        yield Derivation(rise, (high, low)), word not in _DOWN
+        yield Derivation(rise, (high, low)), word not in DOWN
         yield Derivation(fall, (low, high)), not up
 
 
@@ -89,7 +67,8 @@ def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
     ]
     giving = [option for option in options if option[3].gives(reading)]
     if not giving:
-        return None
+        beside = [own for apt, rank, _, own in options if apt and rank == IN_SENTENCE]
+        return _miscalculated(reading, beside)
     apt, rank, n, derivation = max(giving, key=lambda option: option[:2])
     # The words must not point to two other numbers.
     if rank < NEARBY and word and any(rank + _NAMED < own[1] < NEARBY for own in options):
@@ -111,3 +90,21 @@ def derived_change(reading: Reading, pairs: Iterable[Pair]) -> Finding | None:
         and right.misses(reading)
     )
     return right.inconsistency(reading) if clear else None
+
+
+def _miscalculated(reading: Reading, derivations: list[Derivation]) -> Finding | None:
+    """A change that is close to, but not, that of the "from A to B" just before it."""
+    claim = reading.claim
+    if not derivations or not _AFTER_RANGE.search(
+        claim.sentence, max(0, claim.start - 90), claim.start
+    ):
+        return None
+    closest = min(derivations, key=lambda own: abs(own.as_printed - claim.value))
+    sure = (
+        len({frozenset(own.text for own in each.operands) for each in derivations}) == 1
+        and all(own.finding.is_certain for own in closest.operands)
+        and all(own.misses(reading) for own in derivations)
+        and reading.digits >= 2.5
+        and reading.error(closest.as_printed) <= 0.2
+    )
+    return closest.inconsistency(reading) if sure and change_word(reading, 25) else None

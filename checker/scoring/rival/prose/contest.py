@@ -76,6 +76,13 @@ class _Contest:
         weight = surprise + _WORD * (self._named() + reported)
         if weight < _CONVINCING + (self._reading.claim.role != "result"):
             return Standing(WEAK, number, "little in the text ties it to that, so it may be chance")
+        current = (
+            self._runs
+            & (self._own < SHARED)
+            & (facts.is_discarded[siblings] < facts.is_discarded[number])
+        )
+        if current.any() and not reported:
+            return Standing(TIED, number, f"{name(facts[siblings[current][0]])} may be meant", True)
         if tied.any() and not (reported or self._is_singled_out(tied, surprise)):
             return Standing(TIED, number, f"{name(facts[siblings[tied][0]])} fits as well")
         return Standing(PINNED + min(weight, 5) / 25, number, "and no other value fits better")
@@ -88,6 +95,8 @@ class _Contest:
         beaten &= naming.near[siblings] > naming.near[number] + 0.7 * remote
         if naming.wording.is_start:
             beaten = (beaten & ~self._taken) | ((self._other >= STARTING) & (self._own < STARTING))
+        elif naming.wording.is_end:
+            beaten &= ~self._taken | (self._own < OWN)
         if len(listed := naming.wording.listed) > 1:
             # The names before a list are those of all its numbers, the first one's first.
             claim = self._reading.claim
@@ -126,6 +135,7 @@ class _Contest:
         tied &= naming.far[siblings] >= naming.far[number] - 0.1
         # Neighbours tell which quantity is meant. They may all be of one wrong run.
         tied &= (naming.company[siblings] >= naming.company[number]) | self._runs
+        tied &= facts.is_discarded[siblings] <= facts.is_discarded[number]
         tied &= facts.is_seed[siblings] <= facts.is_seed[number]
         tied &= facts.steps[siblings] <= self._fact.steps + 0.25 * facts.is_seed[number]
         return np.asarray(tied & (facts.is_training[siblings] <= facts.is_training[number]))

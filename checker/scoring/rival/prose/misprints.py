@@ -11,13 +11,17 @@ import numpy as np
 from checker.evidence.batches import Flags
 from checker.facts import kinds
 from checker.patterns import regex
-from checker.scoring.rival.prose.changes import change_word
+from checker.scoring.rival.change_words import change_word
 from checker.scoring.rival.prose.naming import Naming
 
 # An approximation, a bound, a p-value, or the share that follows a count.
 _HEDGE = regex(
     r"(?i)(?:about|around|approximately|roughly|nearly|almost|over|above|below|under|than|least"
     r"|up to|within|exceed\w*|[~≈]|\bp|(?<![\w.])\d+(?: \w+)? \()\W*$"
+)
+_NOT_MEASURED = regex(
+    r"(?i)\b(?:goal|target of|hypothes|expect|would|should|must|requires?\b|reports?\b"
+    r"|published|literature|state.of.the.art|runner.up|competitor)"
 )
 # A wrong number lies within this share of the right one.
 _NEAR = 0.2
@@ -35,7 +39,7 @@ def may_be_misprinted(naming: Naming) -> bool:
         and claim.decimals > 0
         and claim.notation.role == "value"
     )
-    if not exact or hedged or change_word(reading, 5):
+    if not exact or hedged or _NOT_MEASURED.search(claim.sentence) or change_word(reading, 5):
         return False
     best = matches[naming.fit[matches].argmax()] if len(matches) else None
     return best is None or reading.surprise(naming.as_fit(best)) <= 1.3
@@ -64,7 +68,7 @@ def singled_out(naming: Naming, reported: Flags) -> int:
         and naming.is_called(best)
         and naming.near[best] + naming.company[best] + reported[best] >= _KNOWN
         and (naming.reading.digits >= 2.5 or naming.company[best] >= 0.4)
-        and not naming.objection(best)
+        and not (naming.is_qualified(best) or naming.objection(best) or facts.is_discarded[best])
     )
     return best if sure else -1
 
@@ -89,6 +93,7 @@ def is_misattributed(naming: Naming, source: int, instead: int) -> bool:
         and not change_word(reading, 200)
         and bool(described.quantity & facts[source].quantity)
         and naming.names_quantity(described)
+        and not (naming.is_qualified(instead) or _NOT_MEASURED.search(sentence))
         and bool(np.isclose(facts.values[equals], described.value, rtol=0.002, atol=0).all())
         and reading.differs(described)
     )

@@ -7,8 +7,9 @@ import numpy as np
 
 from checker.evidence.batches import Flags, Floats, Indices
 from checker.facts import Fact, kinds
-from checker.facts.words import MEAN, SPREAD, name_terms
+from checker.facts.words import MEAN, SPREAD, name_terms, stems
 from checker.patterns import regex
+from checker.scoring.rival.change_words import CHANGES, change_word
 from checker.scoring.rival.prose.sentences import OWN, SHARED, Wording
 from checker.scoring.rival.readings import Reading
 from checker.scoring.rival.vocabulary import Grades, Vocabulary
@@ -16,6 +17,14 @@ from checker.scoring.rival.vocabulary import Grades, Vocabulary
 # In the unit of one word: a neighbour in the sentence, one beyond it, and the most of all.
 _IN_SENTENCE, _IN_PASSAGE, _MOST_COMPANY = 0.4, 0.2, 0.8
 _NEIGHBOURS, _ANCHORS = 3, 4
+_UNSIGNED = stems("magnitude absolute negative minus loss")
+_CONDITION = regex(r"(?i)\b(?:on|for|in|with|without|under|before|after) (?:an? |the )?$")
+_ARTICLE, _MODIFIES = regex(r"(?i)\b(?:an?|the) $"), regex(r"(?:-\w+)?[ -]")
+_VAGUE = CHANGES | stems(
+    "high highest low lowest best good strong similar comparable competitive overall final mean"
+    " model method approach small large ours"
+    " performance result score value test table figure contrast total"
+)
 _NO_NOUN = regex(
     r"(?i)\w+(?:ed|ing|ly|[^s]s)|rose|fell|reach|achieve|obtain|score|value|rate|set|just|overall"
 )
@@ -56,7 +65,7 @@ class Naming:
     def _worded(self) -> Grades:
         facts = self.facts
         fit: Grades = self.near + 0.4 * (self.far - facts.steps) - 0.005 * facts.sizes
-        fit[facts.is_repeat] -= 0.2
+        fit[facts.is_repeat | facts.is_discarded] -= 0.2
         fit[facts.is_setting | (facts.is_spread > self.is_spread)] -= 3
         return fit
 
@@ -149,6 +158,25 @@ class Naming:
                     break
         return False
 
+    def is_qualified(self, number: int) -> bool:
+        """Whether a phrase sets a condition that a fact knows nothing of: "on SVHN", "a top-5"."""
+        text, start = self.reading.claim.sentence, self.reading.claim.start
+        named = [w.start for w, _ in self._words if self._vocabulary.grades(w)[number]]
+        is_first = all(other.claim.start > start for other in self.neighbours)
+        for word, weight in self.wording.near:
+            if word.start in named or word.term in _VAGUE or text[: word.end].endswith("ly"):
+                continue
+            lead = max(0, word.start - 16), word.start
+            modifies = any(
+                _MODIFIES.fullmatch(text, word.end, own) for own in named if own > word.start
+            )
+            qualifies = _CONDITION.search(text, *lead) or (
+                modifies and _ARTICLE.search(text, *lead)
+            )
+            if qualifies and (weight >= OWN or (is_first and word.start < 25)):
+                return True
+        return False
+
     def objection(self, number: int) -> str:
         """Why a fact cannot be meant, whatever else is recorded."""
         fact = self.facts[number]
@@ -157,6 +185,9 @@ class Naming:
             return "that is a setting"
         if self.facts.is_spread[number] > self.is_spread:
             return "that is a spread"
+        signless = change_word(self.reading) or self.said & _UNSIGNED
+        if fact.value * self.reading.claim.value < 0 and not signless:
+            return "that has the other sign"
         if len(self.wording.listed) > 1:
             return ""
         own = [(weight, word) for word, weight in self.wording.near if weight >= OWN]

@@ -9,6 +9,7 @@ import numpy as np
 from checker.evidence.batches import Indices
 from checker.facts import Facts
 from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.change_words import change_word
 from checker.scoring.rival.findings import (
     PINNED,
     REFUSED,
@@ -16,11 +17,12 @@ from checker.scoring.rival.findings import (
     WEAK,
     Finding,
     discrepant,
+    name,
     supported,
 )
 from checker.scoring.rival.operands import Operand
 from checker.scoring.rival.prose import misprints
-from checker.scoring.rival.prose.changes import change_word, derived_change
+from checker.scoring.rival.prose.changes import derived_change
 from checker.scoring.rival.prose.contest import best_standing
 from checker.scoring.rival.prose.naming import Naming, keep_company
 from checker.scoring.rival.prose.pairs import cell_pairs, fact_pairs, printed_pairs
@@ -88,7 +90,9 @@ class Prose:
         cell = best_standing(in_tables, self._repeated(in_tables), distinctive)
         repeats = cell is not None and cell.score >= (TIED if reading.digits >= 2 else PINNED)
         theirs = self._cells[cell.fact].finding if cell else Finding()
-        reason = f"repeats {_where(self._cells[cell.fact])}, which {theirs.reason}" if cell else ""
+        reason = (
+            f"repeats {name(self._cells[cell.fact].printed)}, which {theirs.reason}" if cell else ""
+        )
         if cell and repeats and theirs.is_certain:
             if reading.digits < 3:
                 theirs = replace(
@@ -141,13 +145,8 @@ class Prose:
                 or in_files.near[number] <= in_tables.near[place]
             )
             if alike and agreed and reading.differs(cell.printed):
-                reason = f"is given, but {_where(cell)} is {cell.text}"
+                reason = f"is printed, but {name(cell.printed)} is {cell.text}"
                 return Finding(REFUSED, reason, None, cell.printed, "inconsistent")
         if number >= 0 and misprints.is_recorded_rival(in_files, number):
             return discrepant(reading, facts[number])
         return None
-
-
-def _where(cell: Operand) -> str:
-    labels = ", ".join(coordinate.label for coordinate in cell.printed.coordinates[1:])
-    return f"the cell “{labels}” of {cell.printed.aliases[0] or 'a table'}"

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from checker.facts.words import split_words
 from checker.paper.claims import Claim, Paper
+from checker.scoring.rival.change_words import change_word
 from checker.scoring.rival.findings import TIED, Finding
-from checker.scoring.rival.prose.changes import change_word
 from checker.scoring.rival.readings import Reading
 
 _REACH = 100  # characters on each side

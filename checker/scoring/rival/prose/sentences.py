@@ -1,8 +1,11 @@
 """Which words of a sentence belong to which of its numbers."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
 
 from checker.paper.claims import Claim, Paper
 from checker.patterns import regex
@@ -74,8 +77,9 @@ class Wording:
     rest: Weighted
     # The numbers that it is listed with, as in "0.9 and 0.8", itself included.
     listed: tuple[Claim, ...]
-    # Whether it is the first number of "from A to B".
+    # Whether it is the first number of "from A to B", or the second.
     is_start: bool
+    is_end: bool
 
 
 def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> Iterator[Wording]:
@@ -89,7 +93,10 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
         around = groups[max(0, place - 12) : place + 12]
         stops = _stops(text, [g for g in around if g is group or not _is_condition(g[0])])
         position = next(i for i, stop in enumerate(stops) if stop.claims == group)
-        near = list(_attach(text, mentions, stops, position))
+        first, last = (
+            bisect(mentions, group[0].start + n, key=attrgetter("start")) for n in (-_REACH, _REACH)
+        )
+        near = list(_attach(text, mentions[first:last], stops, position))
         is_start = bool(_STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start))
         if is_start:
             before = text[max(0, group[0].start - _REACH) : group[0].start]
@@ -97,10 +104,13 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
         for item in paper.parent_items(group[0].block):
             near += [(mention, OWN) for mention in vocabulary.mentions(item.text)]
         own = {mention.term for mention, _ in near}
-        around_it = (m for m in mentions if abs(m.start - group[0].start) < _REACH)
-        rest = _strongest((m, OWN) for m in around_it if m.term not in own and m.term[0] != "#")
+        rest = _strongest(
+            (m, OWN) for m in mentions[first:last] if m.term not in own and m.term[0] != "#"
+        )
         listed = _series(text, stops, position)
-        wording = Wording(_strongest(iter(near)), far, rest, listed, is_start)
+        wording = Wording(
+            _strongest(iter(near)), far, rest, listed, is_start, _is_end(text, stops, position)
+        )
         yield from [wording] * len(group)
 
 
@@ -147,17 +157,26 @@ def _is_condition(claim: Claim) -> bool:
     return bool(re.search(r"\b[α-ωk]\s?=\s?$", before)) or whole_percent
 
 
+@lru_cache(maxsize=8)
+def _without_glosses(text: str) -> str:
+    return _GLOSS.sub(lambda gloss: " " * len(gloss[0]), text)
+
+
 def _stops(text: str, groups: list[tuple[Claim, ...]]) -> list[_Stop]:
     stops = []
     for group, following in zip(groups, [*groups[1:], None], strict=True):
         end, limit = group[-1].end, following[0].start if following else len(text)
-        found = _TAIL_END.search(_GLOSS.sub(lambda gloss: " " * len(gloss[0]), text), end, limit)
+        found = _TAIL_END.search(_without_glosses(text), end, limit)
         tail_end = found.start() if found else limit
         if following and not found:
             # With no mark between two numbers, "with" divides them, or each takes its half.
             tail_end = max(text.rfind(" with ", end, limit), 0) or (end + limit) // 2
         stops.append(_Stop(group, group[0].start, end, tail_end))
     return stops
+
+
+def _is_end(text: str, stops: list[_Stop], position: int) -> bool:
+    return bool(position and _TO.fullmatch(text, stops[position - 1].end, stops[position].start))
 
 
 def _series(text: str, stops: list[_Stop], position: int) -> tuple[Claim, ...]:
@@ -180,15 +199,15 @@ def _attach(
     series = _series(text, stops, position)
     first = next(i for i, other in enumerate(stops) if other.claims[0] is series[0])
     # Both ends of "from A to B" have the words before it.
-    first -= bool(first and _TO.fullmatch(text, stops[first - 1].end, stops[first].start))
+    first -= _is_end(text, stops, first)
     lead = stops[first - 1].tail_end if first else 0
     lead = max([lead, *(found.end() for found in _CLAUSE.finditer(text, lead, stop.start))])
-    asides = [found.span() for found in _ASIDE.finditer(text, 0, stop.start)]
+    asides = [found.span() for found in _ASIDE.finditer(text, stop.start - _REACH, stop.start)]
     taken = [(other.end, other.tail_end) for other in stops[:position]] + asides
     numbers = [(other.start, other.end) for other in stops]
     if len(series) == 1:
         numbers += asides + _later_claims(text, stops, position)
-    words = [m for m in mentions if not _inside(m, numbers) and abs(m.start - stop.start) < _REACH]
+    words = [m for m in mentions if not _inside(m, numbers)]
     before = [mention for mention in reversed(words) if mention.start < stop.start]
     for distance, mention in enumerate(before):
         if _inside(mention, taken):
@@ -207,8 +226,8 @@ def _attach(
 def _later_claims(text: str, stops: list[_Stop], position: int) -> list[tuple[int, int]]:
     """The stretches after a number that are about something else."""
     after = stops[position].tail_end
-    spans = [found.span() for found in _COMPARED.finditer(text, after)]
-    if (turn := _CLAUSE.search(text, after)) and position + 1 < len(stops):
+    spans = [found.span() for found in _COMPARED.finditer(text, after, after + _REACH)]
+    if (turn := _CLAUSE.search(text, after, after + _REACH)) and position + 1 < len(stops):
         spans.append((turn.start(), len(text)))
     return spans
 

@@ -69,9 +69,8 @@ class _Alignment:
     def support(self, spot: Spot, side: int) -> Support:
         others = [s for s in self._lines[side][spot[side]] if s != spot and s in self.placed]
         # A fact that is repeated along a line says nothing new.
-        own = self.placed.get(spot)
         matched = {self.placed[s]: self._backing(s, 1 - side) for s in others if s in self.digits}
-        matched.pop(own or -1, None)
+        matched.pop(self.placed.get(spot, -1), None)
         if not matched:
             return Support()
         best = max(matched, key=matched.__getitem__)

@@ -1,8 +1,11 @@
 """Judges an aligned table: values say where it came from, and names say which line is which."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from checker.evidence.batches import Floats
+from checker.facts import kinds
 from checker.scoring.rival.findings import (
     PINNED,
     REFUSED,
@@ -23,7 +26,28 @@ _CONVINCING = 5.0
 _LINE_NAMES = "row", "column"
 
 
-class AlignedTable:
+def align_tables(sheets: Sequence[Sheet]) -> list[dict[Spot, Finding]]:
+    """The findings of each table.
+
+    One that matches little is not set against facts that another prints rightly: it more likely
+    reports an experiment whose files are missing.
+    """
+    tables = [_AlignedTable(sheet).findings() for sheet in sheets]
+    printed = [_certified_values(found) for found in tables]
+    everywhere = set[float]().union(*printed)
+    for found, own in zip(tables, printed, strict=True):
+        rivals = {s: f.described for s, f in found.items() if f.discrepancy and not f.source}
+        values = {fact.value for fact in rivals.values() if fact} - own
+        if len(own) < len(rivals) / 2 < len(values & everywhere):
+            found.update((spot, Finding()) for spot in rivals)
+    return tables
+
+
+def _certified_values(found: dict[Spot, Finding]) -> set[float]:
+    return {own.source.value for own in found.values() if own.is_certain and own.source}
+
+
+class _AlignedTable:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._facts = sheet, sheet.facts
         self._hits, self._misses = align(sheet)
@@ -64,7 +88,12 @@ class AlignedTable:
         if subset and example.recorded.file != described.recorded.file:
             return found
         if not reading.differs(described):
-            reason = f"is {name(described)}, {described.value:.6g}, but not rounded as usual"
+            how = (
+                "with the other sign"
+                if described.value * reading.claim.value < 0
+                else "not rounded as usual"
+            )
+            reason = f"is {name(described)}, {described.value:.6g}, but {how}"
             return Finding(described=described, reason=reason)
         source = facts[hit.fact] if hit else None
         kin = hit and (facts.changes(miss.fact)[hit.fact] == 1 or source in described.inputs)
@@ -103,6 +132,11 @@ class AlignedTable:
                 return objection
         if weight < _CONVINCING:
             return supported(WEAK, fact, "little else ties it to this cell", freedom)
+        if (number := self._names.captioned_instead(spot)) >= 0:
+            other, splits = self._facts[number], sheet.caption_terms & kinds.SPLITS
+            if fact.split and splits == {other.split} != {fact.split} and reading.differs(other):
+                return discrepant(reading, other, fact)
+            return supported(TIED, fact, f"{name(other)} may be meant", freedom)
         if doubt := self._names.doubt(spot):
             return supported(TIED, fact, doubt, freedom)
         others = all(support.digits for support in hit.support)

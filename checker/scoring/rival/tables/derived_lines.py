@@ -7,9 +7,9 @@ import numpy as np
 
 from checker.facts.words import MEAN
 from checker.scoring.rival import operands as formulas
+from checker.scoring.rival.change_words import CHANGES
 from checker.scoring.rival.findings import PINNED, Finding
 from checker.scoring.rival.operands import Derivation, Formula, Operand
-from checker.scoring.rival.prose.changes import CHANGES
 from checker.scoring.rival.readings import Reading
 from checker.scoring.rival.tables.sheets import COLUMN, ROW, Sheet, Spot
 
@@ -38,7 +38,9 @@ def derived_lines(sheet: Sheet, operands: Mapping[Spot, Operand]) -> Iterator[di
                 others = [o for o in _rebased(own, spot, operands) if o.gives(reading)]
                 if alike := [o for o in others if side == COLUMN and _is_alike(o, own)]:
                     given[spot] = alike[0]
-                elif not others and own.misses(reading):
+                elif not others and all(
+                    Derivation(f, own.operands).misses(reading) for f in _other_formulas(own)
+                ):
                     doubted[spot] = own.inconsistency(reading)
             digits = sum(sheet.readings[spot].digits for spot in given)
             if len(given) < len(missed.keys() - given) or digits < (2 if said else 7):
@@ -46,6 +48,11 @@ def derived_lines(sheet: Sheet, operands: Mapping[Spot, Operand]) -> Iterator[di
             found = {s: own.finding(sheet.readings[s]) for s, own in given.items()}
             found |= doubted if len(given) > max(2, len(doubted)) else {}
             yield {s: own for s, own in found.items() if s in unexplained or own.score >= PINNED}
+
+
+def _other_formulas(derivation: Derivation) -> Sequence[Formula]:
+    """A line of gains may give some in points and others in per cent."""
+    return [derivation.formula, *(formulas.BINARY if len(derivation.operands) == 2 else ())]
 
 
 def _is_alike(one: Derivation, other: Derivation) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from checker.evidence.batches import Flags
 from checker.facts import kinds
 from checker.facts.fact import coordinate_terms
-from checker.facts.words import NO, stems
+from checker.facts.words import MEAN, NO, stems
 from checker.scoring.rival.tables.alignment import PINNING, Placement
 from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
@@ -87,6 +87,29 @@ class Identity:
         gain = line.fit[better] - line.fit[fact]
         return bool(alone and not chosen and line.coverage(better) >= 0.6 and gain >= 0.9)
 
+    def captioned_instead(self, spot: Spot) -> int:
+        """A sibling with another value that the labels fit as well, and the caption better.
+
+        So is a current run, beside one in a folder such as `old`.
+        """
+        sheet, facts, fact = self._sheet, self._facts, self._hits[spot].fact
+        better = np.flatnonzero(sheet.caption_merit > sheet.caption_merit[fact] + 0.9)
+        for line in (sheet.line(spot, side) for side in SIDES):
+            better = better[line.fit[better] == line.fit[fact]]
+        better = better[(facts.steps[better] <= facts.steps[fact]) & ~facts.is_spread[better]]
+        if not len(better) or sheet.readings[spot].printing(facts.values[better]).any():
+            return -1
+        own, discarded = facts[fact], facts.is_discarded[fact]
+        near = facts.distances(fact)[better] <= 3 if discarded else facts.changes(fact)[better] == 1
+        for number in better[near][:8].tolist():
+            other = facts[number]
+            new = other.terms - own.terms - kinds.EMPTY_NAMES
+            alike = other.quantity - kinds.SPLITS == own.quantity - kinds.SPLITS
+            named = discarded or (new and new <= sheet.caption_terms)
+            if alike and named and not self.is_printed(number):
+                return int(number)
+        return -1
+
     def doubt(self, spot: Spot) -> str:
         """Values alone would also bear out a whole row that belongs to another run."""
         sheet, hit = self._sheet, self._hits[spot]
@@ -97,6 +120,8 @@ class Identity:
                 return "that is another metric"
             if any(word.denies(fact) for word in line.words):
                 return f"that has another number than “{line.label}”"
+        if self._is_one_seed(spot):
+            return f"that is {fact.seed} alone, and the caption speaks of means"
         tied = []
         for side in SIDES:
             for other in self._across(spot, side):
@@ -119,6 +144,16 @@ class Identity:
         unnamed = row.words and not (row.fit[hit.fact] or row.is_ours or row.terms & _UNNAMED)
         lone = not hit.support[ROW].digits and sheet.digits[spot] < 3.5
         return "nothing ties that to its row" if unnamed and lone else ""
+
+    def _is_one_seed(self, spot: Spot) -> bool:
+        sheet, facts, fact = self._sheet, self._facts, self._hits[spot].fact
+        labels = sheet.line(spot, ROW).terms | sheet.line(spot, COLUMN).terms
+        return bool(
+            MEAN in sheet.caption_terms
+            and facts.is_seed[fact] & facts.is_repeat[fact]
+            and labels.isdisjoint(kinds.REPLICATES)
+            and all(facts[fact] not in facts[other].inputs for other in sheet.matches[spot])
+        )
 
     def _in_order(self, spot: Spot, tied: list[Spot]) -> bool:
         """Whether, in a table of three or more, rows without names come in the files' order."""

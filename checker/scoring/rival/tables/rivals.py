@@ -12,12 +12,16 @@ from checker.facts import Fact, kinds, partial_mean
 from checker.facts.catalogue import FAR
 from checker.facts.fact import POSITION
 from checker.facts.words import SPREAD
+from checker.patterns import regex
+from checker.scoring.rival.readings import share_a_factor
 from checker.scoring.rival.tables.alignment import PINNING, Placement
 from checker.scoring.rival.tables.identity import MARGIN, Identity
 from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
 
 # As shares of the value: what another way of averaging explains, and what is another quantity.
 _NEARLY, _FAR = 0.02, 0.8
+_FOOTNOTE = regex(r"[†‡§*∗]")
+_BORROWED = regex(r"(?i)taken from|copied|quoted|reported (?:in|by)|original paper|published")
 
 
 class Rivals:
@@ -36,6 +40,8 @@ class Rivals:
     def is_pinned(self, spot: Spot) -> bool:
         """Whether both the row and the column are certain, by other cells or by clear names."""
         sheet, miss = self._sheet, self._misses[spot]
+        if self._is_rescaled(spot) or self._is_cited(spot):
+            return False
         if miss.anchor >= 0 and all(
             own.digits > PINNING + 1 and own.share > 0.6 for own in miss.support
         ):
@@ -54,6 +60,26 @@ class Rivals:
             and (self.is_alone(spot, miss.fact, example) or self.is_alone(spot, miss.fact))
             and self._is_summed_alike(spot, free[-1], example)
         )
+
+    def _is_rescaled(self, spot: Spot) -> bool:
+        """Whether a whole line is one multiple of its facts, as bits are of nats."""
+        for side in SIDES:
+            spots = [own for own in self._sheet.line(spot, side).spots if own in self._misses]
+            pairs = [
+                (self._sheet.readings[s], self._facts.values.item(self._misses[s].fact))
+                for s in spots
+            ]
+            if (
+                len(pairs) > 2
+                and not any(map(self._names.is_matched, spots))
+                and share_a_factor(pairs)
+            ):
+                return True
+        return False
+
+    def _is_cited(self, spot: Spot) -> bool:
+        texts = self._sheet.line(spot, ROW).label, self._sheet.readings[spot].claim.sentence
+        return bool(_FOOTNOTE.search(" ".join(texts)) and _BORROWED.search(self._sheet.caption))
 
     def is_elsewhere(self, spot: Spot, number: int) -> bool:
         """Whether a cell's value is recorded under fitting names in another kind of file.
@@ -100,7 +126,12 @@ class Rivals:
         unasked = {kinds.base(term) for term in fact.terms - row.terms - column.terms}
         if self._facts.is_setting[number] or unasked & (kinds.INTERVALS | {SPREAD}):
             return False
-        splits = (row.terms | column.terms) & kinds.SPLITS
+        if (
+            self._facts.is_discarded[number]
+            and self._misses.get(spot, Placement(0, False)).anchor < 0
+        ):
+            return False
+        splits = (row.terms | column.terms) & kinds.SPLITS or sheet.caption_terms & kinds.SPLITS
         if splits and fact.split and fact.terms.isdisjoint(splits):
             return False
         by_seed = not kinds.REPLICATES.isdisjoint(row.terms | column.terms)

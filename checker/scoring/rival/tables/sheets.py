@@ -24,7 +24,6 @@ _MOST_LINES = 40
 _WORD, _CAPTION_WORD, _STEP = 1.5, 0.4, 0.6
 # The cost of each word by which a fact differs from its neighbour, and of one seed among means.
 _CHANGE, _ONE_SEED = 0.45, 2.7
-_CROWDING = 1.0
 _UNFIT = np.float32(3)
 _OF_MEANS = stems("mean seeds folds")
 _REMOVED = regex(r"^[−–-] ?(?=[^\W\d])")
@@ -81,7 +80,9 @@ class Sheet:
         self.caption = f"{place.caption} {place.lead_in}" if place else ""
         around = {word.term: word for word in vocabulary.mentions(self.caption)}
         self.is_of_means = bool(around.keys() & _OF_MEANS)
+        self.caption_terms = frozenset(around)
         self.captioned = vocabulary.total((word, 1) for word in around.values())
+        self.caption_merit: Grades = self.captioned - facts.is_discarded
         self._prior = lru_cache(maxsize=48)(self._unlabelled_appeal)
 
     def line(self, spot: Spot, side: int) -> SheetLine:
@@ -104,7 +105,7 @@ class Sheet:
         facts = self.facts
         unfit = facts.is_setting | (facts.is_spread > spread) | (facts.is_repeat & mean)
         prior: Grades = _CAPTION_WORD * self.captioned - _STEP * facts.steps - 0.02 * facts.sizes
-        prior -= _UNFIT * unfit
+        prior -= _UNFIT * unfit + facts.is_discarded
         if example >= 0:
             prior -= _CHANGE * np.maximum(facts.distances(example), 2)
             prior[facts.is_seed > facts.is_seed[example]] -= _ONE_SEED
@@ -125,7 +126,7 @@ def _matches(reading: Reading, facts: Facts) -> Indices:
 def _digits(reading: Reading, facts: Facts) -> float:
     """What a match is worth. Where many facts lie close to a value, it is worth fewer digits."""
     crowd = len(set(facts.values[reading.around(facts, 10 * reading.step)].tolist()))
-    return max(reading.digits - _CROWDING * log10(1 + crowd / 10), min(reading.digits, 1.0))
+    return max(reading.digits - log10(1 + crowd / 10), min(reading.digits, 1.0))
 
 
 def _labels(paper: Paper, claim: Claim) -> tuple[tuple[str, ...], tuple[str, ...]]:
