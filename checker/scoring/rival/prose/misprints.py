@@ -27,6 +27,8 @@ _NOT_MEASURED = regex(
 _NEAR = 0.2
 # The words, neighbours and mentions in tables that a rival needs in all.
 _KNOWN = 1.3
+# Up to this surprise, a match that the words do not bear out is taken for chance.
+_CHANCE = 2.2
 
 
 def may_be_misprinted(naming: Naming) -> bool:
@@ -42,7 +44,7 @@ def may_be_misprinted(naming: Naming) -> bool:
     if not exact or hedged or _NOT_MEASURED.search(claim.sentence) or change_word(reading, 5):
         return False
     best = matches[naming.fit[matches].argmax()] if len(matches) else None
-    return best is None or reading.surprise(naming.as_fit(best)) <= 1.3
+    return best is None or reading.surprise(naming.as_fit(best)) <= _CHANCE
 
 
 def singled_out(naming: Naming, reported: Flags) -> int:
@@ -60,14 +62,15 @@ def singled_out(naming: Naming, reported: Flags) -> int:
     equals = facts.values[
         named[plain & (said > said[fit.argmax()] - 0.15) & ~facts.is_spread[named]]
     ]
+    accompanied = naming.company[best] >= 0.4
     sure = (
         naming.reading.error(fact.value) <= _NEAR
         and np.isclose(equals, fact.value, rtol=0.002, atol=0).all()
         and (not splits or fact.split in {*splits, ""})
-        and naming.names_quantity(fact, 0.5)
+        and (naming.names_quantity(fact, 0.5) or (accompanied and naming.near[best] >= 1.5))
         and naming.is_called(best)
         and naming.near[best] + naming.company[best] + reported[best] >= _KNOWN
-        and (naming.reading.digits >= 2.5 or naming.company[best] >= 0.4)
+        and (naming.reading.digits >= 2.5 or accompanied)
         and not (naming.is_qualified(best) or naming.objection(best) or facts.is_discarded[best])
     )
     return best if sure else -1

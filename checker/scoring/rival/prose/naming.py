@@ -26,7 +26,7 @@ _VAGUE = CHANGES | stems(
     " performance result score value test table figure contrast total"
 )
 _NO_NOUN = regex(
-    r"(?i)\w+(?:ed|ing|ly|[^s]s)|rose|fell|reach|achieve|obtain|score|value|rate|set|just|overall"
+    r"\w+(?:ed|ing|ly|[^s]s)|rose|fell|reach|achieve|obtain|rate|set|just|quite|[α-ω]|AUC"
 )
 
 
@@ -154,7 +154,8 @@ class Naming:
             for word in (word for word in words if (word.start > claim.start) == after):
                 if self._vocabulary.grades(word)[number]:
                     return True
-                if not _NO_NOUN.fullmatch(claim.sentence, word.start, word.end):
+                vague = word.term in _VAGUE - CHANGES
+                if not (vague or _NO_NOUN.fullmatch(claim.sentence, word.start, word.end)):
                     break
         return False
 
