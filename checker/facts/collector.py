@@ -20,8 +20,10 @@ MOST_POINTS, _FEWEST_POINTS = 40_000, 300
 # with every point of a curve up to the first of these lengths. For the others the second holds.
 _CLOSE_BYTES = 3 * MIB
 _LONGEST_CLOSE, _LONGEST = 200, 20
-# Files beyond both this many and this many bytes are a sweep, and yield no facts.
+# More than both this many files and bytes are a sweep. Its later files yield no facts.
 _SWEEP_FILES, _SWEEP_BYTES = 100, 8 * MIB
+# Beside a sweep, all these limits on points and bytes shrink to this share.
+_SWEEP_ROOM = 1 / 8
 
 
 @dataclass
@@ -50,10 +52,12 @@ class Collector:
         evidence = [file for file in files if file.role == "evidence"]
         evidence.sort(key=lambda file: (_remoteness(file.path, file.size), file.path))
         totals = list(zip(evidence, accumulate(file.size for file in evidence), strict=True))
-        self._close = {file.path for file, total in totals if total <= _CLOSE_BYTES}
-        self._sweep = {file.path for file, total in totals[_SWEEP_FILES:] if total > _SWEEP_BYTES}
+        later = totals[_SWEEP_FILES:]
+        room = _SWEEP_ROOM if later and later[-1][1] > _SWEEP_BYTES else 1
+        self._sweep = {file.path for file, total in later if total > room * _SWEEP_BYTES}
+        self._most = int(room * MOST_POINTS)
+        self._close = {file.path for file, total in totals if total <= room * _CLOSE_BYTES}
         # The other files share the room, so that little is gathered only to be let go.
-        self._most = MOST_POINTS // 8 if self._sweep else MOST_POINTS
         others = len(evidence) - len(self._close) - len(self._sweep)
         self._share = min(max(2 * self._most // max(others, 1), _FEWEST_POINTS), self._most)
         # The bulk of a log is progress bars and printed arrays.
