@@ -11,10 +11,12 @@ from annotator.cli.common.formats import (
     target_option,
 )
 from annotator.cli.common.studies import pass_study
+from annotator.render.awaited_people import awaited_people
 from annotator.render.exports import WRITERS
 from annotator.study import Study
 from annotator.study.audit import record_look
 from annotator.study.reports.findings import confirmed_errors
+from annotator.study.rounds.dashboard import dashboard
 from labels.plurals import counted
 
 
@@ -84,5 +86,7 @@ def errors_command(study: Study, round_name: str, form: str) -> None:
         f"{counted(len(found.errors), 'confirmed error')} among "
         f"{counted(found.settled, 'settled item')}; {found.unsettled:,} await a label or a ruling."
     )
+    if awaited := awaited_people(dashboard(study, None, round_name)[0]):
+        tell(f"{awaited} To go on without them, use `whichrun team`.")
     if found.not_found:
         tell(f"Left out: {counted(found.not_found, 'claim')} not found, with no correct value.")

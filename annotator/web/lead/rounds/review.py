@@ -5,6 +5,7 @@ from io import BytesIO
 from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.render.awaited_people import awaited_people
 from annotator.study.raters.quality import round_quality
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.submissions.inspection import item_ids
@@ -32,6 +33,7 @@ def errors(round_name: str) -> ResponseReturnValue:
         "lead/rounds/errors.html",
         round=status,
         found=found,
+        awaited=awaited_people(status),
         ids=item_ids(study, round_name, [error.item for error in found.errors]),
         formats=WRITERS,
     )

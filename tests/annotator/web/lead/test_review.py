@@ -7,6 +7,7 @@ from annotator.study.labelling.cases import adjudication_queue
 from annotator.study.reports.findings import confirmed_errors
 from annotator.study.rounds.dashboard import dashboard
 from annotator.study.rounds.oversight import close_round
+from annotator.study.rounds.teams import set_team
 from annotator.study.sampling.draw import Sampling, draw_round
 from annotator.study.sampling.eligibility import undrawn_submissions
 from annotator.study.sampling.triage import TriageScope, draw_triage
@@ -72,6 +73,18 @@ def test_where_everyone_labels_one_label_confirms_nothing(sqlite_study):
     label_next(sqlite_study, bo, "B")
     found = confirmed_errors(sqlite_study, None, "development")
     assert ([e.confirmed_by for e in found.errors], found.unsettled) == (["ann, bo"], 1)
+
+
+def test_a_late_annotator_is_named_as_the_reason_that_errors_are_unsettled(sqlite_study, lead_of):
+    lead, link = lead_of(sqlite_study), "/lead/rounds/development/errors"
+    make_round(sqlite_study, items=1)
+    label_next(sqlite_study, make_person(sqlite_study, "ann"), "B")
+    assert "Yet to finish" not in words(lead.get(link))
+    make_person(sqlite_study, "late")
+    assert "Yet to finish: late." in words(lead.get(link))
+    set_team(sqlite_study, "development", ["ann"])
+    shown = words(lead.get(link))
+    assert "settled 1 of 1 claim as errors" in shown and "Yet to finish" not in shown
 
 
 def test_opening_the_errors_does_not_cost_a_lead_who_labels_their_blindness(examples, lead_of):
