@@ -56,8 +56,8 @@ export class Drafts {
   }
 
   of(screen) {
-    const { item, url, about } = screen.dataset;
-    return { item, url, about, values: valuesOf(screen) };
+    const { item, url } = screen.dataset;
+    return { item, url, values: valuesOf(screen) };
   }
 
   put(draft) {

@@ -97,8 +97,9 @@ export class Status {
     });
   }
 
-  #draftNotice({ item, url, about, values }) {
-    const text = `What you typed or chose for ${about} waits in this browser, and is saved with its answer.`;
+  // It names no claim, since the item on screen may be that claim's hidden repeat.
+  #draftNotice({ item, url, values }) {
+    const text = "What you typed or chose for an earlier item waits in this browser, and is saved with its answer.";
     return unsavedNotice("warn", text, { url, note: values.note || values.reason }, "Discard", () => this.#discard(item));
   }
 
