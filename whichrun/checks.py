@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from checker import CheckError as CheckError
 from checker.batch import Job, run_job
 from checker.caveats import Caveat
 from checker.locations import locate
+from checker.paper import collection_warning
 from checker.report import CheckedClaim, Row, SubmissionReport, columns_of, rows_of, summarise
 from checker.scoring import DEFAULT_POINT, DEFAULT_SCORER, find_scorer
 
@@ -95,7 +97,10 @@ def check(
     outcome = run_job(job, workers)
     if outcome.error:
         raise CheckError(outcome.error)
-    return CheckReport(SubmissionReport.of(job, outcome))
+    report = SubmissionReport.of(job, outcome)
+    if not job.paper and (collection := collection_warning(folder)):
+        report = replace(report, warnings=(collection, *report.warnings))
+    return CheckReport(report)
 
 
 def _globs(given: Sequence[str]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import pytest
 import whichrun
 from annotator.resources import resource_folder
 from tests.support.commands import output
+from tests.support.folders import write_folder
 
 EXAMPLE = resource_folder("examples") / "submissions" / "schedules"
 
@@ -34,3 +35,14 @@ def test_what_the_command_refuses_is_raised(tmp_path):
         whichrun.check(tmp_path)
     with pytest.raises(whichrun.CheckError, match="strict, balanced, broad"):
         whichrun.check(EXAMPLE, point="lax")
+
+
+def test_a_folder_of_submissions_is_pointed_out(tmp_path):
+    files = {
+        "paper.md": "# Results\n\nThe accuracy is 0.853.",
+        "results.json": '{"accuracy": 0.853}',
+    }
+    for name in "abc":
+        write_folder(tmp_path / name, files)
+    assert "holds 3 folders with a paper" in whichrun.check(tmp_path).warnings[0]
+    assert whichrun.check(tmp_path / "a").warnings == ()
