@@ -28,7 +28,7 @@ DISCREPANCIES = {
         "Its own table or arithmetic gives another value.",
     ),
 }
-CAUTION = "Not certified does not mean false: most such claims can be traced by a person."
+CAUTION = "Not certified does not mean false."
 NO_CLAIMS = "No claims: found no number with a point, percent sign or exponent and two digits."
 SUMMARY_KEY = "Shares count settings and cited numbers too, and no whole numbers."
 UNSUPPORTED = "not in the files, but perhaps worked out or cited"

@@ -100,7 +100,7 @@ def test_an_entry_of_a_file_too_large_to_index_is_still_shown(check, make, monke
     monkeypatch.setattr(check_page, "INDEXED_BYTES", 10)
     page = check(make(), "--scorer", "published", "--format", "html").stdout
     assert "alpha › recall" in page and "results.json" in page
-    assert " in all" not in page
+    assert "stored value" not in page
 
 
 def test_a_page_holds_no_code_that_drives_a_terminal(check, make):
