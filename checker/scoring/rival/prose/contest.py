@@ -13,7 +13,7 @@ from checker.scoring.rival.prose.naming import Naming
 from checker.scoring.rival.prose.sentences import OWN, SHARED, STARTING
 
 # What a match needs in all: its surprise, in digits, and a little for each word that fits.
-_CONVINCING, _WORD, _STEP = 2.15, 0.4, 0.4
+_CONVINCING, _WORD, _STEP = 1.95, 0.4, 0.4
 # The surprise that settles a tie, if the words say something about the run, and if they do not.
 _TOLD, _UNTOLD = 1.5, 2.4
 _CANDIDATES = 4
