@@ -22,7 +22,8 @@ def overview(
     summary = list(methods_text.reference_notices(begun))
     summary += [notice for each in rounds for notice in methods_text.round_notices(each)]
     if not begun:
-        summary.insert(0, "No round has labels that count yet. Draw a round and label its items.")
+        step = "Label a round's items" if rounds else "Draw a round and label its items"
+        summary.insert(0, f"No round has labels that count yet. {step}.")
         if models := sorted({name for each in rounds for name in each.model_labels["rater"]}):
             summary.insert(
                 1,

@@ -36,6 +36,11 @@ from labels.stats import DISCREPANCY, SPLITS, Stratum, draw_practice, draw_strat
 # So many finished items are stored in the time that one row of an import takes.
 ITEMS_TO_A_ROW = 5
 
+_ONE_SUBMISSION = (
+    "Only one submission is left for this round. That gives no interval, so it can confirm "
+    "nothing. Add more submissions first."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Sampling:
@@ -96,7 +101,7 @@ class Plan:
 def preview_round(
     study: Study, sampling: Sampling | None = None, protocol: Protocol | None = None
 ) -> Plan:
-    """Exactly what `draw_round` would draw. `labels.planning` turns its strata into intervals."""
+    """Exactly what `draw_round` would draw. `expected_intervals` says what its strata can show."""
     sampling, protocol = sampling or Sampling(), protocol or Protocol()
     with study.reading() as session:
         seed = sampling.seed
@@ -125,6 +130,7 @@ def preview_round(
             _discrepancy_warning(strata) if protocol.discrepancy_target else None,
             # A paper without results could confirm nothing.
             used_up_warning(study, [*names, *empty]) if protocol.kind == "development" else None,
+            _ONE_SUBMISSION if protocol.kind == "confirmation" and len(names) < 2 else None,
             None if version else outdated_warning(papers),
         )
     with concerning("practice"):

@@ -65,6 +65,13 @@ def why_no_top_up(round_: Round) -> str | None:
     return f"Round {round_.name} is closed. Draw a new round." if round_.closed_at else None
 
 
+def room_to_top_up(study: Study, round_name: str) -> tuple[int, str | None]:
+    """A round's size, and why it cannot grow, if it cannot."""
+    with study.reading() as session:
+        round_ = find_round(session, round_name)
+        return round_.size, why_no_top_up(round_)
+
+
 def preview_top_up(study: Study, round_name: str, labels: int = 0, submissions: int = 0) -> TopUp:
     """So many more claims from the round's submissions, and so many more unused submissions.
 

@@ -9,13 +9,12 @@ from wtforms import (
     Form,
 )
 
-from annotator.study.lookups import find_round
 from annotator.study.raters.people import list_people
 from annotator.study.rounds.given_items import free_round_name
 from annotator.study.rounds.protocols import require_stated
 from annotator.study.sampling.draw import Plan, draw_round, preview_round
 from annotator.study.sampling.halves import AUTOMATIC
-from annotator.study.sampling.top_ups import preview_top_up, top_up_round, why_no_top_up
+from annotator.study.sampling.top_ups import preview_top_up, room_to_top_up, top_up_round
 from annotator.study.submissions.catalogue import list_submissions
 from annotator.study.submissions.points import (
     list_points,
@@ -80,9 +79,8 @@ def top_up(round_name: str) -> ResponseReturnValue:
     study, sent = current_study(), request.method == "POST"
     # The address only fills in the form. What is then typed has the last word.
     form = TopUpForm(request.form if sent else request.args)
-    with study.reading() as session:
-        obstacle = why_no_top_up(round_ := find_round(session, round_name))
-    if request.form.get("size", round_.size, type=int) != round_.size:
+    size, obstacle = room_to_top_up(study, round_name)
+    if request.form.get("size", size, type=int) != size:
         # A second press, or a question that was gone back to, would add as much again.
         return done(
             "The round has been topped up already.", "lead.rounds.show", round_name=round_name
@@ -102,7 +100,7 @@ def top_up(round_name: str) -> ResponseReturnValue:
                 f"The round gained {plan.summary}.", "lead.rounds.show", round_name=round_name
             )
     page = render_template(
-        "lead/rounds/top_up.html", form=form, name=round_name, size=round_.size, obstacle=obstacle
+        "lead/rounds/top_up.html", form=form, name=round_name, size=size, obstacle=obstacle
     )
     return page, 400 if sent else 200
 

@@ -72,6 +72,14 @@ def test_confirmation_draws_only_reserved_submissions_that_no_round_used(study, 
     assert undrawn_submissions(study) == ["late"]
 
 
+@pytest.mark.parametrize("names", ["a", "ab"])
+def test_a_confirmation_from_one_submission_is_warned_of(sqlite_study, tmp_path, names):
+    add_folders(sqlite_study, tmp_path, *names)
+    freeze_point(sqlite_study, "chosen", "published")
+    warnings = preview_round(sqlite_study, protocol=CONFIRMATION).warnings
+    assert any("Only one submission" in warning for warning in warnings) == (len(names) == 1)
+
+
 def test_a_frozen_point_cannot_be_edited(study):
     point = freeze_point(study, "broad", "published")
     assert (point.tau, point.rho, point.version) == (0, 0.2, SCORERS["published"].version)
