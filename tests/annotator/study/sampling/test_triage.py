@@ -10,8 +10,10 @@ from annotator.study.raters.models.runs import rate_round
 from annotator.study.rounds.oversight import close_round
 from annotator.study.sampling.draw import Sampling, draw_round
 from annotator.study.sampling.triage import TriageScope, draw_triage
+from annotator.study.submissions.intake import add_submissions
 from tests.support.chat_server import answer, chat_server
 from tests.support.factories import label_next, make_person
+from tests.support.folders import write_folder
 
 
 def items_of(study, name):
@@ -38,7 +40,10 @@ def rate_triage(study):
         rate_round(study, "triage", Endpoint(server.url, "tiny"))
 
 
-def test_suspected_misattributions_come_first_and_then_what_the_model_doubts(examples):
+def test_suspected_misattributions_come_first_and_then_what_the_model_doubts(examples, tmp_path):
+    runs = {"alpha": {"accuracy": 0.853}, "beta": {"accuracy": 0.912}}
+    unnamed = {"paper.md": "The accuracy is 0.853.\n\nThe accuracy is 0.912.", "r.json": runs}
+    list(add_submissions(examples, [write_folder(tmp_path / "unnamed", unnamed)]))
     draw_triage(examples, "triage")
     scores, before = rival_scores(examples), list(items_of(examples, "triage"))
     suspects = sum(score.rival is not None for score in scores.values())
