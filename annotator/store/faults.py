@@ -4,7 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError, TimeoutError as PoolTimeout
+from sqlalchemy.exc import (
+    DBAPIError,
+    InterfaceError,
+    OperationalError,
+    ProgrammingError,
+    TimeoutError as PoolTimeout,
+)
 
 from annotator.errors import Unavailable
 
@@ -17,6 +23,14 @@ LOST = (
     "The study's database cannot be reached. Check that PostgreSQL is running and that "
     "WHICHRUN_DATABASE_URL is right, then try again."
 )
+GONE = (
+    "The study's tables are no longer in its database. Restore a backup, then start whichrun again."
+)
+NO_SCHEMA = (
+    "The database has no schema in which to keep a study. Create one, or correct the search_path "
+    "in WHICHRUN_DATABASE_URL."
+)
+BAD_SETTING = "WHICHRUN_DATABASE_URL has a setting that cannot be used. Correct it and try again."
 SQLITE_CAUSES = {
     sqlite3.SQLITE_FULL: FULL,
     sqlite3.SQLITE_BUSY: BUSY,
@@ -26,7 +40,15 @@ SQLITE_CAUSES = {
     sqlite3.SQLITE_READONLY: DENIED,
     sqlite3.SQLITE_IOERR: DISK,
 }
-POSTGRES_CAUSES = {"53100": FULL, "55P03": BUSY, "40P01": BUSY, "42501": DENIED, "25006": DENIED}
+POSTGRES_CAUSES = {
+    "53100": FULL,
+    "55P03": BUSY,
+    "40P01": BUSY,
+    "42501": DENIED,
+    "25006": DENIED,
+    "42P01": GONE,
+    "3F000": NO_SCHEMA,
+}
 
 
 @contextmanager
@@ -49,7 +71,10 @@ def _cause(error: Exception) -> str | None:
         return SQLITE_CAUSES.get(getattr(original, "sqlite_errorcode", 0) & 0xFF)
     if known := POSTGRES_CAUSES.get(getattr(original, "sqlstate", "")):
         return known
+    detail = str(original).partition("\n")[0]
     if isinstance(error, OperationalError | InterfaceError):
-        detail = str(original).partition("\n")[0]
         return f"{LOST} ({detail})"
+    # With no statement, it was raised while connecting.
+    if isinstance(error, ProgrammingError) and error.statement is None:
+        return f"{BAD_SETTING} ({detail})"
     return None

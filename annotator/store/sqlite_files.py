@@ -10,16 +10,19 @@ from checker.whole_files import whole_file
 DATABASE_FILE = "study.sqlite"
 LOG_FILE, LOG_INDEX_FILE = f"{DATABASE_FILE}-wal", f"{DATABASE_FILE}-shm"
 MERGE_LOCK_FILE = "merge.lock"
+# No database is shorter than one page.
+SMALLEST_PAGE = 512
 
 
 def refuse_emptied(folder: Path) -> None:
-    """SQLite would take a file of zero bytes for a new database, and delete its log."""
+    """SQLite would take a file of no bytes, or of one, for a new database, and delete its log."""
     path = folder / DATABASE_FILE
-    if path.is_file() and path.stat().st_size == 0:
+    if path.is_file() and (size := path.stat().st_size) < SMALLEST_PAGE:
+        state = "is cut off" if size else "has zero bytes"
         raise StudyError(
-            f"{path} has zero bytes: the study's database has been lost. Nothing was changed. "
+            f"{path} {state}: the study's database has been lost. Nothing was changed. "
             f"Look for backups in {folder / 'backups'}, and bring the newest back with "
-            "`whichrun restore FILE --study NEW_FOLDER`. To begin anew, delete the empty file."
+            "`whichrun restore FILE --study NEW_FOLDER`. To begin anew, delete the file."
         )
 
 
@@ -47,4 +50,6 @@ def identity(folder: Path) -> list[tuple[int, int]] | None:
         states = [(folder / name).stat() for name in (DATABASE_FILE, LOG_FILE)]
     except OSError:
         return None
-    return [(state.st_dev, state.st_ino) for state in states] if states[0].st_size else None
+    if states[0].st_size < SMALLEST_PAGE:
+        return None
+    return [(state.st_dev, state.st_ino) for state in states]

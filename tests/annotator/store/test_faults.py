@@ -120,6 +120,30 @@ def test_no_new_study_is_made_over_a_database_of_zero_bytes(tmp_path, command, m
     assert [path.stat().st_size for path in tmp_path.iterdir()] == [0]
 
 
+def test_nor_over_one_of_a_single_byte(tmp_path):
+    (tmp_path / DATABASE_FILE).write_bytes(b"S")
+    with pytest.raises(StudyError, match="is cut off"):
+        open_study(tmp_path)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"S"]
+
+
+def test_a_database_that_was_emptied_while_in_use_is_unavailable(tmp_path, postgres_url):
+    with open_study(tmp_path, postgres_url) as study:
+        with study.engine.connect() as other:
+            other.exec_driver_sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        with pytest.raises(Unavailable, match="no longer in its database"):
+            make_person(study)
+
+
+@pytest.mark.parametrize(
+    ("setting", "named"),
+    [("connect_timeout=abc", "connect_timeout"), ("options=-csearch_path%3Dnone", "search_path")],
+)
+def test_a_setting_that_cannot_be_used_is_named(tmp_path, postgres_url, setting, named):
+    with pytest.raises(Unavailable, match=named):
+        open_study(tmp_path, f"{postgres_url}{'&' if '?' in postgres_url else '?'}{setting}")
+
+
 def test_a_backup_that_does_not_fit_blames_its_own_disk(study, tmp_path):
     with pytest.raises(StudyError) as caught, files_of_at_most(20_000):
         back_up(study, tmp_path / "stick" / "copy.whichrun")
