@@ -14,7 +14,9 @@ REMEDIES = {
 NO_QUOTA = "insufficient_quota"
 # Services agree on no code for either, and vLLM's text for the first names the reply's limit.
 TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|max_model_len|model length|(prompt|input) is too long",
+    r"context[ _](length|size|window)|max_model_len|model length|(prompt|input) is too long"
+    # Older vLLM takes the prompt's length from the context's, and then refuses what is left.
+    r"|max_\w*tokens must be at least 1, got (0|-\d)",
     re.IGNORECASE,
 )
 FILTERED = re.compile(r"content[ _-]?(filter|polic)|moderation|flagged|guardrail", re.IGNORECASE)

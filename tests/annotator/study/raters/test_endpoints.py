@@ -88,6 +88,7 @@ def test_a_list_of_parts_is_read_without_its_reasoning():
     "refusal",
     [
         error(403, "Your input was flagged by moderation."),
+        error(400, "max_tokens must be at least 1, got -120."),
         error(
             400,
             "'max_tokens' or 'max_completion_tokens' is too large: 600. This model's maximum "
