@@ -9,7 +9,7 @@ from rich.console import Console
 
 from annotator.cli.check.gates import blind_spot, objections
 from annotator.cli.check.submissions import groups_from, labels_of, locations
-from annotator.cli.common.console import progress_bar, tell
+from annotator.cli.common.console import progress_bar, tell, write
 from annotator.cli.common.options import (
     file_options,
     share,
@@ -176,7 +176,7 @@ def _print(reports: Sequence[SubmissionReport], form: str, show: str | None) -> 
     text = _formatted(reports, form, show)
     # As bytes unless it is for the screen, so that a file is UTF-8 whatever the code page.
     on_screen = form == "table" and sys.stdout.isatty()
-    click.echo(text if on_screen else text.encode(errors="replace"), nl=False)
+    write(text if on_screen else text.encode(errors="replace"))
     if form != "table" and any(report.outcome.paper for report in reports):
         for report in reports:
             for kind, message in dict.fromkeys((c.kind, c.message) for c in report.outcome.caveats):

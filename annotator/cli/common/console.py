@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 import click
 from rich.console import Console
 
+from annotator.errors import StudyError
 from annotator.render.cells import one_line
 from annotator.render.rows import aligned
 
@@ -18,13 +19,28 @@ def tell(message: str) -> None:
     click.echo(one_line(message), err=True)
 
 
+def write(result: str | bytes) -> None:
+    """All that goes to standard output goes through here."""
+    try:
+        click.echo(result, nl=False)
+    except BrokenPipeError:
+        raise  # The reader has had enough, and click ends quietly.
+    except OSError as error:
+        # Python would try the rest again as it ends, and change the exit code.
+        with suppress(OSError):
+            sys.stdout.close()
+        raise StudyError(
+            f"The output cannot be written: {error.strerror}. Send it somewhere else."
+        ) from error
+
+
 def print_file(content: bytes) -> None:
     """A result in UTF-8, whatever the code page. A terminal gets no control characters."""
     if sys.stdout.isatty():
         if content.startswith(WORKBOOK):
             raise click.UsageError("A workbook cannot be shown here. Send it to a file.")
         content = "".join(f"{one_line(line)}\n" for line in content.decode().splitlines()).encode()
-    click.echo(content, nl=False)
+    write(content)
 
 
 @contextmanager
@@ -45,13 +61,13 @@ def progress_bar(title: str, in_bytes: bool = False) -> Iterator[Callable[[int, 
 
 def say(text: str = "") -> None:
     for line in text.split("\n"):
-        click.echo(one_line(line))
+        write(f"{one_line(line)}\n")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Never wrapped or cut, so that names can be copied and lines searched."""
     for line in aligned([header, *([_cell(value) for value in row] for row in rows)]):
-        click.echo(line)
+        write(f"{line}\n")
 
 
 def moment(time: datetime) -> str:

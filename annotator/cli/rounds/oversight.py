@@ -6,7 +6,7 @@ from shlex import quote
 
 import click
 
-from annotator.cli.common.console import say, tell
+from annotator.cli.common.console import say, tell, write
 from annotator.cli.common.options import FILE, POSITIVE
 from annotator.cli.common.studies import pass_study
 from annotator.errors import Missing, StudyError
@@ -76,7 +76,7 @@ def guide_command(
         say(text.expandtabs(4).rstrip())
     else:
         # Saved to a file for editing, it must come back exactly, whatever the locale.
-        click.echo(text.encode(), nl=False)
+        write(text.encode())
 
 
 @click.command("practice")

@@ -66,7 +66,7 @@ def invite_command(
         tell(
             "It opens on this machine while `whichrun serve` runs. For another address, use --url."
         )
-    click.echo(f"{base}/sign-in/{invitation.token}")
+    say(f"{base}/sign-in/{invitation.token}")
 
 
 @click.command("revoke")

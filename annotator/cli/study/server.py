@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.common.console import tell
+from annotator.cli.common.console import say, tell
 from annotator.cli.common.options import Whole
 from annotator.cli.common.studies import DEFAULT_PORT, pass_study
 from annotator.errors import StudyError
@@ -55,7 +55,7 @@ def start_command(study: Study, folders: Sequence[Path], port: int, no_browser: 
         link = f"{server.local_url(listener)}/sign-in/{invitation.token}"
         tell(f"The study is kept in {study.folder}. Ctrl-C stops the server.")
         tell(f"Sign in as {invitation.person.name} with this link:")
-        click.echo(link)
+        say(link)
         if not no_browser:
             # A browser may not return until it has loaded the page, which needs the server.
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
@@ -82,7 +82,7 @@ def serve_command(study: Study, host: str, port: int, url: str | None) -> None:
         local = server.local_url(listener)
         if not url and listener.getsockname()[0] not in (LOOPBACK, "::1"):
             tell("Without TLS, others on the network can read sign-in links. See --url.")
-        click.echo(f"Serving at {local}/" + (f" for {url}" if url else ""))
+        say(f"Serving at {local}/" + (f" for {url}" if url else ""))
         server.serve(app, listener, behind_proxy=bool(url))
 
 

@@ -3,7 +3,9 @@
 import os
 import pty
 import sys
+from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from annotator.cli import main
@@ -36,3 +38,15 @@ def test_a_note_cannot_drive_the_terminal_but_is_exact_in_a_pipe(sqlite_study, m
         while text.count(b"\n") < 2:
             text += shown.read(4096)
     assert "a\ufffd2Jb\ufffd[2Jc" in text.decode()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["export --study", "status --study", "check --format json"])
+def test_output_to_a_full_disk_is_a_message(sqlite_study, command, capsys, monkeypatch):
+    make_round(sqlite_study, items=1)
+    (sqlite_study.folder / "paper.md").write_text("The accuracy is 0.91.")
+    with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", full)
+        with pytest.raises(SystemExit) as ended:
+            main([*command.split(), str(sqlite_study.folder)])
+    assert ended.value.code == 2 and "No space left" in capsys.readouterr().err
