@@ -2,6 +2,7 @@
 
 import pytest
 
+from checker.paper import read_paper
 from tests.support.papers import labels, latex, markdown, values
 
 KEPT = [
@@ -175,3 +176,25 @@ def test_column_affixes(tmp_path, columns):
 )
 def test_a_formula_keeps_its_grouping(tmp_path, formula, shown):
     assert markdown(tmp_path, f"${formula}$").blocks[0].text == shown
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body", "warned"),
+    [
+        ("", r"\ifaclfinal 0.91\else 0.55\fi", True),
+        ("", r"\ifxetex 0.91\fi", True),
+        (r"\def\old{0.55}", r"\ifluatex\ifpdf A\fi\else\old\fi 0.91", True),
+        (r"\ifaclfinal\def\x{0.91}\else\def\x{0.55}\fi", r"\x", True),
+        (r"\ifxetex\setmainfont[Scale=0.95]{Times}\fi", "0.91", False),
+        ("", r"\ifaclfinal Thanks.\else\hspace{0.25\textwidth}\fi 0.91", False),
+        (r"\iclrfinalfalse", r"\ificlrfinal 0.55\else 0.91\fi", False),
+    ],
+)
+def test_a_switch_from_elsewhere_is_named_if_it_decides_a_number(tmp_path, preamble, body, warned):
+    document = rf"\documentclass{{article}}{preamble}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "paper.tex").write_text(f"\n{document}")
+    paper = read_paper(tmp_path)
+    assert values(paper) == [0.91]
+    assert [warning[:29] for warning in paper.warnings] == [
+        "paper.tex, line 2: only LaTeX"
+    ] * warned

@@ -1,10 +1,12 @@
 """Follows switches, counters and conditionals, and passes over what they leave unprinted."""
 
 from checker.paper.formats.latex.expansion import conditions
+from checker.paper.formats.latex.expansion.definitions import DEFINERS
 from checker.paper.formats.latex.expansion.scopes import Scopes
 from checker.paper.formats.latex.tokens import END_OF_FILE, Stream, Token, spelled
 from checker.paper.formats.latex.vocabulary import CONDITIONALS
 from checker.paper.text.sources import Sources
+from checker.patterns import regex
 
 # The commands that set a switch by name: the prefix of its name, and the value unless one follows.
 _SETTERS: dict[str, tuple[str, bool | None]] = {
@@ -18,6 +20,13 @@ _SETTERS: dict[str, tuple[str, bool | None]] = {
     "settoggle": ("toggle ", None),
 }
 _COUNTING = frozenset(["newcounter", "setcounter", "addtocounter", "stepcounter", "refstepcounter"])
+_ENGINES = frozenset(["ifxetex", "ifluatex"])
+_SETS_SWITCH = regex(r"(?!if).+(?:true|false)")
+_NUMBER = regex(r"\d*\.\d+|\d{2,}")
+_LOADS_FILE = regex(r"(?:sub)?(?:input|include|import|file)")
+# How many tokens of one paper are searched for numbers. After that, every guess is named.
+_SEARCHED = 200_000
+_MACRO_HEAD = 50
 
 
 class Branches:
@@ -25,6 +34,7 @@ class Branches:
         self._stream = stream
         self._scopes = scopes
         self._sources = sources
+        self._left_to_search = _SEARCHED
 
     def act(self, token: Token) -> bool:
         """False if the command has nothing to do with conditions."""
@@ -32,6 +42,8 @@ class Branches:
         switch = "if" + name.removesuffix("true").removesuffix("false")
         if name == "ifcase":
             self._case(token)
+        elif self._is_foreign(name, stream.peek()):
+            self._guess(token)
         elif self._opens(name):
             self._branch(token)
         elif name == "unless" and (negated := stream.argument()):
@@ -48,7 +60,7 @@ class Branches:
             self._set(name)
         elif name in _COUNTING:
             self._count(name)
-        elif name.endswith(("true", "false")) and switch in scopes.switches:
+        elif _SETS_SWITCH.fullmatch(name):
             scopes.assign(scopes.switches, switch, name.endswith("true"))
         else:
             return name == "fi"
@@ -57,12 +69,44 @@ class Branches:
     def _opens(self, name: str) -> bool:
         return name in self._scopes.switches or name in CONDITIONALS
 
-    def _nests(self, name: str) -> bool:
-        r"""A class's own switches are unknown. Unlike \ifthenelse they take no argument."""
-        following = self._stream.peek()
-        unknown = name not in conditions.CHOICES and name not in self._scopes.macros
-        looks_so = name.startswith("if") and name != "iff" and unknown
-        return self._opens(name) or (looks_so and not (following and following.is_sign("{")))
+    def _is_foreign(self, name: str, following: Token | None) -> bool:
+        r"""A switch of the engine or of an absent class. Unlike \ifthenelse it has no argument."""
+        if not name.startswith("if") or name == "iff" or name in self._scopes.switches:
+            return False
+        known = name in CONDITIONALS or name in conditions.CHOICES or name in self._scopes.macros
+        return name in _ENGINES or not (known or (following and following.is_sign("{")))
+
+    def _nests(self, name: str, following: Token | None) -> bool:
+        return self._opens(name) or self._is_foreign(name, following)
+
+    def _guess(self, switch: Token) -> None:
+        """Before the document, only a number that an author gives a name can come to be printed."""
+        printing = self._scopes.is_open("document")
+        if (printing or "@" not in switch.text) and self._decides_numbers(printing=printing):
+            self._warn_of_guess(switch)
+
+    def _decides_numbers(self, *, printing: bool) -> bool:
+        r"""Whether a number may stand in the branches ahead, up to their \fi."""
+        depth = place = 0
+        counts = printing
+        while (token := self._stream.peek(place)) and token is not END_OF_FILE and depth >= 0:
+            place += 1
+            self._left_to_search -= 1
+            name, following = token.text, self._stream.peek(place)
+            if token.kind == "command":
+                depth += self._nests(name, following) - (name == "fi")
+                counts |= name in DEFINERS
+            if self._left_to_search < 0 or (counts and self._may_print_number(token, following)):
+                return True
+        return False
+
+    def _may_print_number(self, token: Token, following: Token | None) -> bool:
+        if token.kind != "command":
+            is_length = following and following.text.endswith(("width", "height", "skip"))
+            return bool(_NUMBER.fullmatch(token.text)) and not is_length
+        if macro := self._scopes.macros.get(token.text):
+            return any(_NUMBER.fullmatch(part.text) for part in macro.body[:_MACRO_HEAD])
+        return bool(_LOADS_FILE.fullmatch(token.text))
 
     def _look_ahead(self, test: str) -> None:
         stream = self._stream
@@ -99,12 +143,15 @@ class Branches:
 
     def _known(self, holds: bool | None, token: Token) -> bool:
         if holds is None and self._scopes.is_open("document"):
-            self._sources.warn(
-                f"only LaTeX can decide this \\{token.text}, so its first branch is read and no "
-                "other. Check the PDF with --paper if the other one is printed.",
-                token.start,
-            )
+            self._warn_of_guess(token)
         return holds is not False
+
+    def _warn_of_guess(self, token: Token) -> None:
+        self._sources.warn(
+            f"only LaTeX can decide this \\{token.text}, so its first branch is read and no "
+            "other. Check the PDF with --paper if the other one is printed.",
+            token.start,
+        )
 
     def _branch(self, token: Token, *, wanted: bool = True) -> None:
         holds = conditions.primitive(token.text, self._stream, self._scopes)
@@ -128,7 +175,7 @@ class Branches:
                 continue
             if depth == 0 and token.text in ("fi", *stops):
                 return token.text
-            depth += self._nests(token.text) - (token.text == "fi")
+            depth += self._nests(token.text, self._stream.peek()) - (token.text == "fi")
         self._sources.warn(
             f"\\{opening.text} has no \\fi, so the rest of the file is not checked.", opening.start
         )

@@ -87,8 +87,10 @@ def primitive(name: str, stream: Stream, scopes: Scopes) -> bool | None:
         case "ifx":
             stream.skip_spaces()
             return _meaning(stream, scopes) == _meaning(stream, scopes)
-    # Whichever engine or mode, the same numbers are printed.
-    return scopes.switches.get(name, True)
+        case "ifmmode" | "ifpdf":
+            # Either mode prints the same numbers, and a paper is a PDF.
+            return True
+    return scopes.switches.get(name)
 
 
 def _character(stream: Stream, scopes: Scopes) -> str:

@@ -9,7 +9,7 @@ from checker.paper.formats.latex.tokens import Stream, Token, spelled, tokenize
 from checker.paper.formats.latex.vocabulary import is_structural
 from checker.paper.text.sources import Sources
 
-_DEFINERS = {
+DEFINERS = {
     **dict.fromkeys(
         ["newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "newrobustcmd"],
         macros.read_newcommand,
@@ -36,7 +36,7 @@ class Definitions:
         """False if the command defines nothing."""
         stream, name = self._stream, token.text
         match name:
-            case _ if name in _DEFINERS:
+            case _ if name in DEFINERS:
                 self._define(name)
             case "let":
                 self._let()
@@ -67,7 +67,7 @@ class Definitions:
         if (following := self._stream.peek()) and following.text == "expandafter":
             self._stream.pop()
         name = self._read_name()
-        macro = _DEFINERS[definer](self._stream)
+        macro = DEFINERS[definer](self._stream)
         # Restyling \section or \caption must not hide the paper's structure.
         restyles = definer != "newcommand" and is_structural(name)
         if definer in ("edef", "xdef"):
@@ -129,9 +129,9 @@ class Definitions:
         stream = Stream(tokenize(source.text, source.base, self._sources))
         while stream and stream.unclosed <= limits.UNCLOSED:
             token = stream.pop()
-            if token.kind == "command" and token.text in _DEFINERS:
+            if token.kind == "command" and token.text in DEFINERS:
                 stream.take("*")
-                defined, macro = spelled(stream.argument()), _DEFINERS[token.text](stream)
+                defined, macro = spelled(stream.argument()), DEFINERS[token.text](stream)
                 if not is_structural(defined) and all(map(_is_plain, macro.body)):
                     self._macros[defined] = macro
 
