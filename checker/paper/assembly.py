@@ -46,10 +46,11 @@ def assemble(drafts: list[Draft], sources: Sources) -> tuple[tuple[Block, ...], 
     assembly = _Assembly(
         sources, {draft.text.string for draft in drafts if draft.kind == "heading"}
     )
-    for draft in mark_identity([draft for draft in drafts if draft.text or draft.rows]):
+    drafts = mark_identity([draft for draft in drafts if draft.text or draft.rows])
+    for draft in drafts:
         assembly.add(draft)
     blocks, claims = assembly.blocks, assembly.claims
-    warn_of_separators(blocks, claims, sources)
+    warn_of_separators(blocks, [draft.text for draft in drafts], claims, sources)
     named = zip(claims, find_roles(blocks, claims), claim_ids(blocks, claims), strict=True)
     return tuple(blocks), tuple(replace(claim, role=role, id=name) for claim, role, name in named)
 

@@ -16,6 +16,7 @@ _PART = (
 # These are also everyday words before a result: "in this experiment 0.85 was reached".
 _CAPITALISED_PART = r"Step|Phase|Stage|Experiment|Hypothesis|Task|Example|Part|Question|RQ"
 _PART_NUMBER = rf"\(?(?:1?\d|[A-Z])(?<!\b0)(?:\.\d\d?){{1,4}}{_NO_MEASURE}[a-z]?\)?"
+_JOINT = r"and|or|to|through|und|oder|bis|sowie|et|ou|à|y|e|en|och|og|ja|i|ve|và|και|и"
 _SOFTWARE = (
     r"versions?|ver\.|v\.|release|pytorch|torch|torchvision|tensorflow|keras|jax|cuda|cudnn"
     r"|rocm|numpy|scipy|pandas|scikit-learn|sklearn|matplotlib|seaborn|statsmodels|networkx"
@@ -30,6 +31,11 @@ _SYSTEMS = (
     r"Windows|[Kk]ernel|[Dd]river|Java|Julia|Rust|Go|R|Ruby|Perl|Scala|Docker|Spark|Hadoop|Redis"
     r"|PostgreSQL|MySQL|SQLite|DuckDB|vLLM|DeepSpeed|Triton|TensorRT|ONNX|Lightning|Ray|Optuna"
     r"|Gym|Gymnasium|MuJoCo|Gurobi|CPLEX|Stata|SPSS|spaCy|NLTK|Qiskit|GROMACS|Blender|Unity"
+)
+# Once a list of versions has begun, its other members need no word before them.
+_MORE_VERSIONS = (
+    rf"(?:(?:,| and| with|, and) \(?(?:{_SYSTEMS}|(?i:{_SOFTWARE}|python)) "
+    rf"[1-9]\d{{0,2}}(?:\.\d+)++{_NO_MEASURE}){{0,20}}"
 )
 _MODELS = (
     r"gpt|chatgpt|claude|opus|sonnet|haiku|gemini|gemma|llama|qwen|mistral|phi|grok|deepseek|glm"
@@ -46,12 +52,12 @@ _NAMES = regex(
             r"(?<=[\[(])[12]\d(?:0[1-9]|1[0-2])\.\d{5}(?=[\])])",
             rf"\b{_ARXIV}v\d",
             rf"(?<![A-Za-z])(?:(?i:{_PART})|{_CAPITALISED_PART}) ?{_PART_NUMBER}"
-            rf"(?:(?:, | ?[-–&] ?|,? (?:and|or|to|through) ){_PART_NUMBER}){{0,20}}",
+            rf"(?:(?:, | ?[-–&] ?|,? (?:{_JOINT}) ){_PART_NUMBER}){{0,20}}",
             rf"\b(?i:{_SOFTWARE}) ?(?:[=><≥≤~]=? ?)?\(?\d{{1,2}}\.\d\d?{_NO_MEASURE}"
             rf"(?:(?:/| and | or |[-–])\d{{1,2}}\.\d\d?{_NO_MEASURE})?"
-            rf"(?:(?:,| and| with|, and) \(?(?:kernel|driver) [1-9]\d{{0,2}}\.\d+{_NO_MEASURE})*",
-            rf"\b(?:[Uu]s(?:ing|e[ds]?)|in|on|under|running|NVIDIA) (?:{_SYSTEMS}) "
-            rf"[1-9]\d{{0,2}}\.\d{{1,3}}{_NO_MEASURE}",
+            rf"{_MORE_VERSIONS}",
+            rf"\b(?:[Uu]s(?:ing|e[ds]?)|[Ii]n|[Oo]n|[Uu]nder|[Rr]unning|NVIDIA) (?:{_SYSTEMS}) "
+            rf"[1-9]\d{{0,2}}\.\d{{1,3}}{_NO_MEASURE}{_MORE_VERSIONS}",
             # The threshold in a metric's name, as in mAP@0.5:0.95 and TPR@0.1%FPR.
             r"(?:(?<=[A-Za-z0-9])@|(?<=[A-Za-z]) @ |(?<=A[PR])\^)"
             r"[\[(]?(?:IoU ?= ?)?\d*\.\d+(?:(?:[:–-]|, ?(?=[\d.]+[\])]))"
@@ -59,7 +65,7 @@ _NAMES = regex(
             r"\b(?:IoU ?=? ?|m?A[PR][ _(]{0,2})0?\.50? ?[:–-] ?(?:0?\.05:)?0?\.95",
             r"\b(?:Transformers|XGBoost|LightGBM) [1-9]\d?\.\d\d?" + _NO_MEASURE,
             rf"\b(?=[A-Zw])(?i:{_MODELS}) [1-9]\.\d{_NO_MEASURE}",
-            r"\b[Pp]ython ?(?:[=>≥]=? ?)?[23]\.\d\d?" + _NO_MEASURE,
+            r"\b[Pp]ython ?(?:[=>≥]=? ?)?[23]\.\d\d?" + _NO_MEASURE + _MORE_VERSIONS,
             r"(?<![\d.])[1-9]\.\d (?:Pro|Flash|Turbo|Sonnet|Opus|Haiku|Instruct)\b",
             r"\b(?:IEEE|ISO|RFC|ANSI|Wi-?Fi) \d{3,5}\.\d+|\bHTTP/\d\.\d",
             r"\d\.\d\d?(?: ?[节章節]|\. (?:táblázat|ábra))",

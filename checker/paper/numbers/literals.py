@@ -26,6 +26,7 @@ _NUMBER = regex(
     rf"{POWER}?{PERCENT}?"
 )
 _COMMA_CELL = regex(r"[-−+]?\d+,(?:\d\d?|\d{4,})(?: ?± ?\d+,\d+| \(\d+,\d+\))?[*†‡↑↓ ]*")
+_SPACED_CELL = regex(r"[-−+]?[1-9]\d{0,2}(?: \d{3})+,\d+")
 # More of a version, a date or a file name.
 _CONTINUED = regex(r"\.(?:[0-9]|[a-z]{1,7}\b)|_[A-Za-z]")
 _HYPHENATED = regex(r"(?:[A-Za-z]{2}|[A-Za-z][0-9.]*[0-9]|[A-Z])[-‑]$")
@@ -81,6 +82,8 @@ def find_numbers(text: str, *, cell: bool = False) -> Iterator[Number]:
     """All numbers but those in names. Integers come too, since one may begin a range."""
     if cell and _COMMA_CELL.fullmatch(text):
         text = text.replace(",", ".")
+    elif cell and _SPACED_CELL.fullmatch(text):
+        text = text.replace(" ", "\u202f")
     named = None
     for match in _NUMBER.finditer(text):
         named = named or name_mask(text)

@@ -48,6 +48,10 @@ def test_whole_numbers_are_claims_in_tables_of_results(tmp_path, text, expected)
         "Ubuntu 22.04, kernel 5.15, CUDA 12.1 with driver 535.104, and kernel 0.91.",
         "The mAP@0.5:0.95 is 0.91.",
         "AP@[.50:.05:.95], AP@0.75 and AP at IoU=0.50:0.95 are 0.91.",
+        "Tabellen 3.3 und 3.4, tableaux 2.1 et 2.2: 0.91",
+        "On PostgreSQL 16.2, R 4.3, Windows 10.0 we get 0.91.",
+        "With Python 3.11, CUDA 12.1.1 and Julia 1.10, ours 0.91.",
+        '<span hidden>0.55</span> <b id="a" hidden="">0.56</b> <i aria-hidden="true">0.91</i>',
         "Tabelle 3.1, Abb. 2.4 und Abschnitt 4.2 zeigen 0,91.",
         "It is ~~0.55~~ <del>0.56</del> <s>0.57</s> ~0.91.",
         'It is <DEL class="old">0.55</DEL> <span style="display: none">0.56</span> 0.91.',
@@ -80,6 +84,7 @@ def test_digits_of_other_widths_and_scripts(tmp_path, cell):
 
 def test_decimal_commas_in_cells(tmp_path):
     assert values(markdown(tmp_path, table("F1", "85,3*", "70,1 (1,2)"))) == [85.3, 70.1, 1.2]
+    assert values(markdown(tmp_path, table("Zeit", "1 234,5"))) == [1234.5]
 
 
 def test_a_paper_with_no_decimal_point_has_its_pairs_named(tmp_path):
@@ -87,10 +92,10 @@ def test_a_paper_with_no_decimal_point_has_its_pairs_named(tmp_path):
     assert not markdown(tmp_path, "Seeds 12,5 give 0.91.").warnings
 
 
-@pytest.mark.parametrize("printed", ["1.234", "12,5"])
+@pytest.mark.parametrize("printed", ["1.234", "12,5", "1 234,5"])
 def test_among_decimal_commas_an_ambiguous_number_is_named(tmp_path, printed):
     (warning,) = markdown(tmp_path, f"Erst 0,91 und dann {printed} Punkte.").warnings
-    assert f"{printed} is ambiguous" in warning
+    assert warning.startswith(f"paper.md, line 1: {printed} is ambiguous")
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ _TAGS = (
     "|details|summary|figure|figcaption|h[1-6]|sub|sup|blockquote|section|picture|source|tt"
 )
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\))*+\)"
-_UNPRINTED = r"\s[^<>]{0,300}(?:display: ?none|line-through)"
+_UNPRINTED = r"(?=\s)[^<>]{0,300}(?:display: ?none|visibility: ?hidden|line-through|\shidden[\s=>])"
 _MARKUP = regex(
     r"(?P<ticks>`{1,3})(?P<code>[^`]{1,2000}+)(?P=ticks)"
     r"|(?P<struck>~~(?=[^\s~])(?:[^~]|~(?!~)){1,2000}+(?<=\S)~~"
-    rf"|(?i:<(?P<strike>del|s|strike|span(?={_UNPRINTED}))(?:\s[^<>]{{0,300}}+)?>"
+    rf"|(?i:<(?P<strike>del|s|strike|(?:{_TAGS})(?={_UNPRINTED}))(?:\s[^<>]{{0,300}}+)?>"
     r"(?:(?!<(?P=strike)\b).){0,2000}?</(?P=strike)>))"
     r"|\$\$(?P<display>[^$]++)\$\$"
     # Two prices, as in "$1.50 or $2.25", are no formula.
