@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from checker.evidence.classify.names import JUDGED
 from checker.evidence.classify.program_signs import has_metric_key, is_printed
 from checker.evidence.files import Format
 from checker.evidence.formats.transcripts import OPENS, TURN
@@ -151,7 +152,7 @@ def why_withheld(head: bytes) -> str:
     columns = b"verdict" in head[:600] and _CHECKER.match(head[:600])
     if columns or all(word in lowered for word in _VERDICTS):
         return "a checker's output"
-    return "a review or a judge's output" if _is_judged(head, lowered) else ""
+    return JUDGED if _is_judged(head, lowered) else ""
 
 
 def _is_written_text(sample: bytes, extension: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from checker.evidence.classify import contents, names, program_signs
-from checker.evidence.classify.unread import NOT_READ, why_unread
+from checker.evidence.classify.unread import NOT_READ, passed_over, why_unread
 from checker.evidence.files import Format, Role
 from checker.evidence.formats.transcripts import output_lines
 from checker.evidence.limits import UnreadableError
@@ -102,10 +102,30 @@ def _rule_by_name(folder: Path, path: str) -> names.Ruling | None:
         head = read_head(folder / path, SAMPLE_BYTES)
         if program_signs.only_measures(head, least) and not contents.names_agent(head):
             return None
+    if named and named[1] == names.JUDGED and names.may_study_reviews(path):
+        head = read_head(folder / path, SAMPLE_BYTES)
+        if program_signs.reports_experiment(head) and not contents.names_agent(head):
+            return None
     return named
 
 
+def _is_never_empty(path: str, kind: Format) -> bool:
+    """A log may well be empty, and the readers of other formats refuse an empty file."""
+    if kind == "mlflow":
+        return "/metrics/" in path
+    return kind in ("json", "tensorboard") or (kind != "log" and names.names_scores(path))
+
+
 def recognise(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision:
+    role, kind, reason = _decide(folder, path, size, paper)
+    if role == "evidence" and not size and _is_never_empty(path, kind):
+        raise UnreadableError("it is empty")
+    if role == "withheld" and names.names_scores(path) and not reason.startswith(NOT_READ):
+        reason = passed_over(reason)
+    return role, kind, reason
+
+
+def _decide(folder: Path, path: str, size: int, paper: PaperFiles) -> Decision:
     kind, named = names.format_of(path), _rule_by_name(folder, path)
     file = folder / path
     if (

@@ -13,7 +13,7 @@ from checker.evidence import limits
 from checker.evidence.classify import names
 from checker.evidence.classify.file_roles import Decision, PaperFiles, recognise
 from checker.evidence.classify.input_data import INPUT_DATA, input_data
-from checker.evidence.classify.unread import UNREADABLE
+from checker.evidence.classify.unread import UNREADABLE, holds_results, passed_over
 from checker.evidence.files import SurveyedFile
 from checker.evidence.readers import FAILURES, explain
 
@@ -93,13 +93,22 @@ class _Survey:
                 elif not closed or matches_glob(path, self.include):
                     yield path, item
 
-    @staticmethod
-    def _why_left_out(prefix: str, held: set[str]) -> str:
+    def _why_left_out(self, prefix: str, held: set[str]) -> str:
         if not prefix:
             return ""
         if held & {"pyvenv.cfg", "conda-meta"}:
             return "installed packages"
-        return "a cache" if "CACHEDIR.TAG" in held else names.left_out_folder(prefix.split("/")[-2])
+        if "CACHEDIR.TAG" in held:
+            return "a cache"
+        reason = names.left_out_folder(prefix.split("/")[-2])
+        wanted = prefix.startswith(self.paper.output) and not matches_glob(prefix, self.exclude)
+        if (
+            reason not in ("", "installed packages")
+            and wanted
+            and holds_results(self.folder / prefix)
+        ):
+            return passed_over(reason)
+        return reason
 
     def _file(self, path: str, item: os.DirEntry[str]) -> SurveyedFile:
         try:

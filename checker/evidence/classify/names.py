@@ -10,6 +10,7 @@ from checker.patterns import regex
 Ruling = tuple[Role, str]
 
 NO_FORMAT = "not a result file or a text"
+JUDGED = "a review or a judge's output"
 
 FORMATS: dict[str, Format] = {
     ".json": "json",
@@ -82,6 +83,10 @@ _PACKAGING = regex(
 _SETTINGS = _words(r"configs?|conf|cfg|hparams|hyperparams|hyperparameters|settings|args|sweep$")
 # Words that make "review" or "prompt" the subject of an experiment, as in prompt_ablation.json.
 _MEASURED = _words(r"results?|metrics?|acc|accuracy|ablations?|eval|sweep|train|test|predictions")
+_SCORES = _words(r"results?|metrics?|scores?|acc|accuracy|eval(?:uation)?s?")
+_OUTPUT_FOLDER = _words(r"results?|metrics|outputs?|runs?|exps?|experiments?|evals?|logs")
+# Either word can be an experiment's subject, unlike "referee" or "peer review".
+_SUBJECT = _words(r"(?<!peer.)(?<!meta.)(?<!self.)reviews?|judges?")
 _METADATA = _words(r"meta|metadata|manifest|config|info|run|submission|agent")
 _JOB_OUTPUT = regex(r"\.[oe]\d{3,}")
 _PLAIN_NAME = regex(r"(?:(?:experiment|research|lab|my|final|peer|meta)[\W_]?)?[a-z]+[\W_\d]*")
@@ -120,6 +125,23 @@ def names_results(path: str) -> bool:
     return bool(_MEASURED.search(split_name(path)[0]))
 
 
+def names_scores(path: str) -> bool:
+    """Whether a file is named as results are, and is in a format that programs save them in."""
+    stem = split_name(path)[0]
+    # macOS leaves a ._ file beside each one that it copies.
+    beside = stem.startswith(("._", "~$")) or _JUDGE_FILE.fullmatch(stem)
+    return format_of(path) not in ("", "text") and bool(_SCORES.search(stem)) and not beside
+
+
+def may_study_reviews(path: str) -> bool:
+    """As results/llm_judge_scores.csv may: only a word in its name makes it a review."""
+    folder, stem = path.lower().rpartition("/")[0], split_name(path)[0]
+    if format_of(path) not in ("json", "jsonl", "csv", "yaml") or not names_scores(path):
+        return False
+    otherwise = f"{folder}/{_SUBJECT.sub('x', stem)}{split_name(path)[1]}"
+    return bool(_OUTPUT_FOLDER.search(folder)) and not rule_by_name(otherwise)
+
+
 def names_metadata(path: str) -> bool:
     return bool(_METADATA.search(split_name(path)[0])) and not names_results(path)
 
@@ -148,12 +170,12 @@ def _withheld(stem: str, kind: Format, folders: Sequence[str], measured: bool) -
     if any(map(_REVIEW_FOLDER.fullmatch, folders)) or (
         kind == "json" and _JUDGE_FILE.fullmatch(stem)
     ):
-        return "a review or a judge's output"
+        return JUDGED
     if _PAPER.fullmatch(stem) and kind in ("text", "log"):
         return "the paper or a copy of it"
     judged = _JUDGE.search(stem) or _REVIEW.search(stem)
     if judged and (judged.start() == 0 or not measured) and not _REVIEW_DATA.search(stem):
-        return "a review or a judge's output"
+        return JUDGED
     if (_AGENT.search(stem) and not measured) or (kind == "text" and stem in _AGENT_GUIDES):
         return "the agent's prompt or bookkeeping"
     return ""

@@ -12,6 +12,15 @@ _METRIC_NAME = (
 )
 _METRIC = regex(_METRIC_NAME + rb"['\"]?[ :=]+-?\d+\.\d")
 _METRIC_KEY = regex(_METRIC_NAME + rb'": ?-?\d+\.\d')
+_COMPARED = regex(
+    _METRIC_NAME + rb"|(?<![a-z])(?:method|system|variant|condition|baseline|dataset|win.rate)"
+    # A review may name the model that wrote it, but has no row for each of several.
+    rb"|\Amodel[,;\t]"
+)
+_OF_A_PAPER = regex(
+    rb"paper|manuscript|submission|claim|criteri|rubric|reviewer|verdict|decision|accept|reject"
+    rb"|soundness|novelty|originality|significance|presentation|contribution|weakness|hallucinat"
+)
 _WISH = regex(rb"target|expect|goal|estimate|todo|\*\*|~")
 _RESULT = regex(rb"\d\.\d|\d ?%")
 _PRINTED = regex(rb"[:=]\s*-?\d+\.\d|\d\.\d+%?\s*$")
@@ -23,6 +32,14 @@ _REPEATS = 3
 def has_metric_key(head: bytes) -> bool:
     """Whether JSON has a decimal under a usual metric's name, outside its strings."""
     return bool(_METRIC_KEY.search(head.lower()))
+
+
+def reports_experiment(head: bytes) -> bool:
+    """Whether scores name a metric or what was compared, and have nothing to say of a paper."""
+    lowered = head.lower()
+    return bool(_COMPARED.search(lowered)) and not (
+        _OF_A_PAPER.search(lowered) or prose_share(head)
+    )
 
 
 def is_printed(line: bytes) -> bool:

@@ -12,6 +12,11 @@ GOOD = {"z.json": {"test_accuracy": 0.853}}
     ("name", "reason"),
     [
         ("metrics.pkl", "pickles"),
+        ("run1.pkl", "pickles"),
+        ("events.out.tfevents.1.host", "empty"),
+        (f"mlruns/1/{'a' * 32}/metrics/loss", "empty"),
+        ("logs/2026-12-26_sums.json", "empty"),
+        ("results.csv", "empty"),
         ("results/lora.pt", "pickles"),
         ("table.xls", "save the workbook as .xlsx"),
         ("fit.rds", "reads no .rds"),
@@ -29,6 +34,45 @@ def test_a_file_that_looks_like_results(tmp_path, name, reason):
 def test_models_and_pictures_are_no_results(tmp_path):
     names = ["model.pt", "results/best.pth", "results/loss.png", "pyproject.toml", "code.zip"]
     assert check(tmp_path, dict.fromkeys(names, "x") | GOOD).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("results/review_sentiment_metrics.json", {"accuracy": 0.457}),
+        ("results/llm_judge_scores.csv", "model,score\nours,0.457\n"),
+    ],
+)
+def test_an_experiment_on_reviews_or_judges_is_read(tmp_path, name, content):
+    checked = check(tmp_path, {name: content})
+    assert [file.path for file in checked.files if file.role == "evidence"] == [name]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("results/review_scores.json", {"overall": 4.5}, "results/review_scores.json"),
+        ("results/judge_scores.json", {"method": 4.5, "novelty": 3}, "results/judge_scores.json"),
+        ("results/peer_review_scores.json", {"accuracy": 4.5}, "results/peer_review_scores.json"),
+        (".metrics.json", {"accuracy": 0.457}, ".metrics.json"),
+        ("cache/results.json", {"accuracy": 0.457}, "cache"),
+        (".results/a/b/metrics.json", {"accuracy": 0.457}, ".results"),
+        (".results/run1.json", {"accuracy": 0.457}, ".results"),
+    ],
+)
+def test_results_that_are_left_out_are_named_until_chosen(tmp_path, name, content, named):
+    files = {name: content, **GOOD}
+    (warning,) = check(tmp_path, files).warnings
+    assert warning.startswith(named) and "--include" in warning
+    assert check(tmp_path, files, exclude=[named]).warnings == ()
+    included = check(tmp_path, files, include=[named])
+    assert included.warnings == () and sum(f.role == "evidence" for f in included.files) == 2
+
+
+def test_what_is_left_out_of_an_ordinary_submission_is_not_named(tmp_path):
+    names = ["review.txt", "._results.json", "cache/a.json", ".git/results.json", "vocab.pkl"]
+    names += ["venv/results.json", "__MACOSX/results/._a.json", "data/birds.pkl"]
+    assert check(tmp_path, dict.fromkeys(names, "x") | {"stderr.log": ""} | GOOD).warnings == ()
 
 
 def test_many_files_share_a_warning(tmp_path):
