@@ -44,7 +44,8 @@ def positioned(line: list[tuple[Fact, Series]]) -> Iterator[Fact]:
     own = (series.values for series in whole)
     values = [fact.value for fact in facts] if listed else list(chain.from_iterable(own))
     if lowest is not highest and len(values) >= 2 * _TAILS[0]:
-        yield from _summaries(first, values)
+        ends = lowest.value, highest.value
+        yield from (own for own in _summaries(first, values) if own.value not in ends)
     if listed:
         yield from _listed(facts)
         return

@@ -134,7 +134,7 @@ def _draw(labels: RoundLabels) -> Iterator[str]:
 def _labelling(labels: RoundLabels) -> Iterator[str]:
     facts, people = labels.facts, labels.ratings["rater"].nunique()
     if not facts["labels"]:
-        yield "Nobody has labelled it yet."
+        yield "No person has labelled it yet."
         return
     blind = ""
     if not labels.round.imported:

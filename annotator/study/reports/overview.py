@@ -27,7 +27,7 @@ def overview(
         if models := sorted({name for each in rounds for name in each.model_labels["rater"]}):
             summary.insert(
                 1,
-                f"A model's labels count only if it is the reference: {', '.join(models)}.",
+                f"A model's labels count only if it is the --reference: {', '.join(models)}.",
             )
     triage = [each for each in loaded if each not in rounds]
     summary += [

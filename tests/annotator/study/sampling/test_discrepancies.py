@@ -144,7 +144,7 @@ def test_a_model_is_the_reference_only_by_name_and_is_marked(sqlite_study, tmp_p
     freeze_point(sqlite_study, "strict")
     draw_round(sqlite_study, "r", Sampling(100))
     label_truly(sqlite_study, "llm", "model")
-    assert "only if it is the reference: llm" in output("report", "--study", sqlite_study.folder)
+    assert "only if it is the --reference: llm" in output("report", "--study", sqlite_study.folder)
 
     report = study_results(sqlite_study, Question(reference="llm")).report
 
