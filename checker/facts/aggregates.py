@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, islice
 from math import sqrt
+from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from checker.facts.words import name_terms
 MOST_MEANS = 8_000
 _LARGEST = 1e150  # Its square is still a number.
 _MOST_AXES = 6
+_MEASURES = kinds.METRICS | kinds.STATISTICS | kinds.ENDS
 # Student's t for a 95% interval, by degrees of freedom.
 _T95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
 
@@ -85,23 +87,22 @@ def means(facts: Sequence[Fact]) -> list[Fact]:
 def _mean(group: list[Fact], over: tuple[int, ...], steps: float) -> Fact | None:
     first, coordinates, parts = group[0], list(group[0].coordinates), []
     for n in over:
-        axis, labels = coordinates[n].axis, dict.fromkeys(f.coordinates[n].label for f in group)
-        if ALL in labels or len(set(map(_measure, labels))) > 1:
+        axis, labels = coordinates[n].axis, {f.coordinates[n].label: None for f in group}
+        if not (part := _counted(axis, tuple(labels))):
             return None
         if axis.startswith(POSITION) and not first.count:
             return None  # The ends of a long curve, whose mean is a fact already.
         coordinates[n] = Coordinate(axis, ALL)
-        parts.append(_counted(axis, list(labels)))
-    shared = set(first.aliases).intersection(*{fact.aliases for fact in group})
-    count = sum(fact.count or 1 for fact in group)
+        parts.append(part)
+    counts = [fact.count or 1 for fact in group]
     return Fact(
-        sum(fact.value * (fact.count or 1) for fact in group) / count,
+        sum(map(mul, [fact.value for fact in group], counts)) / sum(counts),
         first.recorded,
         tuple(coordinates),
-        (*(alias for alias in first.aliases if alias in shared), "mean"),
+        _shared(first.aliases, frozenset([fact.aliases for fact in group])),
         f"mean over {' and '.join(parts)}",
         tuple(group),
-        count,
+        sum(counts),
         first.steps * (first.computed != "") + steps,
     )
 
@@ -122,16 +123,16 @@ def _weighted_otherwise(mean: Fact) -> Fact | None:
     )
 
 
-@lru_cache(maxsize=1 << 14)
-def _measure(label: str) -> frozenset[str]:
-    """An accuracy is never averaged with a loss, nor a mean with its spread."""
-    return name_terms(label) & _MEASURES
+@lru_cache(maxsize=1 << 10)
+def _shared(first: tuple[str, ...], aliases: frozenset[tuple[str, ...]]) -> tuple[str, ...]:
+    return *(alias for alias in first if all(alias in own for own in aliases)), "mean"
 
 
-_MEASURES = kinds.METRICS | kinds.STATISTICS | kinds.ENDS
-
-
-def _counted(axis: str, labels: list[str]) -> str:
+@lru_cache(maxsize=1 << 10)
+def _counted(axis: str, labels: tuple[str, ...]) -> str:
+    """What a mean is over, or nothing: an accuracy is never averaged with a loss or a spread."""
+    if ALL in labels or len({name_terms(label) & _MEASURES for label in labels}) > 1:
+        return ""
     if axis == SEED:
         return f"{len(labels)} {'folds' if labels[0].startswith('fold') else 'seeds'}"
     if axis.startswith(POSITION):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from rich.console import Console
 
 from annotator.cli.check.gates import blind_spot, objections
 from annotator.cli.check.submissions import groups_from, labels_of, locations
@@ -15,7 +14,6 @@ from annotator.cli.common.options import (
     share,
 )
 from annotator.render.cells import one_line, one_line_cells
-from annotator.render.check import terminal
 from annotator.render.check.acceptances import as_toml
 from annotator.render.check.phrases import counts_line, decoys_line
 from annotator.render.rows import csv_text, json_text
@@ -187,6 +185,10 @@ def _print(reports: Sequence[SubmissionReport], form: str, show: str | None) -> 
 
 def _formatted(reports: Sequence[SubmissionReport], form: str, show: str | None) -> str:
     if form == "table":
+        from rich.console import Console
+
+        from annotator.render.check import terminal
+
         console = Console(highlight=False, width=None if sys.stdout.isatty() else FILE_WIDTH)
         return terminal.render(console, reports, show)
     if form == "html":

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 
 import click
-from rich.console import Console
 
 from annotator.errors import StudyError
 from annotator.render.cells import one_line
@@ -46,12 +45,13 @@ def print_file(content: bytes) -> None:
 @contextmanager
 def progress_bar(title: str, in_bytes: bool = False) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call with the work done and the work in all. Only terminals see it."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
+    if not sys.stderr.isatty():
         yield lambda done, total: None
         return
     from rich import progress
+    from rich.console import Console
 
+    console = Console(stderr=True)
     amount = progress.DownloadColumn() if in_bytes else progress.MofNCompleteColumn()
     columns = ("{task.description}", progress.BarColumn(), amount, progress.TimeRemainingColumn())
     with progress.Progress(*columns, console=console, transient=True) as bar:
