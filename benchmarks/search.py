@@ -44,7 +44,7 @@ def measure(folder: Path, indexes: Path) -> float:
     def as_in_a_request():
         return SubmissionFolder(folder, files, indexes, [folder.name, *paper["secrets"]])
 
-    building, _ = milliseconds(as_in_a_request().prepare)
+    building, _ = milliseconds(lambda: as_in_a_request().index)
     size = sum(path.stat().st_size for path in indexes.rglob("*") if path.is_file())
     entries = len(as_in_a_request().index.values)
     print(f"{entries:,} entries; index of {size / 1e6:.0f} MB built in {building / 1000:.1f} s\n")
