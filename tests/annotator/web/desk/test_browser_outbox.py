@@ -57,7 +57,11 @@ def test_a_lost_reply_is_not_taken_as_saved_and_doubles_nothing(page, served_stu
     unsaved(page, 1)
     page.unroute_all(behavior="wait")
     page.reload()
-    ready(page)
+    # On a busy machine the network can fall idle before the outbox is sent.
+    for _ in range(100):
+        if not page.evaluate("localStorage.length"):
+            break
+        page.wait_for_timeout(100)
     assert page.evaluate("localStorage.length") == 0
     assert stored_labels(served_study) == [("rater-1", "1", B)]
 
