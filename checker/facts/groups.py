@@ -10,9 +10,8 @@ import numpy as np
 
 from checker.evidence.batches import Batch, Floats, Indices, intern
 from checker.evidence.entries import Context
+from checker.evidence.fields import Fields
 from checker.facts import kinds
-
-Fields = tuple[tuple[str, str], ...]
 
 # More objects than this with the same keys are samples, and not results.
 MOST_RECORDS = 400

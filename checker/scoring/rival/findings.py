@@ -45,8 +45,10 @@ class Finding:
 
     def is_beyond_chance(self, reading: Reading) -> bool:
         """Whether it is certain, and passes the decoy test."""
+        if not self.is_certain:
+            return False
         steps = np.rint((self.freedom - reading.claim.value) / reading.step)
-        return self.is_certain and not np.isin(steps, DECOYS).any()
+        return not np.isin(steps, DECOYS).any()
 
 
 def supported(score: float, fact: Fact, remark: str, freedom: Floats) -> Finding:

@@ -51,14 +51,14 @@ def judge(paper: Paper, facts: Facts) -> list[Finding]:
         add({n: own for n, own in followed.items() if not _is_settled(found[n])})
 
     cells = [claim for claim in paper.claims if claim.table and not _is_label(paper, claim)]
-    sheets = [
+    sheets = (
         Sheet(paper, grid, vocabulary) for grid in grids([c for c in cells if c.index not in means])
-    ]
-    for sheet, aligned in zip(sheets, align_tables(sheets), strict=True):
-        grid = {spot: reading.claim for spot, reading in sheet.readings.items()}
+    )
+    for table, aligned in align_tables(sheets):
+        grid = {spot: reading.claim for spot, reading in table.readings.items()}
         add({grid[spot].index: own for spot, own in aligned.items()})
         operands = {spot: operand(claim) for spot, claim in grid.items()}
-        for line in derived_lines(sheet, operands):
+        for line in derived_lines(table, operands):
             add({grid[spot].index: own for spot, own in line.items()})
             operands.update((spot, operand(grid[spot])) for spot in line)
     for claims in _passages(paper, cells):

@@ -111,6 +111,11 @@ class Reading:
         return figures < 2 or float(f"{printed:.{figures}g}") != float(f"{scaled:.10g}")
 
 
+def are_one_value(values: Floats, value: float) -> bool:
+    """Whether it makes no difference which of several facts is meant."""
+    return bool(np.isclose(values, value, rtol=0.002, atol=0).all())
+
+
 def share_a_factor(pairs: Sequence[tuple[Reading, float]]) -> bool:
     """Whether several numbers are all the same multiple of their values: another unit or scale."""
     ranges = [

@@ -13,6 +13,7 @@ from checker.facts import kinds
 from checker.patterns import regex
 from checker.scoring.rival.change_words import change_word
 from checker.scoring.rival.prose.naming import Naming
+from checker.scoring.rival.readings import are_one_value
 
 # An approximation, a bound, a p-value, or the share that follows a count.
 _HEDGE = regex(
@@ -65,7 +66,7 @@ def singled_out(naming: Naming, reported: Flags) -> int:
     accompanied = naming.company[best] >= 0.4
     sure = (
         naming.reading.error(fact.value) <= _NEAR
-        and np.isclose(equals, fact.value, rtol=0.002, atol=0).all()
+        and are_one_value(equals, fact.value)
         and (not splits or fact.split in {*splits, ""})
         and (naming.names_quantity(fact, 0.5) or (accompanied and naming.near[best] >= 1.5))
         and naming.is_called(best)
@@ -97,6 +98,6 @@ def is_misattributed(naming: Naming, source: int, instead: int) -> bool:
         and bool(described.quantity & facts[source].quantity)
         and naming.names_quantity(described)
         and not (naming.is_qualified(instead) or _NOT_MEASURED.search(sentence))
-        and bool(np.isclose(facts.values[equals], described.value, rtol=0.002, atol=0).all())
+        and are_one_value(facts.values[equals], described.value)
         and reading.differs(described)
     )

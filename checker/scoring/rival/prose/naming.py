@@ -154,7 +154,7 @@ class Naming:
             for word in (word for word in words if (word.start > claim.start) == after):
                 if self._vocabulary.grades(word)[number]:
                     return True
-                vague = word.term in _VAGUE - CHANGES
+                vague = word.term in _VAGUE and word.term not in CHANGES
                 if not (vague or _NO_NOUN.fullmatch(claim.sentence, word.start, word.end)):
                     break
         return False
@@ -165,7 +165,7 @@ class Naming:
         named = [w.start for w, _ in self._words if self._vocabulary.grades(w)[number]]
         is_first = all(other.claim.start > start for other in self.neighbours)
         for word, weight in self.wording.near:
-            if word.start in named or word.term in _VAGUE or text[: word.end].endswith("ly"):
+            if word.start in named or word.term in _VAGUE or text.endswith("ly", 0, word.end):
                 continue
             lead = max(0, word.start - 16), word.start
             modifies = any(

@@ -96,7 +96,8 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
         first, last = (
             bisect(mentions, group[0].start + n, key=attrgetter("start")) for n in (-_REACH, _REACH)
         )
-        near = list(_attach(text, mentions[first:last], stops, position))
+        listed = _series(text, stops, position)
+        near = list(_attach(text, mentions[first:last], stops, position, listed))
         is_start = bool(_STARTING_POINT.search(text, max(0, group[0].start - 30), group[0].start))
         if is_start:
             before = text[max(0, group[0].start - _REACH) : group[0].start]
@@ -107,7 +108,6 @@ def wordings(paper: Paper, claims: Sequence[Claim], vocabulary: Vocabulary) -> I
         rest = _strongest(
             (m, OWN) for m in mentions[first:last] if m.term not in own and m.term[0] != "#"
         )
-        listed = _series(text, stops, position)
         wording = Wording(
             _strongest(iter(near)), far, rest, listed, is_start, _is_end(text, stops, position)
         )
@@ -192,11 +192,14 @@ def _series(text: str, stops: list[_Stop], position: int) -> tuple[Claim, ...]:
 
 
 def _attach(
-    text: str, mentions: Sequence[Mention], stops: list[_Stop], position: int
+    text: str,
+    mentions: Sequence[Mention],
+    stops: list[_Stop],
+    position: int,
+    series: Sequence[Claim],
 ) -> Iterator[tuple[Mention, float]]:
     """Weigh each word: the number's tail, then its lead, then earlier and later clauses."""
     stop = stops[position]
-    series = _series(text, stops, position)
     first = next(i for i, other in enumerate(stops) if other.claims[0] is series[0])
     # Both ends of "from A to B" have the words before it.
     first -= _is_end(text, stops, first)

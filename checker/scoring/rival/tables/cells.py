@@ -1,6 +1,6 @@
 """Judges an aligned table: values say where it came from, and names say which line is which."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -19,23 +19,23 @@ from checker.scoring.rival.findings import (
 from checker.scoring.rival.tables.alignment import PINNING, Placement, align
 from checker.scoring.rival.tables.identity import MARGIN, Identity
 from checker.scoring.rival.tables.rivals import Rivals
-from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Outline, Sheet, Spot
 
 # Digits, backing and words that a match needs in all.
 _CONVINCING = 5.0
 _LINE_NAMES = "row", "column"
 
 
-def align_tables(sheets: Sequence[Sheet]) -> list[dict[Spot, Finding]]:
+def align_tables(sheets: Iterable[Sheet]) -> list[tuple[Outline, dict[Spot, Finding]]]:
     """The findings of each table.
 
     One that matches little is not set against facts that another prints rightly: it more likely
     reports an experiment whose files are missing.
     """
-    tables = [_AlignedTable(sheet).findings() for sheet in sheets]
-    printed = [_certified_values(found) for found in tables]
+    tables = [(sheet.outline(), _AlignedTable(sheet).findings()) for sheet in sheets]
+    printed = [_certified_values(found) for _, found in tables]
     everywhere = set[float]().union(*printed)
-    for found, own in zip(tables, printed, strict=True):
+    for (_, found), own in zip(tables, printed, strict=True):
         rivals = {s: f.described for s, f in found.items() if f.discrepancy and not f.source}
         values = {fact.value for fact in rivals.values() if fact} - own
         if len(own) < len(rivals) / 2 < len(values & everywhere):

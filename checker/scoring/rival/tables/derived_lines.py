@@ -11,7 +11,7 @@ from checker.scoring.rival.change_words import CHANGES
 from checker.scoring.rival.findings import PINNED, Finding
 from checker.scoring.rival.operands import Derivation, Formula, Operand
 from checker.scoring.rival.readings import Reading
-from checker.scoring.rival.tables.sheets import COLUMN, ROW, Sheet, Spot
+from checker.scoring.rival.tables.sheets import COLUMN, ROW, Outline, Spot
 
 # For each cell of the line that is worked out, one of its operands.
 _Term = list[Operand | None]
@@ -19,35 +19,35 @@ _Term = list[Operand | None]
 _NEAREST_LINES = 12
 
 
-def derived_lines(sheet: Sheet, operands: Mapping[Spot, Operand]) -> Iterator[dict[Spot, Finding]]:
+def derived_lines(
+    table: Outline, operands: Mapping[Spot, Operand]
+) -> Iterator[dict[Spot, Finding]]:
     """The findings of one line at a time. The caller updates `operands` in between."""
-    for side in (COLUMN, ROW):
-        for number, line in sheet.lines[side].items():
-            spots = line.spots
-            unexplained = [spot for spot in spots if not operands[spot].finding.is_certain]
-            said = not line.terms.isdisjoint(CHANGES | {MEAN})
-            if 2 * len(unexplained) <= len(spots) * (not said) or (side == ROW and not said):
-                continue
-            readings = [sheet.readings[spot] for spot in spots]
-            rules = _rules(operands, side, number, spots, readings, MEAN in line.terms)
-            outcomes = [_apply(rule, terms, spots, sheet) for rule, terms in rules]
-            given, missed = max(outcomes, key=lambda own: len(own[0]), default=({}, {}))
-            doubted = {}
-            for spot, own in missed.items() if said and given else ():
-                reading = sheet.readings[spot]
-                others = [o for o in _rebased(own, spot, operands) if o.gives(reading)]
-                if alike := [o for o in others if side == COLUMN and _is_alike(o, own)]:
-                    given[spot] = alike[0]
-                elif not others and all(
-                    Derivation(f, own.operands).misses(reading) for f in _other_formulas(own)
-                ):
-                    doubted[spot] = own.inconsistency(reading)
-            digits = sum(sheet.readings[spot].digits for spot in given)
-            if len(given) < len(missed.keys() - given) or digits < (2 if said else 7):
-                continue
-            found = {s: own.finding(sheet.readings[s]) for s, own in given.items()}
-            found |= doubted if len(given) > max(2, len(doubted)) else {}
-            yield {s: own for s, own in found.items() if s in unexplained or own.score >= PINNED}
+    for (side, number), (words, spots) in table.lines.items():
+        unexplained = [spot for spot in spots if not operands[spot].finding.is_certain]
+        said = not words.isdisjoint(CHANGES | {MEAN})
+        if 2 * len(unexplained) <= len(spots) * (not said) or (side == ROW and not said):
+            continue
+        readings = [table.readings[spot] for spot in spots]
+        rules = _rules(operands, side, number, spots, readings, MEAN in words)
+        outcomes = [_apply(rule, terms, spots, table) for rule, terms in rules]
+        given, missed = max(outcomes, key=lambda own: len(own[0]), default=({}, {}))
+        doubted = {}
+        for spot, own in missed.items() if said and given else ():
+            reading = table.readings[spot]
+            others = [o for o in _rebased(own, spot, operands) if o.gives(reading)]
+            if alike := [o for o in others if side == COLUMN and _is_alike(o, own)]:
+                given[spot] = alike[0]
+            elif not others and all(
+                Derivation(f, own.operands).misses(reading) for f in _other_formulas(own)
+            ):
+                doubted[spot] = own.inconsistency(reading)
+        digits = sum(table.readings[spot].digits for spot in given)
+        if len(given) < len(missed.keys() - given) or digits < (2 if said else 7):
+            continue
+        found = {s: own.finding(table.readings[s]) for s, own in given.items()}
+        found |= doubted if len(given) > max(2, len(doubted)) else {}
+        yield {s: own for s, own in found.items() if s in unexplained or own.score >= PINNED}
 
 
 def _other_formulas(derivation: Derivation) -> Sequence[Formula]:
@@ -76,15 +76,15 @@ def _rebased(
 
 
 def _apply(
-    formula: Formula, terms: Sequence[_Term], spots: Sequence[Spot], sheet: Sheet
+    formula: Formula, terms: Sequence[_Term], spots: Sequence[Spot], table: Outline
 ) -> tuple[dict[Spot, Derivation], dict[Spot, Derivation]]:
     """The cells that a rule gives, and those that it does not."""
     outcome: tuple[dict[Spot, Derivation], dict[Spot, Derivation]] = {}, {}
     for spot, *cells in zip(spots, *terms, strict=True):
-        value = sheet.readings[spot].claim.value
+        value = table.readings[spot].claim.value
         if all(cell and (cell.printed.value != value or len(cells) > 2) for cell in cells):
             derivation = Derivation(formula, tuple(cells))
-            outcome[not derivation.gives(sheet.readings[spot])][spot] = derivation
+            outcome[not derivation.gives(table.readings[spot])][spot] = derivation
     return outcome
 
 

@@ -147,11 +147,10 @@ class Identity:
 
     def _is_one_seed(self, spot: Spot) -> bool:
         sheet, facts, fact = self._sheet, self._facts, self._hits[spot].fact
-        labels = sheet.line(spot, ROW).terms | sheet.line(spot, COLUMN).terms
         return bool(
             MEAN in sheet.caption_terms
             and facts.is_seed[fact] & facts.is_repeat[fact]
-            and labels.isdisjoint(kinds.REPLICATES)
+            and not sheet.is_by_seed(spot)
             and all(facts[fact] not in facts[other].inputs for other in sheet.matches[spot])
         )
 

@@ -6,14 +6,12 @@ A false accusation costs more than a miss, so every doubt ends in silence.
 from collections.abc import Mapping
 from statistics import median
 
-import numpy as np
-
 from checker.facts import Fact, kinds, partial_mean
 from checker.facts.catalogue import FAR
 from checker.facts.fact import POSITION
 from checker.facts.words import SPREAD
 from checker.patterns import regex
-from checker.scoring.rival.readings import share_a_factor
+from checker.scoring.rival.readings import are_one_value, share_a_factor
 from checker.scoring.rival.tables.alignment import PINNING, Placement
 from checker.scoring.rival.tables.identity import MARGIN, Identity
 from checker.scoring.rival.tables.sheets import COLUMN, ROW, SIDES, Sheet, Spot
@@ -122,8 +120,7 @@ class Rivals:
     def suits(self, spot: Spot, number: int) -> bool:
         """Whether a fact is of the kind that the labels ask for, and none is far better named."""
         sheet, fact = self._sheet, self._facts[number]
-        row, column = (sheet.line(spot, side) for side in SIDES)
-        unasked = {kinds.base(term) for term in fact.terms - row.terms - column.terms}
+        unasked = {kinds.base(term) for term in fact.terms - sheet.terms(spot)}
         if self._facts.is_setting[number] or unasked & (kinds.INTERVALS | {SPREAD}):
             return False
         if (
@@ -131,12 +128,13 @@ class Rivals:
             and self._misses.get(spot, Placement(0, False)).anchor < 0
         ):
             return False
-        splits = (row.terms | column.terms) & kinds.SPLITS or sheet.caption_terms & kinds.SPLITS
+        splits = sheet.terms(spot) & kinds.SPLITS or sheet.caption_terms & kinds.SPLITS
         if splits and fact.split and fact.terms.isdisjoint(splits):
             return False
-        by_seed = not kinds.REPLICATES.isdisjoint(row.terms | column.terms)
+        by_seed = sheet.is_by_seed(spot)
         if self._facts.is_repeat[number] and fact.seed and sheet.is_of_means > by_seed:
             return False
+        row, column = (sheet.line(spot, side) for side in SIDES)
         alike = self._facts.distances(number) <= 8
         return bool(sheet.named(spot, number) >= (row.fit + column.fit)[alike].max() - 1.1)
 
@@ -150,7 +148,7 @@ class Rivals:
             fit = sheet.line(spot, ROW).fit + sheet.line(spot, COLUMN).fit
             equals = (fit >= fit[fact]) & (sheet.captioned >= sheet.captioned[fact])
             equals &= ~facts.is_spread & (facts.steps <= facts.steps[fact])
-        return bool(np.isclose(facts.values[equals], facts.values[fact], rtol=0.002, atol=0).all())
+        return are_one_value(facts.values[equals], facts.values[fact])
 
     def _is_summed_alike(self, spot: Spot, side: int, example: int) -> bool:
         """Values can be summed up in many ways, and the paper's must be known from other cells."""

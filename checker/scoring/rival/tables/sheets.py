@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from math import log10
 
 import numpy as np
@@ -58,6 +59,15 @@ class SheetLine:
         return sum(grades) / len(grades) if grades else 0.0
 
 
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A sheet without its arrays over all facts, which are too large to keep for every table."""
+
+    readings: dict[Spot, Reading]
+    # By side and number, each line's terms and spots.
+    lines: dict[tuple[int, int], tuple[frozenset[str], list[Spot]]]
+
+
 class Sheet:
     def __init__(self, paper: Paper, claims: dict[Spot, Claim], vocabulary: Vocabulary) -> None:
         self.facts = facts = vocabulary.facts
@@ -83,16 +93,29 @@ class Sheet:
         self.caption_terms = frozenset(around)
         self.captioned = vocabulary.total((word, 1) for word in around.values())
         self.caption_merit: Grades = self.captioned - facts.is_discarded
-        self._prior = lru_cache(maxsize=48)(self._unlabelled_appeal)
+        self._prior = lru_cache(maxsize=48)(partial(_unlabelled_appeal, facts, self.captioned))
+
+    def outline(self) -> Outline:
+        lines = {
+            (side, number): (line.terms, line.spots)
+            for side in (COLUMN, ROW)
+            for number, line in self.lines[side].items()
+        }
+        return Outline(self.readings, lines)
 
     def line(self, spot: Spot, side: int) -> SheetLine:
         return self.lines[side][spot[side]]
 
+    def terms(self, spot: Spot) -> frozenset[str]:
+        return self.line(spot, ROW).terms | self.line(spot, COLUMN).terms
+
+    def is_by_seed(self, spot: Spot) -> bool:
+        return not self.terms(spot).isdisjoint(kinds.REPLICATES)
+
     def asks_for_spread(self, spot: Spot) -> bool:
-        terms = self.line(spot, ROW).terms | self.line(spot, COLUMN).terms
         claim = self.readings[spot].claim
         bracketed = claim.start > 1 and claim.sentence[claim.start - 1] == "("
-        return bracketed or terms & kinds.STATISTICS == {SPREAD}
+        return bracketed or self.terms(spot) & kinds.STATISTICS == {SPREAD}
 
     def appeal(self, spot: Spot, example: int = -1) -> Grades:
         """How well each fact suits a cell, values aside. `example` is a neighbouring cell's."""
@@ -101,20 +124,22 @@ class Sheet:
         appeal += self._prior(self.asks_for_spread(spot), self.readings[spot].has_spread, example)
         return appeal
 
-    def _unlabelled_appeal(self, spread: bool, mean: bool, example: int) -> Grades:
-        facts = self.facts
-        unfit = facts.is_setting | (facts.is_spread > spread) | (facts.is_repeat & mean)
-        prior: Grades = _CAPTION_WORD * self.captioned - _STEP * facts.steps - 0.02 * facts.sizes
-        prior -= _UNFIT * unfit + facts.is_discarded
-        if example >= 0:
-            prior -= _CHANGE * np.maximum(facts.distances(example), 2)
-            prior[facts.is_seed > facts.is_seed[example]] -= _ONE_SEED
-            # Where the neighbour is a mean, so may this cell be.
-            prior += _STEP * np.minimum(facts.steps, facts.steps[example])
-        return prior
-
     def named(self, spot: Spot, fact: int) -> float:
         return self.line(spot, ROW).fit.item(fact) + self.line(spot, COLUMN).fit.item(fact)
+
+
+def _unlabelled_appeal(
+    facts: Facts, captioned: Grades, spread: bool, mean: bool, example: int
+) -> Grades:
+    unfit = facts.is_setting | (facts.is_spread > spread) | (facts.is_repeat & mean)
+    prior: Grades = _CAPTION_WORD * captioned - _STEP * facts.steps - 0.02 * facts.sizes
+    prior -= _UNFIT * unfit + facts.is_discarded
+    if example >= 0:
+        prior -= _CHANGE * np.maximum(facts.distances(example), 2)
+        prior[facts.is_seed > facts.is_seed[example]] -= _ONE_SEED
+        # Where the neighbour is a mean, so may this cell be.
+        prior += _STEP * np.minimum(facts.steps, facts.steps[example])
+    return prior
 
 
 def _matches(reading: Reading, facts: Facts) -> Indices:
